@@ -1,0 +1,1 @@
+"""Airflow DAGs. They only schedule: each task is one call into chartmine."""

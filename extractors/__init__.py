@@ -1,0 +1,1 @@
+"""Archives, TeX, rendering, and reading data out of figures. Internal to chartmine."""

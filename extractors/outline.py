@@ -1,0 +1,154 @@
+"""What the TeX scanner finds and the renderer draws.
+
+Lengths are in PostScript points. Fractions of a line or text width are already resolved.
+Paths count from the source's root, use `/`, and name files that exist, in their real letter case.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from storage.records.failures import Problem
+
+
+class Picture(Struct, frozen=True):
+    """A graphics file, with the options of its `\\includegraphics`."""
+
+    file: str
+    page: int = 1
+    trim: tuple[float, float, float, float] | None = None
+    """Taken off the left, bottom, right and top."""
+    viewport: tuple[float, float, float, float] | None = None
+    """Left, bottom, right and top, from the picture's bottom left."""
+    clip: bool = False
+    angle: float = 0
+    """Anticlockwise degrees."""
+    width: float | None = None
+    height: float | None = None
+    scale: float = 1
+    keep_aspect: bool = False
+    sized_before_turning: bool = False
+    """`width` or `height` came before `angle`, and so measures the picture as it is in the file."""
+    overlaid: bool = False
+    """TeX draws labels or shapes over it that no `Drawing` accounts for."""
+
+
+class Drawing(Struct, frozen=True):
+    """A picture that only TeX can draw: TikZ, pgfplots, or graphics files under an overlay."""
+
+    tex: str
+    """Source that compiles after the outline's preamble."""
+    line_width: float
+    """`\\linewidth` where the drawing stands."""
+    pictures: tuple[Picture, ...] = ()
+    """The graphics files that it places."""
+    setup: str = ""
+    """Definitions made after the preamble that `tex` may rely on."""
+
+
+class Label(Struct, frozen=True):
+    """Plain text among the graphics, such as "(a)" or the heading of a column."""
+
+    text: str
+    angle: float = 0
+
+
+class Break(Struct, frozen=True):
+    """The end of a row."""
+
+
+class Block(Struct, frozen=True):
+    """A box whose items flow into rows: a float's body, a minipage, a subfigure or a resized box."""
+
+    items: tuple[Item, ...]
+    width: float | None = None
+    """Rows wrap at this width. None: they never wrap, and the block is as wide as its widest row."""
+    subcaption: str | None = None
+    """As printed, with its "(a)"."""
+    align: Literal["top", "center", "bottom"] = "center"
+    """How it lines up with its neighbours in a row."""
+    fit_width: float | None = None
+    """The finished block is scaled to this width, or to `fit_height`, or by `scale`."""
+    fit_height: float | None = None
+    scale: float = 1
+    angle: float = 0
+
+
+class Grid(Struct, frozen=True):
+    """A tabular of cells."""
+
+    rows: tuple[tuple[Cell, ...], ...]
+
+
+class Cell(Struct, frozen=True):
+    content: Block
+    columns: int = 1
+
+
+Item = Picture | Drawing | Label | Break | Block | Grid
+
+
+class Placed(Struct, frozen=True):
+    """A graphic of a figure, with the subcaption of the nearest block around it."""
+
+    item: Picture | Drawing
+    subcaption: str | None
+
+
+def _walk(item: Item, subcaption: str | None) -> Iterator[Placed]:
+    if isinstance(item, Picture | Drawing):
+        yield Placed(item, subcaption)
+    elif isinstance(item, Block):
+        for child in item.items:
+            yield from _walk(child, item.subcaption or subcaption)
+    elif isinstance(item, Grid):
+        for row in item.rows:
+            for cell in row:
+                yield from _walk(cell.content, subcaption)
+
+
+class FoundFigure(Struct, frozen=True):
+    """One numbered figure caption, with what it captions."""
+
+    number: str
+    labels: tuple[str, ...]
+    """The figure's own labels, then those of its subfigures."""
+    caption: str
+    context: tuple[str, ...]
+    body: Block
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def graphics(self) -> tuple[Placed, ...]:
+        """Its pictures and drawings, in source order."""
+        return tuple(_walk(self.body, None))
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(picture.file for placed in self.graphics for picture in pictures_of(placed.item))
+
+
+def pictures_of(item: Picture | Drawing) -> tuple[Picture, ...]:
+    return item.pictures if isinstance(item, Drawing) else (item,)
+
+
+class Preamble(Struct, frozen=True):
+    """What TeX needs to compile a paper's drawings."""
+
+    tex: str = ""
+    """The main file's source up to `\\begin{document}`."""
+    folder: str = ""
+    """Where TeX runs, from the source's root."""
+
+
+class Outline(Struct, frozen=True):
+    main_file: str
+    title: str | None
+    authors: tuple[str, ...]
+    figures: tuple[FoundFigure, ...]
+    preamble: Preamble = Preamble()
+    problems: tuple[Problem, ...] = ()
+    """Those that belong to no one figure."""

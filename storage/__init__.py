@@ -1,0 +1,1 @@
+"""Record types and the lake. Internal to chartmine."""

@@ -1,0 +1,1 @@
+"""The frozen, typed records that pass between stages."""

@@ -1,0 +1,72 @@
+"""Papers, their figures, and what the stages find out about each graphic."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from storage.records.geometry import PageView, PixelBox
+from storage.records.reading import Reading
+
+Kind = Literal["data_chart", "flowchart", "visual_result", "other"]
+
+
+class Paper(Struct, frozen=True):
+    paper_id: str
+    source_sha256: str
+    version: int | None = None
+    title: str | None = None
+    authors: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    submitted: date | None = None
+    venue: str | None = None
+    year: int | None = None
+    license: str | None = None
+    main_file: str | None = None
+
+
+class Figure(Struct, frozen=True):
+    figure_id: str
+    paper_id: str
+    position: int
+    """Its place among the paper's figures, from 1."""
+    number: str
+    labels: tuple[str, ...]
+    files: tuple[str, ...]
+    caption: str
+    context: tuple[str, ...]
+    image_path: str | None
+
+
+class Graphic(Struct, frozen=True):
+    graphic_id: str
+    figure_id: str
+    paper_id: str
+    position: int
+    """Its place among the figure's graphics, from 1."""
+    file: str | None
+    subcaption: str | None = None
+    box: PixelBox | None = None
+    """Its place in the figure's image. None if it was not rendered."""
+    image_path: str | None = None
+    vector_path: str | None = None
+    """The PDF that it was rendered from, so that later stages never need the paper's source."""
+    view: PageView | None = None
+    """The part of that PDF which fills `box`."""
+    overlaid: bool = False
+    """Whether TeX draws over it something that the stored image lacks."""
+
+
+class Classification(Struct, frozen=True):
+    graphic_id: str
+    kind: Kind
+    confidence: float
+    chart_types: tuple[str, ...] = ()
+
+
+class GraphicReading(Struct, frozen=True):
+    graphic_id: str
+    reading: Reading
+    kind: Kind | None = None
+    """Set when the reading is sure enough to overrule the classifier."""
+    chart_types: tuple[str, ...] = ()

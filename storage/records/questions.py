@@ -1,0 +1,56 @@
+"""Questions, their keys, and the evidence that the keys rest on."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from storage.records.geometry import PixelBox
+from storage.records.reading import Edge, Position
+
+Format = Literal["choice", "true_false", "open"]
+
+
+class EvidencePoint(Struct, frozen=True):
+    graphic_id: str
+    panel: int
+    """Index into the reading's panels."""
+    series: str | None
+    x: Position
+    """The point's position and value, as in the reading."""
+    y: float
+    box: PixelBox
+    """In pixels of the question's image."""
+
+
+class Evidence(Struct, frozen=True):
+    operation: str
+    points: tuple[EvidencePoint, ...] = ()
+    edges: tuple[Edge, ...] = ()
+
+
+class Check(Struct, frozen=True):
+    name: str
+    passed: bool
+
+
+class Question(Struct, frozen=True, kw_only=True):
+    question_id: str
+    figure_id: str
+    paper_id: str
+    variant_id: str | None = None
+    image_path: str
+    format: Format
+    needs: Literal["image", "image_and_text"] = "image"
+    skill: Literal["perception", "reasoning"]
+    category: str
+    template: str | None
+    question: str
+    options: tuple[str, ...] = ()
+    answer: str
+    tolerance: float | None = None
+    """How far, in the answer's own unit, a numeric answer may be from the key."""
+    answerable: bool = True
+    origin: str = "computed"
+    evidence: Evidence | None = None
+    checks: tuple[Check, ...] = ()
+    family_id: str

@@ -1,0 +1,90 @@
+"""What a vector graphic shows. `chartmine read` prints these records as JSON.
+
+Boxes and positions are in points on the graphic as it is shown (cropped and rotated), from its top left.
+"""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from storage.records.geometry import Box
+
+Status = Literal["read", "partial", "abstained"]
+Scale = Literal["linear", "log", "category"]
+Mark = Literal["line", "bar"]
+Position = float | str
+"""A number, or the name of a category."""
+
+
+class Axis(Struct, frozen=True):
+    label: str | None
+    scale: Scale
+    ticks: tuple[Position, ...]
+    """The labelled ticks, from left to right or from bottom to top."""
+    tick_positions: tuple[float, ...] = ()
+    """Where each tick is: its page x on a horizontal axis, its page y on a vertical one."""
+    tick_labels: tuple[str, ...] = ()
+    """Each tick as printed, such as `10k`, `50%` or `10^-3`."""
+    limits: tuple[float, float] | None = None
+    """The values at the panel's left and right, or bottom and top, edges. None on a category axis."""
+
+
+class Series(Struct, frozen=True):
+    name: str | None
+    mark: Mark
+    color: str | None
+    points: tuple[tuple[Position, float], ...]
+    """Position and value. A bar's value is its own length, also when it is stacked or lying."""
+    hidden: tuple[int, ...] = ()
+    """Indexes of the points that a person cannot see: clipped, cropped or painted over."""
+    boxes: tuple[Box, ...] = ()
+    """For bars, each point's rectangle."""
+    markers: bool = False
+    """Whether each point of a line has a marker."""
+    dashed: bool = False
+    lying: bool = False
+    """Positions run along the vertical axis and values along the horizontal one."""
+    stacked: bool = False
+    axis: Literal["y", "y2"] = "y"
+
+
+class Panel(Struct, frozen=True):
+    title: str | None
+    bbox: Box
+    """The plot area."""
+    x: Axis
+    """The horizontal axis, also when bars are lying."""
+    y: Axis
+    series: tuple[Series, ...]
+    y2: Axis | None = None
+    complete: bool = True
+    """False if the panel may show data that `series` leaves out, so that "highest" or "how many" is unsafe."""
+
+
+class Node(Struct, frozen=True):
+    id: str
+    text: str
+    bbox: Box | None = None
+
+
+class Edge(Struct, frozen=True):
+    source: str = field(name="from")
+    target: str = field(name="to")
+    label: str | None = None
+
+
+class Graph(Struct, frozen=True):
+    nodes: tuple[Node, ...]
+    edges: tuple[Edge, ...]
+
+
+class Reading(Struct, frozen=True):
+    status: Status
+    reason: str | None = None
+    """A short fixed word, unless the status is `read`."""
+    panels: tuple[Panel, ...] = ()
+    graph: Graph | None = None
+    detail: str | None = None
+    """The reason as a sentence."""
+    size: tuple[float, float] | None = None
+    """Width and height of the graphic, in the points that the boxes use."""
