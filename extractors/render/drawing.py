@@ -57,7 +57,7 @@ def _document(drawing: Drawing, preamble: str) -> str:
         (
             files(__package__).joinpath("drawing.tex").read_text(encoding="utf-8"),
             preamble,
-            r"\chartmineOnlyDrawings\begin{document}",
+            r"\begin{document}",
             drawing.setup,
             rf"\chartmineBegin{{{drawing.line_width:.3f}bp}}",
             f"{drawing.tex}%",
@@ -100,11 +100,11 @@ def _pdflatex(job: Path, root: Path, folder: str) -> str:
 
 
 def _convert_postscript(drawing: Drawing, root: Path, folder: str, work: Path) -> None:
-    """Leaves each EPS picture's PDF where `graphicx` looks for it once its own conversion is denied."""
+    """Leaves each EPS picture's PDF where drawing.tex looks for it: TeX itself may not start Ghostscript."""
     for picture in drawing.pictures:
         file = Path(picture.file)
         if file.suffix == ".eps" and file.is_relative_to(folder):
-            converted = work / file.relative_to(folder).with_name(f"{file.stem}-eps-converted-to.pdf")
+            converted = work / file.relative_to(folder).with_name(f"{file.stem}-eps.pdf")
             converted.parent.mkdir(parents=True, exist_ok=True)
             converted.write_bytes(vector_pdf(root / file))
 

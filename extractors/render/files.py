@@ -15,7 +15,7 @@ from storage.records.failures import Cause, Refusal
 
 MAX_FILE_BYTES = 128 << 20
 HEADER_BYTES = 1024
-"""How far into a file the PDF or PostScript header may start."""
+"""How far into a file the PostScript header may start."""
 
 _RASTER_STARTS = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"II*\0", b"MM\0*", b"RIFF")
 
@@ -49,11 +49,9 @@ def as_pdf(data: bytes, scratch: Path | None) -> bytes | None:
     head = data[:HEADER_BYTES]
     if head.startswith(_RASTER_STARTS):
         return None
-    if b"%PDF-" in head and not head.startswith((b"%!", DOS_EPS)):
-        return data
-    if b"%!" in head or head.startswith(DOS_EPS):
+    if head.startswith((b"%!", DOS_EPS)) or (b"%!PS" in head and b"%PDF-" not in head):
         return postscript_to_pdf(data, scratch)
-    return None
+    return data if b"%PDF-" in data else None
 
 
 def _pdf_tile(pdf: bytes, picture: Picture, scratch: Path | None) -> Tile:
