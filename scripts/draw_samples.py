@@ -157,7 +157,7 @@ def fractal_noise(rng: np.random.Generator, roughness: float) -> Array:
 
 
 def blend(under: Array, over: Array, share: Array | float) -> Array:
-    return under + (over - under) * np.clip(share, 0, 1)[..., None]
+    return np.asarray(under + (over - under) * np.clip(share, 0, 1)[..., None])
 
 
 def landscape(haze: float) -> Image.Image:

@@ -1,0 +1,57 @@
+"""What a template states. Every format of question is made from one of these."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Literal
+
+from msgspec import Struct
+
+from qa_generation.computed.numbers import Gauge
+from qa_generation.computed.view import Plot, Spot
+
+# Stands for the answer in a claim. Labels with control characters are never used, so none can contain it.
+BLANK = "\0"
+
+Category = Literal[
+    "information_extraction", "enumeration", "pattern_recognition", "counting", "compositional_reasoning"
+]
+
+
+class Pick(Struct, frozen=True):
+    """An answer that is one of a few texts, all the others being plainly wrong."""
+
+    key: str
+    candidates: tuple[str, ...]
+    """The key and its alternatives."""
+    ordered: bool = False
+    """Whether the candidates are numbers, listed in order, so that the key's rank could give it away."""
+    open_ended: bool = True
+    """Whether a person who is shown no options would write the key as it stands."""
+
+
+class Amount(Struct, frozen=True):
+    """An answer that is read off an axis."""
+
+    value: float
+    gauge: Gauge
+
+
+class Fact(Struct, frozen=True):
+    question: str
+    claim: str
+    """The fact as a statement, with `BLANK` for the answer. Both continue a sentence and have no end mark."""
+    answer: Pick | Amount
+    operation: str
+    """What gives the answer from the spots, in their order."""
+    spots: tuple[Spot, ...]
+
+
+class Template(Struct, frozen=True):
+    state: Callable[[Plot, Random], Fact | None]
+    """Makes one random attempt, and gives None if what it drew is not plain to see."""
+    category: Category
+    skill: Literal["perception", "reasoning"]
+
+    @property
+    def name(self) -> str:
+        return self.state.__name__

@@ -1,0 +1,106 @@
+"""From a fact to a multiple-choice, true/false or open question that does not give its key away."""
+
+from random import Random
+
+from msgspec import Struct
+
+from qa_generation.computed.facts import BLANK, Amount, Fact, Pick
+from qa_generation.computed.numbers import write_number
+from storage.records.questions import Format
+
+_MIX: dict[Format, int] = {"choice": 5, "true_false": 4, "open": 1}
+_OPTIONS = 4
+# Tolerances between neighbouring numeric options, and between a false claim and the truth: least and most.
+_OPTION_STEP = (2.5, 4.0)
+_FALSE_STEP = (3.5, 7.0)
+# Tolerances from the middle of a claimed range to its ends.
+_CLAIM_REACH = 1.25
+# On a log axis, a tolerance above this share of the value would accept almost anything smaller.
+_WIDEST_LOG_TOLERANCE = 0.8
+
+
+class Plan(Struct, frozen=True):
+    """What is drawn before a fact is looked for, so that the facts on offer cannot tilt it."""
+
+    format: Format
+    truth: bool
+    rank: float
+    """Where the key comes among numeric options in order, from 0 up to 1."""
+
+
+class Wording(Struct, frozen=True):
+    text: str
+    answer: str
+    options: tuple[str, ...] = ()
+    tolerance: float | None = None
+
+
+def draw_plan(rng: Random) -> Plan:
+    return Plan(rng.choices(list(_MIX), list(_MIX.values()))[0], rng.random() < 0.5, rng.random())
+
+
+def word(fact: Fact, plan: Plan, panel: str, rng: Random) -> Wording | None:
+    """None if the fact cannot be asked as planned."""
+    if plan.format == "true_false":
+        filler = _filler(fact.answer, plan, rng)
+        if filler is None:
+            return None
+        return Wording(f"True or false: in {panel}, {fact.claim.replace(BLANK, filler)}.", str(plan.truth))
+    text = f"In {panel}, {fact.question}?"
+    if plan.format == "open":
+        return _open(text, fact.answer)
+    answer = fact.answer
+    pick = _narrow(answer, plan, rng) if isinstance(answer, Pick) else _numeric_options(answer, plan, rng)
+    if pick is None:
+        return None
+    return Wording(text, pick.key, tuple(rng.sample(pick.candidates, len(pick.candidates))))
+
+
+def _narrow(pick: Pick, plan: Plan, rng: Random) -> Pick | None:
+    count, index = min(_OPTIONS, len(pick.candidates)), pick.candidates.index(pick.key)
+    before, after = pick.candidates[:index], pick.candidates[index + 1 :]
+    if not pick.ordered:
+        return Pick(pick.key, (pick.key, *rng.sample(before + after, count - 1)))
+    rank = int(plan.rank * count)
+    if rank > len(before) or count - 1 - rank > len(after):
+        return None
+    return Pick(pick.key, (*rng.sample(before, rank), pick.key, *rng.sample(after, count - 1 - rank)))
+
+
+def _rungs(amount: Amount, count: int, rank: int, errors: float) -> list[float] | None:
+    """The key at `rank` among evenly spaced values, if all of them are values that the axis shows."""
+    gauge = amount.gauge
+    values = gauge.ladder(amount.value, errors, range(-rank, count - rank))
+    wrong = values[:rank] + values[rank + 1 :]
+    return values if all(gauge.low <= value <= gauge.high for value in wrong) else None
+
+
+def _numeric_options(amount: Amount, plan: Plan, rng: Random) -> Pick | None:
+    rank = int(plan.rank * _OPTIONS)
+    values = _rungs(amount, _OPTIONS, rank, rng.uniform(*_OPTION_STEP))
+    if values is None:
+        return None
+    options = tuple(map(amount.gauge.write, values))
+    return Pick(options[rank], options)
+
+
+def _filler(answer: Pick | Amount, plan: Plan, rng: Random) -> str | None:
+    """What a claim says the answer is. A true claim is made only where a false one could have been."""
+    if isinstance(answer, Pick):
+        wrong = [candidate for candidate in answer.candidates if candidate != answer.key]
+        return answer.key if plan.truth else rng.choice(wrong)
+    rank = int(plan.rank * 2)
+    values = _rungs(answer, 2, rank, rng.uniform(*_FALSE_STEP))
+    if values is None:
+        return None
+    low, _, high = answer.gauge.ladder(values[rank if plan.truth else 1 - rank], _CLAIM_REACH, range(-1, 2))
+    return f"between {answer.gauge.write(low)} and {answer.gauge.write(high)}"
+
+
+def _open(text: str, answer: Pick | Amount) -> Wording | None:
+    if isinstance(answer, Pick):
+        return Wording(text, answer.key) if answer.open_ended else None
+    gauge, tolerance = answer.gauge, answer.gauge.tolerance(answer.value)
+    if gauge.log and tolerance > _WIDEST_LOG_TOLERANCE * answer.value:
+        return None
+    return Wording(text, write_number(gauge.rounded(answer.value)), tolerance=tolerance)

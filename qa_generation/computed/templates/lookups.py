@@ -1,0 +1,48 @@
+"""From a name to its value, and back."""
+
+from random import Random
+
+from qa_generation.computed.facts import BLANK, Amount, Fact, Template
+from qa_generation.computed.numbers import write_number
+from qa_generation.computed.slices import draw_slice
+from qa_generation.computed.view import Plot
+
+# Reading errors between the mark that a value picks out and every other one.
+_ALONE_BY = 2.0
+
+
+def value_at(plot: Plot, rng: Random) -> Fact | None:
+    if not plot.spots:
+        return None
+    (trace, station), spot = rng.choice(list(plot.spots.items()))
+    if not plot.readable(spot):
+        return None
+    subject = f"{plot.subject(trace)} {station.where}"
+    question = rng.choice((f"what is the approximate {subject}", f"roughly what is the {subject}"))
+    return Fact(question, f"the {subject} is {BLANK}", Amount(spot.value, plot.gauge), "value", (spot,))
+
+
+def name_of_value(plot: Plot, rng: Random) -> Fact | None:
+    group = draw_slice(plot, rng)
+    if group is None or not group.whole:
+        return None
+    name, spot = rng.choice(list(group.members.items()))
+    apart = max(_ALONE_BY * plot.ruler.error, plot.margin)
+    rivals = (other for other in group.members.values() if other is not spot)
+    if not plot.readable(spot) or any(o.low - apart < spot.level < o.high + apart for o in rivals):
+        return None
+    value = plot.gauge.rounded(spot.value)
+    closest = f"the {group.measure} closest to {plot.gauge.write(value)}"
+    return Fact(
+        f"which {group.noun} has {closest}",
+        f"{group.mention(BLANK)} is the {group.noun} with {closest}",
+        group.pick(name, list(group.members)),
+        f"nearest({write_number(value)})",
+        tuple(group.members.values()),
+    )
+
+
+TEMPLATES = (
+    Template(value_at, "information_extraction", "perception"),
+    Template(name_of_value, "information_extraction", "perception"),
+)

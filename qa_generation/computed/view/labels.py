@@ -1,0 +1,46 @@
+"""Which of a figure's texts can be repeated in a question."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+
+# Characters: longer texts are sentences, or several labels run together.
+_LONGEST_LABEL = 70
+# Signs of a glyph that was not decoded, or of TeX that was not typeset.
+_JUNK = re.compile(r"[\ufffd\\]|\(cid:|\$.*\$")
+# An arrow after a metric says which way is better, and is no part of its name.
+_BETTER_ARROW = re.compile(r"\s*(\(\s*[↑↓←→]\s*\)|[↑↓←→])$")
+_NUMERAL = re.compile(r"[-−+]?\d[\d.,]*(\^[-−]?\d+|e[-−+]?\d+)?\s?[a-zA-Z%]{0,2}")
+
+
+def clean(text: str | None) -> str | None:
+    """The text on one line, or None if it is missing or cannot be trusted to match the picture."""
+    line = " ".join((text or "").split())
+    if len(line) > _LONGEST_LABEL or _JUNK.search(line) or not any(char.isalnum() for char in line):
+        return None
+    if any(unicodedata.category(char).startswith("C") for char in line):
+        return None
+    if line.count("(") + line.count("[") != line.count(")") + line.count("]"):
+        return None
+    return line
+
+
+def axis_name(label: str | None) -> str | None:
+    return clean(_BETTER_ARROW.sub("", label or ""))
+
+
+def distinct(texts: Sequence[str | None]) -> list[str | None]:
+    """Each text cleaned, or None where another one reads the same."""
+    cleaned = [clean(text) for text in texts]
+    counts = Counter(text.casefold() for text in cleaned if text)
+    return [text if text and counts[text.casefold()] == 1 else None for text in cleaned]
+
+
+def is_numeral(text: str) -> bool:
+    """Whether the text is a number as ticks print them, such as `32`, `10^-3` or `7B`."""
+    return _NUMERAL.fullmatch(text) is not None
+
+
+def quoted(name: str) -> str:
+    return f"“{name}”"

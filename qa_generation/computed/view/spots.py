@@ -1,0 +1,140 @@
+"""Positions that a question can name, and what a person sees of a series there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from msgspec import Struct
+
+from qa_generation.computed.view.labels import axis_name, distinct, is_numeral, quoted
+from qa_generation.computed.view.rulers import Frame, Ruler
+from qa_generation.computed.view.traces import ROUNDING, Trace, burial_distance
+from storage.records.geometry import Box
+from storage.records.reading import Axis, Position
+
+# The eye finds a position to within these pixels, or this share of the plot's width.
+_AIM_PIXELS = 3.0
+_AIM_OF_WIDTH = 0.01
+# Pixels: a thinner or shorter bar shows no colour.
+_SMALLEST_BAR = 3.0
+# Share of a bar that another may cover before it looks like part of a stack.
+_BAR_OVERLAP = 0.2
+# Pixels between a bar's drawn end and its value's place, beyond which the bar does not show that value.
+_BAR_MISFIT = 2.0
+# Pixels from a point of a curve to the edges of its evidence box.
+_POINT_RADIUS = 5.0
+
+
+class Station(Struct, frozen=True):
+    """A labelled tick or a category."""
+
+    position: Position
+    pixel: float
+    name: str
+    axis: str | None
+    """The axis's name, where the station is a number on it."""
+
+    @property
+    def mention(self) -> str:
+        return f"{self.axis} = {self.name}" if self.axis else quoted(self.name)
+
+    @property
+    def where(self) -> str:
+        return f"{'at' if self.axis else 'for'} {self.mention}"
+
+
+class Spot(Struct, frozen=True):
+    """A visible bar, or a visible place on a curve."""
+
+    trace: Trace
+    position: Position
+    value: float
+    box: Box
+    low: float
+    high: float
+    """The least and greatest level, in pixels, that an eye aiming at it may land on."""
+    clear: bool
+    """Whether no other curve runs through it."""
+
+    @property
+    def level(self) -> float:
+        return self.trace.ruler.level(self.value)
+
+
+def stations_of(axis: Axis, ruler: Ruler | None, frame: Frame, *, vertical: bool) -> tuple[Station, ...]:
+    names = distinct(ruler.tick_names if ruler else [str(tick) for tick in axis.ticks])
+    label = axis_name(axis.label)
+    if ruler:
+        label = label or ("y" if vertical else "x")
+    elif not all(is_numeral(name) for name in names if name):
+        label = None
+    return tuple(
+        Station(tick, frame.pixel(place, vertical=vertical), name, label)
+        for tick, place, name in zip(axis.ticks, axis.tick_positions, names, strict=False)
+        if name
+    )
+
+
+def spot_at(trace: Trace, station: Station, others: Sequence[Trace], area: Box) -> Spot | None:
+    (near,) = np.nonzero(np.abs(trace.along - station.pixel) <= ROUNDING)
+    if len(near) == 1 or (len(near) and trace.series.mark == "line"):
+        nearest = near[np.argmin(np.abs(trace.along[near] - station.pixel))]
+        return spot_of_point(trace, int(nearest), others, area)
+    if trace.series.mark == "bar" or trace.series.markers or isinstance(station.position, str):
+        # Between markers the line is only a guide: nothing was measured there.
+        return None
+    (crossed,) = np.nonzero(np.diff(trace.along > station.pixel))
+    if len(crossed) != 1 or not trace.visible[crossed[0] : crossed[0] + 2].all():
+        return None
+    across = float(_curve_at(trace, [station.pixel])[0])
+    return _curve_spot(trace, (station.position, trace.ruler.value(across)), station.pixel, others, area)
+
+
+def spot_of_point(trace: Trace, index: int, others: Sequence[Trace], area: Box) -> Spot | None:
+    if not trace.visible[index]:
+        return None
+    if trace.series.mark == "bar":
+        return _bar_spot(trace, index, others)
+    return _curve_spot(trace, trace.series.points[index], float(trace.along[index]), others, area)
+
+
+def _curve_at(trace: Trace, pixels: Sequence[float]) -> list[float]:
+    step = 1 if trace.along[-1] >= trace.along[0] else -1
+    return [float(pixel) for pixel in np.interp(pixels, trace.along[::step], trace.across[::step])]
+
+
+def _curve_spot(
+    trace: Trace, point: tuple[Position, float], x: float, others: Sequence[Trace], area: Box
+) -> Spot | None:
+    aim = max(_AIM_PIXELS, _AIM_OF_WIDTH * (area[2] - area[0]))
+    near = np.abs(trace.along - x) <= aim
+    if not trace.visible[near].all():
+        return None
+    y = trace.ruler.pixel(point[1])
+    seen = [y, *trace.across[near]]
+    if not trace.series.markers:
+        seen += _curve_at(trace, [x - aim, x + aim])
+    levels = np.sign(trace.ruler.slope) * np.array(seen)
+    curves = [other.shape for other in others if other.series.mark == "line"]
+    clear = not any(shapely.dwithin(curve, shapely.Point(x, y), burial_distance(area)) for curve in curves)
+    box = (x - _POINT_RADIUS, y - _POINT_RADIUS, x + _POINT_RADIUS, y + _POINT_RADIUS)
+    return Spot(trace, *point, box, float(levels.min()), float(levels.max()), clear)
+
+
+def _bar_spot(trace: Trace, index: int, others: Sequence[Trace]) -> Spot | None:
+    position, value = trace.series.points[index]
+    left, top, right, bottom = box = trace.boxes[index]
+    start, end = (left, right) if trace.series.lying else (top, bottom)
+    if trace.series.stacked:
+        misfit = abs(end - start - value * abs(trace.ruler.slope))
+    else:
+        misfit = min(abs(edge - trace.across[index]) for edge in (start, end))
+    if min(right - left, bottom - top) < _SMALLEST_BAR or misfit > _BAR_MISFIT:
+        return None
+    bar = shapely.box(*box)
+    for other in (trace, *others):
+        covered = shapely.area(shapely.intersection(bar, shapely.get_parts(other.shape)))
+        if np.count_nonzero(covered > _BAR_OVERLAP * bar.area) > (other is trace):
+            return None
+    level = trace.ruler.level(value)
+    return Spot(trace, position, value, box, level, level, clear=True)

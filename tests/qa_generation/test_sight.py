@@ -1,0 +1,174 @@
+"""Nothing is asked that a person could not see, or could take two ways."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.qa_generation.charts import (
+    BOTTOM,
+    CATEGORIES,
+    COLORS,
+    CURVES,
+    DECADES,
+    PERCENT,
+    TOP,
+    ask_panel,
+    axis,
+    bars,
+    changed,
+    line,
+    lines,
+    questions,
+)
+
+OF_EVERYTHING = {"extreme_name", "name_of_value", "count_series", "count_beyond", "leader_elsewhere"}
+
+
+def used(asked, templates=None):
+    chosen = [question for question in asked if templates is None or question.template in templates]
+    return {(point.series, point.x) for question in chosen for point in question.evidence.points}
+
+
+def across_series(asked):
+    return {q.template for q in asked if len({point.series for point in q.evidence.points}) > 1}
+
+
+def reasons(panel):
+    return [abstention.reason for abstention in ask_panel(panel).abstentions]
+
+
+def test_a_complete_panel_is_asked_about_everything_in_it():
+    assert across_series(questions(lines())) >= OF_EVERYTHING
+
+
+def test_an_incomplete_panel_gets_no_question_about_everything_in_it():
+    templates = {question.template for question in questions(replace(lines(), complete=False))}
+    assert "value_at" in templates
+    assert not templates & {*OF_EVERYTHING, "extreme_value"}
+
+
+@pytest.mark.parametrize("name", [None, "bad\ufffdglyph", "\\alpha", "lr (0.1", "\ue012", "--", "x" * 200])
+def test_a_series_with_no_usable_name_is_left_out_but_still_a_rival(name):
+    asked = questions(changed(lines(), 0, name=name))
+    assert {series for series, _ in used(asked)} == {"Birch", "Cedar"}
+    assert not across_series(asked) & OF_EVERYTHING
+
+
+def test_series_that_share_a_name_are_left_out():
+    assert {series for series, _ in used(questions(changed(lines(), 0, name="birch")))} == {"Cedar"}
+
+
+def test_braces_in_a_name_stay_text():
+    assert any("“{0} %s”" in q.question for q in questions(changed(lines(), 0, name="{0} %s")))
+
+
+def test_a_lone_series_needs_no_name_unless_others_may_be_there():
+    panel = lines({None: CURVES["Ash"]})
+    assert any("the Score at Epoch = " in question.question for question in questions(panel))
+    assert reasons(replace(panel, complete=False)) == ["series_not_named"]
+
+
+@pytest.mark.parametrize(("panel", "x"), [(lines(), 20), (bars(), "Code")])
+def test_a_hidden_point_is_never_used(panel, x):
+    assert ("Ash", x) in used(questions(panel))
+    asked = questions(changed(panel, 0, hidden=(2,)))
+    assert ("Ash", x) not in used(asked)
+    assert "Ash" not in {series for series, _ in used(asked, {"extreme_value"})}
+
+
+def test_a_point_outside_the_axes_is_never_used():
+    assert ("Ash", 20) not in used(questions(lines({**CURVES, "Ash": (10, 35, 130, 70, 50)})))
+
+
+def test_near_ties_are_not_ranked():
+    asked = questions(bars({"Ash": (50, 51, 50, 51, 50), "Birch": (51, 50, 51, 50, 51), "Cedar": (50,) * 5}))
+    assert {question.template for question in asked} <= {"value_at", "extreme_value", "count_series"}
+
+
+def test_a_curve_under_another_is_left_out():
+    twin = tuple(value + 0.3 for value in CURVES["Ash"])
+    assert {series for series, _ in used(questions(lines({**CURVES, "Elm": twin})))} == {"Birch", "Cedar"}
+
+
+def test_a_value_is_not_read_where_curves_cross():
+    asked = questions(lines({"Ash": (10, 30, 50, 70, 90), "Birch": (90, 70, 50, 30, 10)}))
+    assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 30, 40}
+
+
+def test_curves_of_nearly_one_colour_are_left_out():
+    assert {series for series, _ in used(questions(changed(lines(), 1, color="#2880b8")))} == {"Cedar"}
+
+
+def test_a_value_is_not_read_where_the_curve_is_noisy():
+    xs = [i / 10 for i in range(401)]
+    values = [30 + x + (15 * (-1) ** i if x > 25 else 0) for i, x in enumerate(xs)]
+    asked = questions(lines({"Ash": values}, xs=xs, markers=False))
+    assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 20}
+
+
+def test_nothing_is_read_between_markers():
+    asked = questions(lines({"Ash": (10, 80, 30, 60)}, xs=(0.0, 15.0, 25.0, 40.0)))
+    assert {x for _, x in used(asked, {"value_at"})} == {0, 40}
+
+
+def test_a_curve_that_doubles_back_is_not_asked_about():
+    assert reasons(lines({"Ash": CURVES["Ash"]}, xs=(0.0, 30.0, 10.0, 20.0, 40.0))) == ["series_not_clear"]
+
+
+def test_twin_axes_are_named_and_never_compared():
+    panel = replace(lines(), y2=axis("Cost", (0.0, 500.0, 1000.0), BOTTOM, TOP))
+    cost = line("Elm", (950, 900, 100, 950, 300), color=COLORS[3], axis="y2")
+    asked = questions(replace(panel, series=(*panel.series, cost)))
+    about_cost = [question for question in asked if "Elm" in {series for series, _ in used([question])}]
+    assert about_cost
+    assert all("Cost (right axis)" in question.question for question in about_cost)
+    assert not across_series(about_cost)
+
+
+def test_highest_is_spelled_out_on_a_reversed_axis():
+    asked = [q for q in questions(lines(ticks=PERCENT[::-1])) if q.template in ("extreme_name", "trend")]
+    assert asked
+    assert all("numerically" in question.question for question in asked)
+
+
+def test_differences_are_not_asked_on_a_log_axis():
+    data = {name: [10 ** (value / 25 - 3) for value in values] for name, values in CURVES.items()}
+    templates = {question.template for question in questions(lines(data, ticks=DECADES, scale="log"))}
+    assert "value_at" in templates
+    assert not templates & {"gap", "largest_change"}
+
+
+def test_an_axis_whose_ticks_do_not_fit_its_scale_is_not_used():
+    assert reasons(lines(ticks=(0.0, 10.0, 50.0, 100.0))) == ["no_usable_series"]
+
+
+def test_a_bar_that_does_not_end_at_its_value_is_not_used():
+    panel = bars()
+    points = (("Maps", 40.0), *panel.series[0].points[1:])
+    assert ("Ash", "Maps") not in used(questions(changed(panel, 0, points=points)))
+
+
+def test_bars_that_differ_only_in_colour_are_one_series():
+    panel = bars({None: CURVES["Ash"]})
+    (whole,) = panel.series
+    parts = [replace(whole, points=(p,), boxes=(b,)) for p, b in zip(whole.points, whole.boxes, strict=True)]
+    asked = questions(replace(panel, series=tuple(parts)))
+    assert {q.answer for q in asked if q.template == "extreme_name" and q.options} == {"Code", "Maps"}
+    assert {x for _, x in used(asked)} == set(CATEGORIES)
+
+
+def test_tolerance_is_a_fifth_of_the_gap_between_ticks():
+    def tolerances(ticks):
+        return {q.tolerance for q in questions(lines(ticks=ticks), 30) if q.template == "value_at"} - {None}
+
+    assert tolerances(PERCENT) == {4}
+    assert tolerances(tuple(map(float, range(0, 101, 10)))) == {2}
+
+
+@pytest.mark.parametrize(
+    ("labels", "said"), [(("0", "10k", "20k", "30k", "40k"), "20k"), (("0", "1", "2", "3", "4"), "20000")]
+)
+def test_a_position_is_named_as_printed_unless_a_multiplier_applies(labels, said):
+    xs = tuple(float(x) for x in range(0, 40001, 10000))
+    panel = lines(xs=xs)
+    panel = replace(panel, x=replace(panel.x, ticks=xs, tick_labels=labels))
+    assert any(f"Epoch = {said}" in question.question for question in questions(panel))
