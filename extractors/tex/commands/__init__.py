@@ -1,0 +1,21 @@
+"""The commands and environments that are carried out in Python. The rest are macros in `prelude/`."""
+
+from extractors.tex.commands import (
+    boxes,
+    captions,
+    conditionals,
+    counters,
+    definitions,
+    drawings,
+    environments,
+    expansion,
+    inputs,
+    pictures,
+)
+
+_MODULES = (
+    boxes, captions, conditionals, counters, definitions, drawings, environments, expansion, inputs, pictures,
+)  # fmt: skip
+BUILTINS = {name: builtin for module in _MODULES for name, builtin in module.COMMANDS.items()}
+
+__all__ = ["BUILTINS"]

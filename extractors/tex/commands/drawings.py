@@ -1,0 +1,119 @@
+"""Pictures that only TeX can draw. Their source is kept as written."""
+
+import re
+
+from extractors.outline import Drawing, Picture
+from extractors.tex.machine import Machine
+from extractors.tex.nodes import leaves
+from extractors.tex.scope import Commands
+from extractors.tex.source import compilable
+from storage.records.failures import Problem
+
+COMMANDS = Commands()
+
+_ENVIRONMENTS = (
+    "tikzpicture", "pgfpicture", "circuitikz", "tikzcd", "forest", "quantikz", "picture", "pspicture",
+    "overpic", "Overpic", "dependency", "tikztimingtable", "sequencediagram", "bytefield", "ganttchart",
+)  # fmt: skip
+_EDGE = re.compile(rf"\\(begin|end)\s*\{{(?:{'|'.join(_ENVIRONMENTS)})\}}")
+_COMMAND = re.compile(r"\\([A-Za-z@]+)")
+_READS_FILES = frozenset({"includegraphics", "cm@graphics", "epsfig", "psfig", "input"})
+_SETUP_ARGUMENTS = {
+    "tikzset": 1, "pgfplotsset": 1, "pgfkeys": 1, "usetikzlibrary": 1, "usepgfplotslibrary": 1,
+    "pgfdeclarelayer": 1, "pgfsetlayers": 1, "pgfplotstableset": 1, "newsavebox": 1, "ctikzset": 1,
+    "colorlet": 2, "pgfplotstableread": 2, "pgfplotscreateplotcyclelist": 2, "pgfmathsetlengthmacro": 2,
+    "settowidth": 2, "settoheight": 2, "pgfdeclareimage": 2, "definecolor": 3, "pgfmathdeclarefunction": 3,
+}  # fmt: skip
+"""Commands that matter only to later drawings, and how many arguments each takes."""
+_MAX_SETUP_DEFINITIONS = 2_000
+"""The latest this many go with a drawing."""
+
+
+def opens_drawing(body: str) -> bool:
+    """Does an author's environment start a drawing that its end code finishes?"""
+    edges = _EDGE.findall(body)
+    return edges.count("begin") > edges.count("end")
+
+
+def read_drawing(machine: Machine, name: str) -> None:
+    body = machine.reader.environment_body(name)
+    _emit(machine, f"\\begin{{{name}}}{body}\\end{{{name}}}", body)
+
+
+@COMMANDS.add(" ".join(f"{{{name}}}" for name in _ENVIRONMENTS))
+def _environment(machine: Machine, name: str) -> None:
+    machine.close_group(name)
+    if name != "overpic":
+        read_drawing(machine, name)
+        return
+    options, file = machine.reader.optional() or "", machine.reader.argument()
+    overlay = machine.reader.environment_body(name)
+    content = f"\\cm@graphics[{options}]{{{file}}}"
+    if overlay.strip():
+        _emit(machine, f"\\begin{{overpic}}[{options}]{{{file}}}{overlay}\\end{{overpic}}", content + overlay)
+    else:
+        machine.reader.push(content)
+
+
+@COMMANDS.add("tikz xymatrix Qcircuit feynmandiagram")
+def _inline(machine: Machine, command: str) -> None:
+    reader = machine.reader
+    options = "".join(f"[{option}]" for option in reader.options())
+    if spacing := reader.match(re.compile(r"\s*@[^{}]{0,100}")):
+        options += spacing[0]
+    body = f"{{{reader.argument()}}}" if reader.peek() == "{" else f"{reader.until(';') or ''};"
+    _emit(machine, f"\\{command} {options}{body}", body)
+
+
+def _emit(machine: Machine, tex: str, content: str) -> None:
+    placed = list(leaves(machine.typeset(content).nodes)) if _places_files(machine, content) else []
+    pictures = tuple(dict.fromkeys(node for node in placed if isinstance(node, Picture)))
+    machine.emit(
+        Drawing(compilable(tex), round(machine.scope.value("linewidth"), 3), pictures, _setup(machine))
+    )
+    for node in placed:
+        if isinstance(node, Problem):
+            machine.emit(node)
+
+
+def _places_files(machine: Machine, content: str) -> bool:
+    """Most drawings place none, and need not be run."""
+    seen: set[str] = set()
+    waiting = [content]
+    while waiting:
+        machine.budget.spend(len(waiting[-1]), 1)
+        names = set(_COMMAND.findall(waiting.pop())) - seen
+        if names & _READS_FILES:
+            return True
+        seen |= names
+        waiting += filter(None, map(machine.scope.body, sorted(names)))
+    return False
+
+
+def _setup(machine: Machine) -> str:
+    lines: list[str] = []
+    setup = machine.scope.setup
+    while setup and len(lines) < _MAX_SETUP_DEFINITIONS:
+        lines.append(setup.tex)
+        setup = setup.earlier
+    lines.reverse()
+    if folder := machine.scope.body("cm@import").rstrip("/"):
+        lines.append(f"\\def\\input@path{{{{{folder}/}}}}\\def\\Ginput@path{{{{{folder}/}}}}")
+    machine.budget.spend(sum(map(len, lines)))
+    return "\n".join([r"\makeatletter", *lines, r"\makeatother"]) if lines else ""
+
+
+@COMMANDS.add(" ".join(_SETUP_ARGUMENTS))
+def _keep_for_drawings(machine: Machine, command: str) -> None:
+    source = f"\\{command}" + "".join(f"[{option}]" for option in machine.reader.options())
+    for _ in range(_SETUP_ARGUMENTS[command]):
+        source += f"{{{machine.reader.argument()}}}"
+    machine.remember(source)
+
+
+@COMMANDS.add("tikzstyle")
+def _tikz_style(machine: Machine, _: str) -> None:
+    name = machine.reader.argument()
+    operator = "+=" if machine.reader.take("+") else "="
+    machine.reader.take("=")
+    machine.remember(f"\\tikzstyle{{{name}}}{operator}[{machine.reader.optional() or ''}]")

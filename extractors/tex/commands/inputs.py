@@ -1,0 +1,153 @@
+"""Classes, packages and input files."""
+
+import posixpath
+import re
+
+from extractors.tex.commands.conditionals import choose
+from extractors.tex.commands.expansion import command_name
+from extractors.tex.machine import Machine
+from extractors.tex.macros import Macro
+from extractors.tex.nodes import Box
+from extractors.tex.scope import Commands
+from extractors.tex.source import reveal
+from storage.records.failures import Cause, Problem, Refusal
+
+COMMANDS = Commands()
+
+_BARE_NAME = re.compile(r'"[^"\n]*"|(?:[^\s{}\\]|\\(?!relax)[A-Za-z]+)+')
+_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
+_END_DOCUMENT = re.compile(r"\\end\s*\{document\}")
+_DISTRIBUTED_INPUT = re.compile(r"(?:epsf|psfig|glyphtounicode|amssym|xy|xypic|pdfcolor|colordvi)(?:\.\w+)?")
+_DISTRIBUTED_PACKAGE = re.compile(
+    r"natbib|fancyhdr|algorithm\w*|algpseudocode|graphic[sx]|x?color|url|hyperref|cleveref|(?:sub)?caption\d?"
+    r"|subfig(?:ure)?|(?:st|dblfloatfix|sub)?floats?|wrapfig|array|booktabs|multirow|cite|titlesec|eso-pic"
+    r"|geometry|listings|lineno|comment|xspace|ifthen|etoolbox|ams\w+|epsfig|psfig|epsf|overpic|times|crop"
+    r"|todonotes|microtype|enumitem|tikz|pgf\w*|soul|ulem|authblk|appendix|siunitx|adjustbox|rotating"
+)
+"""Copies of these come with many papers. The prelude already says what they do."""
+_MAX_CLASS_CHARACTERS = 12_000
+"""Separates an author's own class, which holds macros, from a publisher's, which holds only layout."""
+
+
+def file_name(machine: Machine, source: str) -> str:
+    name = re.sub(r"\\(?:relax|protect) ?|[{}\"]|\\(?=[_&#%])", "", machine.expand(source))
+    return reveal(" ".join(name.split()))
+
+
+def _read(machine: Machine, name: str, *, is_document: bool = False) -> None:
+    try:
+        path = machine.files.find([f"{name}.tex", name], machine.folders())
+        text = machine.files.source(path)
+    except Refusal as refusal:
+        if not (_DISTRIBUTED_INPUT.fullmatch(name) or _is_style_detail(machine, refusal)):
+            machine.report(refusal.problem)
+        return
+    if path in machine.open_files:
+        machine.report(Problem(Cause.INPUT_LOOP, f"{machine.open_files[-1]} inputs {path}, which is open"))
+    elif path.endswith(".sty"):
+        _load_style(machine, path)
+    elif (is_document or machine.preamble is not None) and (begin := _DOCUMENT.search(text)):
+        machine.run_file(path, _END_DOCUMENT.split(text[begin.end() :])[0])
+    else:
+        machine.run_file(path, text)
+
+
+def _is_style_detail(machine: Machine, refusal: Refusal) -> bool:
+    """Style files input parts of the TeX distribution, which a paper need not bring."""
+    return machine.in_style_file and refusal.problem.cause == Cause.MISSING_FILE
+
+
+@COMMANDS.add("input @input @@input cm@input")
+def _input(machine: Machine, _: str) -> None:
+    if machine.reader.peek() == "{":
+        _read(machine, file_name(machine, machine.reader.argument()))
+    elif bare := machine.reader.match(_BARE_NAME):
+        _read(machine, file_name(machine, bare[0]))
+
+
+@COMMANDS.add("include")
+def _include(machine: Machine, _: str) -> None:
+    name = file_name(machine, machine.reader.argument())
+    only = machine.scope.body("cm@includeonly")
+    if not only or name in (each.strip() for each in only.split(",")):
+        machine.reader.push(f"\\par\\cm@input{{{name}}}\\par")
+
+
+@COMMANDS.add("import subimport inputfrom subinputfrom includefrom subincludefrom subfile")
+def _import(machine: Machine, command: str) -> None:
+    machine.reader.take("*")
+    name = file_name(machine, machine.reader.argument())
+    if command == "subfile":
+        folder, name = posixpath.split(name)
+    else:
+        folder, name = name, file_name(machine, machine.reader.argument())
+    outer = machine.scope.body("cm@import")
+    if command.startswith("sub") and not folder.startswith(outer):
+        folder = posixpath.join(outer, folder)
+    machine.scope.assign("cm@import", Macro(folder))
+    try:
+        _read(machine, name, is_document=command == "subfile")
+    finally:
+        machine.scope.assign("cm@import", Macro(outer))
+
+
+@COMMANDS.add("endinput")
+def _end_input(machine: Machine, _: str) -> None:
+    machine.reader.finish()
+
+
+@COMMANDS.add("IfFileExists")
+def _if_file_exists(machine: Machine, _: str) -> None:
+    name = file_name(machine, machine.reader.argument())
+    try:
+        machine.files.find([f"{name}.tex", name], machine.folders())
+    except Refusal:
+        choose(machine, name.endswith(".sty"))
+    else:
+        choose(machine, True)
+
+
+@COMMANDS.add("usepackage RequirePackage documentclass documentstyle LoadClass")
+def _use(machine: Machine, command: str) -> None:
+    options = ",".join(machine.reader.options())
+    names = file_name(machine, machine.reader.argument()).split(",")
+    machine.reader.optional()
+    suffix = ".sty" if command.endswith("ackage") else ".cls"
+    for name in (name.strip() for name in names):
+        base = posixpath.basename(name)
+        machine.scope.assign(command_name(f"ver@{base}"), Macro(""))
+        hooks = [f"cm@option@{each}" for each in re.findall(r"\w+", options) if suffix == ".cls"]
+        for hook in ["cm@style@" + re.sub(r"[0-9_-].*", "", base), *hooks]:
+            machine.run(machine.scope.body(hook).replace("##", "#"))
+        if _DISTRIBUTED_PACKAGE.fullmatch(base):
+            continue
+        try:
+            path = machine.files.find([name + suffix], machine.folders())
+            if suffix == ".sty" or len(machine.files.source(path)) <= _MAX_CLASS_CHARACTERS:
+                machine.scope.assign("cm@options", Macro(options))
+                _load_style(machine, path)
+        except Refusal as refusal:
+            if refusal.problem.cause != Cause.MISSING_FILE:
+                machine.report(refusal.problem)
+
+
+@COMMANDS.add("DeclareOption")
+def _declare_option(machine: Machine, _: str) -> None:
+    """An option's code runs where it is declared, if the package was given that option."""
+    option, code = machine.word(), machine.reader.argument()
+    if option in (each.strip() for each in machine.scope.body("cm@options").split(",")):
+        machine.reader.push(f"\\gappto\\cm@chosen{{{code}}}")
+
+
+def _load_style(machine: Machine, path: str) -> None:
+    """Keeps a style file's definitions. Its output, and any group that it leaves open, are dropped."""
+    if path in machine.read_files:
+        return
+    scope = machine.scope
+    box, depth, was_in_style_file = scope.box, len(scope.groups), machine.in_style_file
+    scope.box, machine.in_style_file = Box(), True
+    try:
+        machine.run_file(path, machine.files.source(path))
+    finally:
+        scope.close_to(depth)
+        scope.box, machine.in_style_file, machine.global_next = box, was_in_style_file, False
