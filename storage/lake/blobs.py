@@ -1,0 +1,28 @@
+"""Images and vector files, each stored once under the hash of its bytes."""
+
+import hashlib
+
+from msgspec import Struct
+
+from storage.lake.errors import LakeError
+from storage.lake.location import Location
+
+
+class Blobs(Struct, frozen=True):
+    """Small enough to send to a worker process, which then stores what it makes by itself."""
+
+    location: Location
+
+    def put(self, data: bytes, suffix: str) -> str:
+        """Store the bytes, and return their path from the lake's root."""
+        digest = hashlib.sha256(data).hexdigest()
+        path = f"{'vectors' if suffix == '.pdf' else 'images'}/{digest[:2]}/{digest}{suffix}"
+        try:
+            if not self.location.exists(path):
+                self.location.write(path, data)
+        except OSError as error:
+            raise LakeError(f"cannot write to the lake at {self.location.url}: {error}") from error
+        return path
+
+    def get(self, path: str) -> bytes:
+        return self.location.read(path)

@@ -1,0 +1,2 @@
+class LakeError(Exception):
+    """The lake cannot be opened, read or written. The message says what to do."""

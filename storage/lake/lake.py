@@ -1,0 +1,79 @@
+"""Opening a lake, and committing work to it."""
+
+from __future__ import annotations
+
+import uuid
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from storage.lake import delta
+from storage.lake.blobs import Blobs
+from storage.lake.errors import LakeError
+from storage.lake.location import Location
+from storage.lake.schema import TABLES, to_row
+from storage.lake.snapshot import Snapshot
+from storage.records.work import Run, Unit
+
+FORMAT_VERSION = 1
+_MARKER = "chartmine-lake.json"
+
+
+class _Marker(Struct):
+    format_version: int
+
+
+class Attempt(Struct, frozen=True):
+    """A finished unit of work with the records that it made."""
+
+    unit: Unit
+    records: tuple[Struct, ...]
+
+
+def is_lake(folder: Path) -> bool:
+    return (folder / _MARKER).is_file()
+
+
+class Lake:
+    def __init__(self, url: str, *, create: bool = False) -> None:
+        self._location = Location.parse(url)
+        self.url = self._location.url
+        self.blobs = Blobs(self._location)
+        try:
+            if not self._location.exists(_MARKER):
+                if not create:
+                    raise LakeError(f"no lake at {self.url}: make one with `chartmine run`, or pass --lake")
+                self._location.write(_MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
+            version = msgspec.json.decode(self._location.read(_MARKER), type=_Marker).format_version
+        except (OSError, msgspec.DecodeError) as error:
+            raise LakeError(f"cannot open the lake at {self.url}: {error}") from error
+        if version > FORMAT_VERSION:
+            raise LakeError(
+                f"the lake at {self.url} has format {version}, and this chartmine reads up to "
+                f"{FORMAT_VERSION}: upgrade chartmine"
+            )
+
+    def snapshot(self, *records: type[Struct]) -> Snapshot:
+        """The named tables, or with none named the views that `chartmine sql` shows."""
+        return Snapshot(self._location, records or None)
+
+    def commit(self, attempts: Sequence[Attempt]) -> None:
+        """Append the attempts' rows and then their units. Rows whose unit never lands stay invisible."""
+        rows: dict[type[Struct], list[dict[str, Any]]] = defaultdict(list)
+        for attempt in attempts:
+            attempt_id = uuid.uuid4().hex
+            for record in (*attempt.records, attempt.unit):
+                rows[type(record)].append(to_row(record, attempt_id))
+        for table in sorted(rows, key=lambda table: table is Unit):
+            delta.append(self._location, table, rows[table])
+
+    def log_run(self, run: Run) -> None:
+        delta.append(self._location, Run, [to_row(run, run.run_id)])
+
+    def compact(self) -> None:
+        for table in TABLES:
+            delta.compact(self._location, table)

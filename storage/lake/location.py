@@ -1,0 +1,70 @@
+"""Plain files in a lake, which is a folder or an object-store URL."""
+
+from __future__ import annotations
+
+import re
+import uuid
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from storage.lake.errors import LakeError
+
+if TYPE_CHECKING:
+    from fsspec import AbstractFileSystem
+
+# deltalake 1.7 panics on these, or writes to one folder and reads from another.
+_BREAKS_DELTA = re.compile(r"[][|\\]|%[0-9A-Fa-f]{2}")
+
+
+class Location(Struct, frozen=True):
+    url: str
+
+    @classmethod
+    def parse(cls, text: str) -> Location:
+        text = text.removeprefix("file://")
+        url = text.rstrip("/") if "://" in text else str(Path(text).expanduser().resolve())
+        if found := _BREAKS_DELTA.search(url):
+            raise LakeError(f"a lake's path cannot hold {found[0]!r}: choose another place than {url}")
+        return cls(url)
+
+    @property
+    def remote(self) -> bool:
+        return "://" in self.url
+
+    def join(self, path: str) -> str:
+        return f"{self.url}/{path}"
+
+    def filesystem(self) -> AbstractFileSystem:
+        import fsspec
+
+        try:
+            # Other machines write to the store too, so a cached listing would hide their shards.
+            return fsspec.url_to_fs(self.url, use_listings_cache=False)[0]
+        except (ImportError, ValueError) as error:
+            raise LakeError(f"cannot open {self.url}: {error}") from error
+
+    def exists(self, path: str) -> bool:
+        if self.remote:
+            return bool(self.filesystem().exists(self.join(path)))
+        return Path(self.join(path)).exists()
+
+    def read(self, path: str) -> bytes:
+        if self.remote:
+            return bytes(self.filesystem().cat_file(self.join(path)))
+        return Path(self.join(path)).read_bytes()
+
+    def write(self, path: str, data: bytes) -> None:
+        """The file appears whole or not at all."""
+        if self.remote:
+            self.filesystem().pipe_file(self.join(path), data)
+            return
+        target = Path(self.join(path))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.with_name(f".{uuid.uuid4().hex}.part")
+        try:
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

@@ -1,0 +1,92 @@
+"""The stored tables. Each one's columns are the fields of its record, so a column is declared once."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct, inspect
+
+from storage.records.failures import Abstention, Failure
+from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Paper
+from storage.records.questions import Question
+from storage.records.work import Run, Unit
+
+R = TypeVar("R", bound=Struct)
+
+# Units come first: their rows are committed last, so whatever is opened after them holds every row they name.
+TABLES: dict[type[Struct], str] = {
+    Unit: "units",
+    Paper: "papers",
+    Figure: "figures",
+    Graphic: "graphics",
+    Classification: "classifications",
+    GraphicReading: "readings",
+    Question: "questions",
+    Failure: "failures",
+    Abstention: "abstentions",
+    Run: "runs",
+}
+
+ATTEMPT = "attempt_id"
+"""The one column that every table has beside its record's fields."""
+
+_JSON = "JSON"
+_SCALARS = {
+    inspect.StrType: "VARCHAR",
+    inspect.LiteralType: "VARCHAR",
+    inspect.EnumType: "VARCHAR",
+    inspect.BoolType: "BOOLEAN",
+    inspect.IntType: "BIGINT",
+    inspect.FloatType: "DOUBLE",
+    inspect.DateType: "DATE",
+    inspect.DateTimeType: "TIMESTAMPTZ",
+}
+
+
+def _sql_type(field: inspect.Type) -> str:
+    if isinstance(field, inspect.UnionType):
+        (field,) = (member for member in field.types if not isinstance(member, inspect.NoneType))
+    if isinstance(field, inspect.VarTupleType | inspect.TupleType):
+        item = _sql_type(field.item_type if isinstance(field, inspect.VarTupleType) else field.item_types[0])
+        return _JSON if item == _JSON else f"{item}[]"
+    return _SCALARS.get(type(field), _JSON)
+
+
+@cache
+def columns(record: type[Struct]) -> dict[str, str]:
+    """The DuckDB type of each field. Nested records are JSON, so they can grow without a migration."""
+    described = inspect.type_info(record)
+    assert isinstance(described, inspect.StructType)
+    return {field.name: _sql_type(field.type) for field in described.fields}
+
+
+def empty_query(record: type[Struct]) -> str:
+    """A query with the table's columns, as Parquet holds them, and no rows."""
+    stored = {name: "VARCHAR" if kind == _JSON else kind for name, kind in columns(record).items()}
+    nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in {**stored, ATTEMPT: "VARCHAR"}.items())
+    return f"SELECT {nulls} WHERE false"
+
+
+def to_row(record: Struct, attempt_id: str) -> dict[str, Any]:
+    row = msgspec.structs.asdict(record)
+    for name, kind in columns(type(record)).items():
+        if kind == _JSON and row[name] is not None:
+            row[name] = msgspec.json.encode(row[name]).decode()
+    return {**row, ATTEMPT: attempt_id}
+
+
+def from_row(record: type[R], values: Sequence[Any]) -> R:
+    """`values` are in the order of `columns`. A null, as in a column added since, takes the field's default."""
+    optional = _optional_fields(record)
+    row = {
+        name: msgspec.json.decode(value) if kind == _JSON and value is not None else value
+        for (name, kind), value in zip(columns(record).items(), values, strict=True)
+        if value is not None or name not in optional
+    }
+    return msgspec.convert(row, record)
+
+
+@cache
+def _optional_fields(record: type[Struct]) -> frozenset[str]:
+    return frozenset(field.name for field in msgspec.structs.fields(record) if not field.required)

@@ -1,0 +1,97 @@
+"""The lake at one moment, as views in an in-memory DuckDB. It never blocks a writer."""
+
+from __future__ import annotations
+
+import glob
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from msgspec import Struct
+
+from storage.lake import delta
+from storage.lake.errors import LakeError
+from storage.lake.location import Location
+from storage.lake.schema import ATTEMPT, TABLES, R, columns, empty_query, from_row
+from storage.records.work import Run, Unit
+
+_WINNERS = f"""
+    CREATE VIEW winners AS
+    SELECT paper_id, stage, arg_max({ATTEMPT}, (generation, {ATTEMPT})) AS {ATTEMPT}
+    FROM stored.units GROUP BY paper_id, stage
+"""
+
+
+def _literal(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _stored_query(record: type[Struct], shards: Sequence[str]) -> str:
+    """The empty query supplies the columns that older shards lack."""
+    if not shards:
+        return empty_query(record)
+    files = ", ".join(_literal(glob.escape(shard)) for shard in shards)
+    return (
+        f"{empty_query(record)} UNION ALL BY NAME "
+        f"FROM read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+    )
+
+
+def json_rows(relation: duckdb.DuckDBPyRelation) -> Iterator[dict[str, Any]]:
+    """A query's rows as plain JSON values, streamed. JSON columns come out nested."""
+    for (text,) in relation.project("to_json(struct_pack(*COLUMNS(*)))").iter_rows():
+        yield json.loads(text)
+
+
+class Snapshot:
+    def __init__(self, location: Location, records: Iterable[type[Struct]] | None = None) -> None:
+        """With `records`, only those tables are opened, for `by_paper`. Without, the users' views are too."""
+        wanted = set(TABLES if records is None else (Unit, *records))
+        self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
+        if location.remote:
+            self.database.register_filesystem(location.filesystem())
+        script = ["SET TimeZone = 'UTC'", "CREATE SCHEMA stored", "CREATE SCHEMA won"]
+        for record, name in TABLES.items():
+            if record not in wanted:
+                continue
+            script.append(
+                f"CREATE VIEW stored.{name} AS {_stored_query(record, delta.shards(location, record))}"
+            )
+            if record is Unit:
+                script.append(_WINNERS)
+            if record is not Run:
+                script.append(
+                    f"CREATE VIEW won.{name} AS SELECT * EXCLUDE ({ATTEMPT}) FROM stored.{name} "
+                    f"WHERE {ATTEMPT} IN (SELECT {ATTEMPT} FROM winners)"
+                )
+        if records is None:
+            script.append(Path(__file__).with_name("views.sql").read_text(encoding="utf-8"))
+        try:
+            self.database.execute(";\n".join(script))
+        except duckdb.Error as error:
+            raise LakeError(f"cannot read the lake at {location.url}: {error}") from error
+
+    def __enter__(self) -> Snapshot:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.database.close()
+
+    def by_paper(self, record: type[R], paper_ids: Sequence[str] | None = None) -> dict[str, list[R]]:
+        """The records of winning attempts, for the given papers or for all, in no set order."""
+        selected = ", ".join(f't."{name}"' for name in columns(record))
+        query = (
+            f"SELECT w.paper_id, {selected} FROM stored.{TABLES[record]} t JOIN winners w USING ({ATTEMPT})"
+        )
+        if paper_ids is None:
+            rows = self.database.execute(query).fetchall()
+        else:
+            query += " WHERE w.paper_id IN (SELECT unnest(?::VARCHAR[]))"
+            rows = self.database.execute(query, [list(paper_ids)]).fetchall()
+        found: dict[str, list[R]] = defaultdict(list)
+        for paper_id, *values in rows:
+            found[paper_id].append(from_row(record, values))
+        return found
