@@ -1,0 +1,7 @@
+"""Papers as they arrive: archives, single files and folders."""
+
+from extractors.sources.discover import discover
+from extractors.sources.names import PaperName, name_of
+from extractors.sources.unpack import digest, unpack
+
+__all__ = ["PaperName", "digest", "discover", "name_of", "unpack"]
