@@ -32,6 +32,7 @@ _ENVIRONMENT = {
     **dict.fromkeys(("MKTEXPK", "MKTEXTFM", "MKTEXMF", "MKTEXTEX", "MKTEXFMT"), "0"),
 }
 _JOB = "chartmine-drawing"
+_ABSENT_CLASS = re.compile(r"File `[^'\n]{1,80}\.cls' not found")
 _ERROR = re.compile(r"^! ?(.+)\n(.*)", re.MULTILINE)
 
 
@@ -49,7 +50,7 @@ def compile_drawing(drawing: Drawing, root: Path, preamble: Preamble, scratch: P
         return own
     plain = _document(drawing, f"\\chartminePlainClass\n{preamble.tex}")
     second = _compile(plain, drawing, root, preamble.folder, scratch)
-    return second if second.error is None or (second.pdf and not own.pdf) else own
+    return own if own.pdf and second.error else second
 
 
 def _document(drawing: Drawing, preamble: str) -> str:
@@ -77,6 +78,8 @@ def _compile(document: str, drawing: Drawing, root: Path, folder: str, scratch: 
         if "Rerun to get cross-references right" in output and "undefined references" in output:
             output = _pdflatex(job, root, folder)  # pgfplots places a named legend through a reference.
         _refuse_outside_reads(job, root, folder)
+        if absent := _ABSENT_CLASS.search(output):  # TeX went on with no class, and so with no font sizes.
+            return Compiled(None, absent[0])
         made = job.with_suffix(".pdf")
         _, _, since_beginning = output.partition(_BEGINS)
         during, ended, _ = since_beginning.partition(_ENDS)

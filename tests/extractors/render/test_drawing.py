@@ -41,7 +41,7 @@ def test_drawing_gives_the_same_bytes_in_any_folder(tmp_path):
 @pytest.mark.parametrize(
     "preamble",
     [
-        r"\documentclass[final]{absent}\venue{Stray text}",
+        r"\documentclass[final]{absent}\venue{Stray text}\author{A \and B}\maketitle",
         TIKZ + r"\usepackage[option]{absent}",
         TIKZ + r"\usepackage{fontspec}\setmainfont{Absent}",
         TIKZ + r"Stray\newpage\AtBeginDocument{Cover\newpage}",
