@@ -1,0 +1,98 @@
+"""Makes an axis of a side's ticks, or says why they make none."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extractors.charts.numbers import (
+    Multiplier,
+    is_number,
+    parse_multiplier,
+    resembles_multiplier,
+    tick_values,
+)
+from extractors.charts.rules import Rule
+from extractors.charts.scales import evenly_spaced, fit_scale, to_values
+from extractors.charts.sides import Side
+from extractors.charts.ticks import Ticks, label_box, tick_marks
+from extractors.page import Text, boxes
+from extractors.page.model import UNKNOWN
+from storage.records.geometry import Box
+from storage.records.reading import Axis
+
+MULTIPLIER_REACH = 2.2
+"""Ems from the end of an axis, or from its labels, to its multiplier."""
+
+
+class Ruler(Struct, frozen=True):
+    """An axis with the ink that it was read from."""
+
+    axis: Axis
+    ticks: Ticks
+    texts: tuple[Text, ...]
+    """Tick labels, multiplier and axis label."""
+
+
+def build_ruler(
+    frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text], rules: Sequence[Rule]
+) -> Ruler | None:
+    order = slice(None, None, -1 if side.along else 1)
+    labels = tuple(label.text for label in ticks.labels)[order]
+    positions = tuple(round(position, 3) for position in ticks.positions)[order]
+    if any(UNKNOWN in label for label in labels) or len(set(labels)) < len(labels):
+        return None
+    notes = _multipliers(frame, side, ticks, texts)
+    values = tick_values(labels)
+    if values and ticks.exact:
+        multiplier = parse_multiplier(notes[0].text) if notes else Multiplier()
+        if multiplier is None or len(notes) > 1:
+            return None
+        values = [float(f"{value * multiplier.factor + multiplier.shift:.15g}") for value in values]
+        marks = [rule.at for rule in tick_marks(frame, side, rules)]
+        if scale := fit_scale(values, positions, marks, powers=all("^" in label for label in labels)):
+            axis = Axis(None, scale, tuple(values), positions, labels)
+            low, high = to_values(axis, (frame[side.along], frame[side.along + 2])[order])
+            return Ruler(replace(axis, limits=(low, high)), ticks, (*ticks.runs, *notes))
+    # Numbers that fit no scale are names only if they are set out like names.
+    numeric = all(map(is_number, labels))
+    if (numeric and (notes or not evenly_spaced(positions))) or side not in (Side.LEFT, Side.BOTTOM):
+        return None
+    return Ruler(Axis(None, "category", labels, positions, labels), ticks, ticks.runs)
+
+
+def _multipliers(frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text]) -> list[Text]:
+    """A vertical axis has its multiplier above its top, and a horizontal one by its right end."""
+    left, top, right, bottom = frame
+    labels = label_box(ticks)
+    if side.along:
+        end = boxes.union(
+            [(frame[side.index], top, frame[side.index], top), (labels[0], top, labels[2], top)]
+        )
+    else:
+        end = (right, bottom, right, labels[3]) if side is Side.BOTTOM else (right, labels[1], right, top)
+    found = []
+    for text in texts:
+        if text in ticks.runs or text.angle or boxes.distance(text.box, end) > MULTIPLIER_REACH * text.size:
+            continue
+        x, y = boxes.centre(text.box)
+        in_place = y < top if side.along else (y > bottom or x > right) and text.box[2] > (left + right) / 2
+        # A bare power or a negative number is more often a neighbouring panel's tick label.
+        bare = is_number(text.text) and not text.text.startswith(("1e", "+")) and "e" not in text.text
+        if in_place and not bare and (parse_multiplier(text.text) or resembles_multiplier(text.text)):
+            found.append(text)
+        elif in_place and bare and _is_lone_offset(text, texts):
+            found.append(text)
+    return found
+
+
+def _is_lone_offset(text: Text, texts: Sequence[Text]) -> bool:
+    """Whether a power or a negative number stands in no row or column of numbers."""
+    if not parse_multiplier(text.text):
+        return False
+    return not any(
+        other is not text
+        and is_number(other.text)
+        and min(abs(other.box[edge] - text.box[edge]) for edge in (0, 2, 3)) <= 0.05 * text.size
+        for other in texts
+    )

@@ -1,0 +1,98 @@
+"""Boxes that could be plot areas. Which of them are is for their tick labels to say."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+
+from msgspec import Struct
+
+from extractors.charts.rules import Rule
+from extractors.page import Page, boxes
+from storage.records.geometry import Box
+
+MIN_SIDE = 16.0
+"""Points. Separates plot areas from swatches and markers."""
+CORNER_SLACK = 1.2
+"""Points by which two spines may miss their corner."""
+MIN_GRID_LINES = 3
+MAX_SPINES = 400
+MAX_FRAMES = 300
+"""Only the longest spines and the largest boxes are tried, which bounds the work on a crowded page."""
+
+
+class Evidence(IntEnum):
+    """From the weakest to the strongest sign that a box is the plot area."""
+
+    AXIS_LINE = 0
+    GRID = 1
+    CLIP = 2
+    SPINES = 3
+    RECTANGLE = 4
+
+
+class Frame(Struct, frozen=True):
+    box: Box
+    evidence: Evidence
+
+
+def find_frames(page: Page, rules: Sequence[Rule]) -> list[Frame]:
+    long = [rule for rule in rules if rule.length >= MIN_SIDE and not rule.shape.rectangular]
+    long = sorted(long, key=lambda rule: -rule.length)[:MAX_SPINES]
+    candidates = [
+        *(Frame(boxes.intersection(s.box, s.clip), Evidence.RECTANGLE) for s in page.shapes if s.rectangular),
+        *(Frame(box, Evidence.SPINES) for box in _corners(long)),
+        *(Frame(clip, Evidence.CLIP) for clip in dict.fromkeys(shape.clip for shape in page.shapes)),
+        *(Frame(box, Evidence.GRID) for box in _grids(long)),
+        *(Frame(box, Evidence.AXIS_LINE) for box in _beside_axis_lines(page, long)),
+    ]
+    frames: dict[tuple[int, ...], Frame] = {}
+    for frame in candidates:
+        if min(boxes.extent(frame.box, 0), boxes.extent(frame.box, 1)) >= MIN_SIDE:
+            frames.setdefault(tuple(round(edge * 2) for edge in frame.box), frame)
+    return sorted(frames.values(), key=lambda frame: -boxes.area(frame.box))[:MAX_FRAMES]
+
+
+def _corners(rules: Sequence[Rule]) -> Iterator[Box]:
+    verticals = [rule for rule in rules if rule.along == 1]
+    for h in (rule for rule in rules if rule.along == 0):
+        for v in verticals:
+            if abs(v.at - h.low) <= CORNER_SLACK and abs(h.at - v.high) <= CORNER_SLACK:
+                yield v.at, v.low, h.high, h.at
+
+
+def _grids(rules: Sequence[Rule]) -> Iterator[Box]:
+    families: dict[tuple[int, int, int], list[Rule]] = defaultdict(list)
+    for rule in rules:
+        families[rule.along, round(rule.low), round(rule.high)].append(rule)
+    for family in families.values():
+        places, rule = [member.at for member in family], family[0]
+        if len(set(places)) >= MIN_GRID_LINES:
+            first, last = min(places), max(places)
+            yield (
+                (rule.low, first, rule.high, last) if rule.along == 0 else (first, rule.low, last, rule.high)
+            )
+
+
+def _beside_axis_lines(page: Page, rules: Sequence[Rule]) -> Iterator[Box]:
+    """A bar chart may have one axis line and nothing else. Its plot area then reaches as far as its bars."""
+    bars = [s.box for s in page.shapes if s.rectangular and s.fill and s.box[0] > 0][:MAX_FRAMES]
+    for rule in rules:
+        if rule.along == 1:
+            feet = [b for b in bars if b[0] > rule.at and abs(b[3] - rule.high) <= CORNER_SLACK]
+            own: Box = (rule.at, rule.low, rule.at, rule.high)
+        else:
+            feet = [b for b in bars if b[3] < rule.at and abs(b[0] - rule.low) <= CORNER_SLACK]
+            own = (rule.low, rule.at, rule.high, rule.at)
+        if len(feet) > 1:
+            reach = boxes.union([own, *feet])
+            yield boxes.union(
+                [
+                    own,
+                    *(
+                        b
+                        for b in bars
+                        if boxes.same_span(b, boxes.intersection(b, reach), 1 - rule.along, 0)
+                        and any(boxes.same_span(b, foot, 1 - rule.along, 0.1) for foot in feet)
+                    ),
+                ]
+            )

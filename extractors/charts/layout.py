@@ -1,0 +1,60 @@
+"""Takes a page apart into plots and legends, before any data is read."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extractors.charts.frames import Frame, find_frames
+from extractors.charts.furniture import is_broken
+from extractors.charts.legends import Legend, find_legends
+from extractors.charts.plots import Plot, find_plots
+from extractors.charts.rules import Rule, find_rules
+from extractors.charts.sides import Side
+from extractors.charts.ticks import tick_marks
+from extractors.charts.titles import add_titles
+from extractors.charts.visibility import Cover, find_covers, is_covered
+from extractors.page import Page, Shape, boxes
+
+
+class Layout(Struct, frozen=True):
+    page: Page
+    plots: tuple[Plot, ...]
+    legends: tuple[Legend, ...]
+    frames: tuple[Frame, ...]
+    """All boxes that could be plot areas, also those without readable axes."""
+    covers: tuple[Cover, ...]
+    shapes: tuple[Shape, ...]
+    """Those that are neither tick marks nor part of a legend."""
+
+
+def lay_out(page: Page) -> Layout:
+    rules = find_rules(page.shapes)
+    frames = find_frames(page, rules)
+    covers = find_covers(page)
+    texts = [text for text in page.texts if not is_covered(text, covers)]
+    plots = find_plots(frames, texts, rules)
+    plots = [
+        replace(plot, fault="broken_axis") if is_broken(plot.box, page.shapes) else plot for plot in plots
+    ]
+
+    on_axes = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
+    texts = [text for text in texts if text not in on_axes]
+    marks = _tick_shapes(plots, rules)
+    shapes = [shape for shape in page.shapes if shape not in marks]
+    legends = find_legends(texts, shapes)
+
+    in_legends = {text for legend in legends for entry in legend.entries for text in entry.texts}
+    plots = add_titles(plots, [text for text in texts if text not in in_legends])
+    swatches = {shape for legend in legends for shape in legend.shapes}
+    rest = tuple(shape for shape in shapes if shape not in swatches)
+    # A legend's box can pass for a panel without axes.
+    plots = [
+        p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
+    ]
+    return Layout(page, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest)
+
+
+def _tick_shapes(plots: Sequence[Plot], rules: Sequence[Rule]) -> set[Shape]:
+    marks = (rule for plot in plots for side in Side for rule in tick_marks(plot.box, side, rules))
+    return {rule.shape for rule in marks if len(rule.shape.points) == 2}

@@ -1,0 +1,81 @@
+"""The numbers that tick labels and axis multipliers spell."""
+
+import re
+from collections.abc import Sequence
+from math import isfinite
+
+from msgspec import Struct
+
+_DECIMAL = r"(?:\d+\.?\d*|\.\d+)"
+_TIMES = r"[×x·⋅∙*]"
+_TICK = re.compile(
+    rf"(?P<sign>[-+]?)[$€£]?(?:(?:(?P<factor>{_DECIMAL}){_TIMES})?(?P<base>10|2)\^(?P<power>[-+]?{_DECIMAL})"
+    rf"|(?P<plain>{_DECIMAL}(?:[eE][-+]?\d+)?))(?P<unit>%|°|\^[∘◦]|[×x]|[^\W\d_]{{1,3}})?"
+)
+_GROUPED = re.compile(r"[-+]?[$€£]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?\D*")
+_SCIENTIFIC = rf"{_DECIMAL}(?:e[-+]?\d+)?"
+_MULTIPLIER = re.compile(
+    rf"(?:1e(?P<e>[-+]?\d+)|[^\d(]?10\^(?P<power>[-+]?\d+))?"
+    rf"(?:(?P<shift>[-+]{_SCIENTIFIC})(?:{_TIMES}10\^(?P<shift_power>[-+]?\d+))?)?"
+)
+_MULTIPLIER_LIKE = re.compile(r".{0,12}(?:10\^|\de[-+]?\d).{0,16}")
+_MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "T": 1e12}
+
+
+class Multiplier(Struct, frozen=True):
+    """A tick's value is its label times `factor`, plus `shift`."""
+
+    factor: float = 1.0
+    shift: float = 0.0
+
+
+class _Quantity(Struct, frozen=True):
+    number: float
+    unit: str
+
+
+def _quantity(label: str) -> _Quantity | None:
+    label = re.sub(r"(?<=\d) (?=\d{3}\b)|(?<!\d) | (?!\d)", "", label.replace("–", "-"))
+    label = label.replace(",", "" if _GROUPED.fullmatch(label) else ".")
+    match = _TICK.fullmatch(label)
+    if not match:
+        return None
+    try:
+        number = float(
+            match["plain"] or float(match["factor"] or 1) * float(match["base"]) ** float(match["power"])
+        )
+    except OverflowError:
+        return None
+    return (
+        _Quantity(-number if match["sign"] == "-" else number, match["unit"] or "")
+        if isfinite(number)
+        else None
+    )
+
+
+def is_number(label: str) -> bool:
+    return _quantity(label) is not None
+
+
+def tick_values(labels: Sequence[str]) -> list[float] | None:
+    """None unless all are numbers in one unit. `50%` is 50 and `10k` is 10000."""
+    quantities = [quantity for label in labels if (quantity := _quantity(label))]
+    if len(quantities) < len(labels):
+        return None
+    units = {quantity.unit for quantity in quantities if quantity.number}
+    # Alone, B, G and T are as often bytes, gauss and tesla.
+    if units - {""} <= _MAGNITUDES.keys() and units & {"k", "K", "M"}:
+        return [quantity.number * _MAGNITUDES.get(quantity.unit, 1) for quantity in quantities]
+    return [quantity.number for quantity in quantities] if len(units) <= 1 else None
+
+
+def parse_multiplier(text: str) -> Multiplier | None:
+    match = _MULTIPLIER.fullmatch(text.replace(" ", "").replace("{", "").replace("}", ""))
+    if not match or not match[0]:
+        return None
+    shift = float(match["shift"] or 0) * float(f"1e{match['shift_power'] or 0}")
+    return Multiplier(float(f"1e{match['e'] or match['power'] or 0}"), shift)
+
+
+def resembles_multiplier(text: str) -> bool:
+    return "=" not in text and _MULTIPLIER_LIKE.fullmatch(text) is not None

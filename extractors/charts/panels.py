@@ -1,0 +1,148 @@
+"""Reads each plot of a page into a panel, and says what was left out."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from extractors.charts.frames import Evidence
+from extractors.charts.furniture import EDGE, adornments, is_furniture
+from extractors.charts.layout import Layout
+from extractors.charts.legends import Legend
+from extractors.charts.looks import alike
+from extractors.charts.marks import READERS
+from extractors.charts.marks.trace import Scene, Trace
+from extractors.charts.naming import Key, key_for, name_series
+from extractors.charts.plots import Plot
+from extractors.charts.reasons import REASONS
+from extractors.charts.scales import as_categories
+from extractors.charts.series import merge_colored_bars, on_ticks, rounded, to_series
+from extractors.charts.twins import Which, assign_axes
+from extractors.charts.visibility import hidden_points
+from extractors.page import Shape, boxes
+from storage.records.geometry import Box
+from storage.records.reading import Axis, Panel, Reading, Series
+
+INSET_SIDE = (0.12, 0.9)
+"""The share of a plot's width and height that an inset takes."""
+
+
+def read_chart(layout: Layout, foreign: Sequence[Legend] = ()) -> Reading:
+    """`foreign` are the legends in the figure's other graphics."""
+    panels = [
+        _panel(plot, plot.x.axis, plot.y.axis, layout, key_for(plot, layout.plots, layout.legends, foreign))
+        for plot in layout.plots
+        if plot.x and plot.y and not plot.fault
+    ]
+    faults = [plot.fault for plot in layout.plots if plot.fault]
+    size = round(layout.page.size[0], 2), round(layout.page.size[1], 2)
+    if not any(panel.series for panel in panels):
+        reason = "unsupported_marks" if panels else faults[0] if faults else _why_no_plots(layout)
+        return Reading("abstained", reason, detail=REASONS[reason], size=size)
+    if faults or not all(panel.complete for panel in panels):
+        reason = "unread_panel" if faults else "unexplained_ink"
+        return Reading("partial", reason, tuple(panels), detail=REASONS[reason], size=size)
+    return Reading("read", None, tuple(panels), size=size)
+
+
+def _why_no_plots(layout: Layout) -> str:
+    if not layout.page.shapes:
+        return "no_shapes"
+    return "no_axes" if layout.page.texts else "no_text"
+
+
+def _panel(plot: Plot, x: Axis, y: Axis, layout: Layout, key: Key) -> Panel:
+    own, in_insets = _ink(plot, layout)
+    traces = _traces(Scene(plot.box, x, y, plot.y2.axis if plot.y2 else None, tuple(own), tuple(key.looks())))
+    if any(trace.by_category for trace in traces):
+        if any(trace.lying for trace in traces):
+            y = as_categories(y)
+        elif all(trace.bars or on_ticks(trace, x) for trace in traces):
+            x = as_categories(x)
+        else:
+            traces = [trace for trace in traces if not trace.by_category]
+    sides: list[Which | None] = ["y"] * len(traces)
+    if plot.y and plot.y2:
+        sides = assign_axes(traces, plot.y, plot.y2)
+
+    series: list[Series] = []
+    left_over = [shape for shape in own if not is_furniture(shape, plot.box)]
+    for trace, side, name in zip(traces, sides, name_series([t.look for t in traces], key), strict=True):
+        one = to_series(trace, x, plot.y2.axis if plot.y2 and side == "y2" else y)
+        if one is None or side is None:
+            continue
+        hidden = hidden_points(trace, plot.box, layout.covers, traces)
+        series.append(replace(one, name=name, hidden=hidden, axis=side))
+        explained = {*trace.shapes}
+        explained |= adornments(trace, [shape for shape in left_over if shape not in explained])
+        left_over = [shape for shape in left_over if shape not in explained]
+
+    unread_entry = any(not any(alike(entry.look, trace.look) for trace in traces) for entry in key.own)
+    complete = bool(series) and len(series) == len(traces) and not any(trace.gaps for trace in traces)
+    complete = complete and not (left_over or in_insets or unread_entry or _shows_picture(plot.box, layout))
+    y2 = plot.y2.axis if plot.y2 else None
+    return Panel(plot.title, rounded(plot.box), x, y, tuple(merge_colored_bars(series)), y2, complete)
+
+
+def _traces(scene: Scene) -> list[Trace]:
+    """Each reader sees the shapes that those before it have left."""
+    traces: list[Trace] = []
+    for reader in READERS:
+        traces += reader(scene)
+        taken = {shape for trace in traces for shape in trace.shapes}
+        scene = replace(scene, shapes=tuple(shape for shape in scene.shapes if shape not in taken))
+    return traces
+
+
+def _ink(plot: Plot, layout: Layout) -> tuple[list[Shape], list[Shape]]:
+    """The shapes in a plot area: its own, and those that may belong to an inset whose axes were not read."""
+    frame = plot.box
+    insets = [
+        p.box
+        for p in layout.plots
+        if boxes.area(p.box) < boxes.area(frame) and boxes.meets(p.box, frame, -EDGE)
+    ]
+    hosts = [
+        p.box
+        for p in layout.plots
+        if boxes.area(p.box) > boxes.area(frame) and boxes.meets(p.box, frame, -EDGE)
+    ]
+    suspects = [
+        f.box for f in layout.frames if f.evidence >= Evidence.SPINES and _could_be_inset(f.box, frame)
+    ]
+    own, doubtful = [], []
+    for shape in layout.shapes:
+        seen = boxes.intersection(shape.box, shape.clip)
+        if not boxes.meets(seen, frame, 0.1) or any(boxes.contains(inset, seen, EDGE) for inset in insets):
+            continue
+        if (
+            not boxes.contains(frame, seen, EDGE)
+            and not boxes.meets(seen, frame, -EDGE)
+            and boxes.longest_side(seen) > 15
+        ):
+            continue
+        if hosts and not boxes.contains(frame, seen, 4 * EDGE):
+            continue
+        if hosts and any(boxes.same(shape.clip, host, EDGE) for host in hosts):
+            doubtful.append(shape)
+        elif (
+            len(shape.points) > 2
+            and not shape.fill
+            and not shape.rectangular
+            and any(boxes.contains(box, seen, EDGE) for box in suspects)
+        ):
+            doubtful.append(shape)
+        else:
+            own.append(shape)
+    return own, doubtful
+
+
+def _could_be_inset(box: Box, frame: Box) -> bool:
+    shares = [boxes.extent(box, d) / boxes.extent(frame, d) for d in (0, 1)]
+    clear = box[0] > frame[0] + EDGE and box[3] < frame[3] - EDGE
+    return (
+        clear and boxes.meets(box, frame) and all(INSET_SIDE[0] <= share <= INSET_SIDE[1] for share in shares)
+    )
+
+
+def _shows_picture(frame: Box, layout: Layout) -> bool:
+    return any(boxes.meets(picture.box, frame, -EDGE) for picture in layout.page.pictures)

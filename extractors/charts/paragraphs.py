@@ -1,0 +1,63 @@
+"""Joins the runs of one label: the pieces of a line, and lines that are set under each other."""
+
+from collections.abc import Sequence
+from math import cos, radians, sin
+
+from extractors.page import Point, Text, boxes
+
+LINE_STEP = (0.85, 1.34)
+"""Ems from one line of a label to the next. An axis label lies farther than this from its tick labels."""
+ALIGNED = 0.35
+PIECE_GAP = 1.1
+"""Ems between two runs on a line that still belong to one label."""
+SIZE_SLACK = 0.05
+
+
+def _offset(text: Text, origin: Point, point: Point) -> Point:
+    """Ems along the text's direction and down from it."""
+    dx, dy, turn = point[0] - origin[0], point[1] - origin[1], radians(text.angle)
+    return (dx * cos(turn) - dy * sin(turn)) / text.size, (dx * sin(turn) + dy * cos(turn)) / text.size
+
+
+def is_next_line(upper: Text, lower: Text) -> bool:
+    if upper.angle != lower.angle or abs(upper.size - lower.size) > SIZE_SLACK * upper.size:
+        return False
+    (start, down), (end, _) = _offset(upper, upper.start, lower.start), _offset(upper, upper.end, lower.end)
+    return LINE_STEP[0] <= down <= LINE_STEP[1] and min(abs(start), abs(end), abs(start + end) / 2) <= ALIGNED
+
+
+def is_next_piece(left: Text, right: Text) -> bool:
+    gap, down = _offset(left, left.end, right.start)
+    begins_later = _offset(left, left.start, right.start)[0] > 0
+    return (
+        left.angle == right.angle
+        and begins_later
+        and -PIECE_GAP <= gap <= PIECE_GAP
+        and abs(down) <= 2 * ALIGNED
+    )
+
+
+def paragraph(seed: Text, texts: Sequence[Text], *, lines: bool = True, pieces: bool = True) -> list[Text]:
+    """The runs that make one label with `seed`, in reading order."""
+
+    def follows(a: Text, b: Text) -> bool:
+        return (lines and is_next_line(a, b)) or (pieces and is_next_piece(a, b))
+
+    found = [seed]
+    while after := next((t for t in texts if t not in found and follows(found[-1], t)), None):
+        found.append(after)
+    while before := next((t for t in texts if t not in found and follows(t, found[0])), None):
+        found.insert(0, before)
+    return found
+
+
+def merged(runs: Sequence[Text]) -> Text:
+    first, last = runs[0], runs[-1]
+    if len(runs) == 1:
+        return first
+    start = boxes.centre(boxes.around([first.start, last.start]))
+    end = boxes.centre(boxes.around([first.end, last.end]))
+    box = boxes.union(run.box for run in runs)
+    return Text(
+        first.order, " ".join(run.text for run in runs), box, first.angle, first.size, first.color, start, end
+    )

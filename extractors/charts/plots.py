@@ -1,0 +1,176 @@
+"""Chooses the page's plot areas and gives each its axes, also those it shares with a neighbour."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extractors.charts.axes import Ruler, build_ruler
+from extractors.charts.frames import Evidence, Frame
+from extractors.charts.numbers import is_number
+from extractors.charts.rules import Rule
+from extractors.charts.sides import Side
+from extractors.charts.ticks import Ticks, find_ticks, grid_lines, label_box, tick_marks
+from extractors.page import Text, boxes
+from storage.records.geometry import Box
+
+ALIGNED = 0.6
+"""Points by which the edges or ticks of panels that share an axis may differ."""
+OVERLAP_SHARE = 0.1
+"""Of the smaller frame. Frames that overlap more are one panel seen twice, or a panel and its inset."""
+INSET_SHARE = 0.5
+"""Of its host's area, at most."""
+SECOND_AXIS_REACH = 1.6
+"""Ems. Numbers farther than this from the right or top side are a legend's or a colour bar's."""
+
+
+class Plot(Struct, frozen=True):
+    """A plot area. An axis is None if it could not be read."""
+
+    box: Box
+    x: Ruler | None
+    y: Ruler | None
+    y2: Ruler | None = None
+    title: str | None = None
+    fault: str | None = None
+    """Why its marks must not be read, as one of the reasons for abstaining."""
+
+
+class _Candidate(Struct, frozen=True):
+    frame: Frame
+    ticks: dict[Side, Ticks]
+    rulers: dict[Side, Ruler]
+
+    def merit(self) -> tuple[float, ...]:
+        numeric = [ruler for ruler in self.rulers.values() if ruler.axis.scale != "category"]
+        marked = sum(len(r.ticks.labels) for r in self.rulers.values() if r.ticks.exact)
+        # A box drawn around several panels has more labels than any of them, but they make no scale.
+        sound = len(self.rulers) if numeric else 0
+        return sound, len(numeric), marked, self.frame.evidence, boxes.area(self.frame.box)
+
+
+def find_plots(frames: Sequence[Frame], texts: Sequence[Text], rules: Sequence[Rule]) -> list[Plot]:
+    """In reading order."""
+    chosen = _choose([_measure(frame, texts, rules) for frame in frames])
+    places = [candidate.frame.box for candidate in chosen]
+    chosen = [_without_neighbours_labels(candidate, places) for candidate in chosen]
+    taken = {text for candidate in chosen for ruler in candidate.rulers.values() for text in ruler.texts}
+    free = [text for text in texts if text not in taken]
+    plots = [_plot(candidate, chosen, free, rules) for candidate in chosen]
+    return sorted(plots, key=lambda plot: (round(plot.box[1] / 10), plot.box[0]))
+
+
+def _measure(frame: Frame, texts: Sequence[Text], rules: Sequence[Rule]) -> _Candidate:
+    ticks, rulers = {}, {}
+    for side in (Side.LEFT, Side.BOTTOM):
+        if found := find_ticks(frame.box, side, texts, rules):
+            ticks[side] = found
+            if ruler := build_ruler(frame.box, side, found, texts, rules):
+                rulers[side] = ruler
+    return _Candidate(frame, ticks, rulers)
+
+
+def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
+    chosen: list[_Candidate] = []
+    taken: set[Text] = set()
+    for candidate in sorted(candidates, key=_Candidate.merit, reverse=True):
+        box, sound = candidate.frame.box, candidate.merit()[0]
+        others = [other.frame.box for other in chosen]
+        overlapped = [other for other in others if _overlap(box, other)]
+        runs = [run for ruler in candidate.rulers.values() for run in ruler.ticks.runs]
+        if overlapped:
+            accept = (
+                sound == 2 and taken.isdisjoint(runs) and all(_nested(box, other) for other in overlapped)
+            )
+        elif sound:
+            accept = not taken.issuperset(runs) or any(_in_line(box, other) for other in others)
+        else:
+            drawn = candidate.frame.evidence >= Evidence.SPINES
+            accept = drawn and (len(candidate.ticks) == 2 or any(_in_line(box, other) for other in others))
+        if accept:
+            chosen.append(candidate)
+            taken.update(runs)
+    return chosen
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return boxes.area(boxes.intersection(a, b)) > OVERLAP_SHARE * min(boxes.area(a), boxes.area(b))
+
+
+def _nested(a: Box, b: Box) -> bool:
+    small, large = sorted((boxes.area(a), boxes.area(b)))
+    return small <= INSET_SHARE * large
+
+
+def _in_line(a: Box, b: Box) -> bool:
+    """Whether they are neighbours in a grid, rather than a panel and its heading or colour bar."""
+    return any(
+        boxes.same_span(a, b, d, ALIGNED) and boxes.extent(a, 1 - d) > boxes.extent(b, 1 - d) / 4
+        for d in (0, 1)
+    )
+
+
+def _belongs_elsewhere(frame: Box, ticks: Ticks, places: Sequence[Box]) -> bool:
+    labels = label_box(ticks)
+    own = boxes.distance(frame, labels)
+    return any(boxes.distance(place, labels) < own / 2 for place in places if not _overlap(place, frame))
+
+
+def _without_neighbours_labels(candidate: _Candidate, places: Sequence[Box]) -> _Candidate:
+    frame = candidate.frame
+    ticks = {side: t for side, t in candidate.ticks.items() if not _belongs_elsewhere(frame.box, t, places)}
+    return _Candidate(frame, ticks, {side: r for side, r in candidate.rulers.items() if side in ticks})
+
+
+def _plot(
+    candidate: _Candidate, chosen: Sequence[_Candidate], free: Sequence[Text], rules: Sequence[Rule]
+) -> Plot:
+    box, places = candidate.frame.box, [other.frame.box for other in chosen]
+    x, y = candidate.rulers.get(Side.BOTTOM), candidate.rulers.get(Side.LEFT)
+    second: dict[Side, Ruler | None] = {}
+    for side in (Side.RIGHT, Side.TOP):
+        ticks = find_ticks(box, side, [text for text in free if is_number(text.text)], rules)
+        if ticks and _is_second_axis(box, side, ticks) and not _belongs_elsewhere(box, ticks, places):
+            second[side] = build_ruler(box, side, ticks, free, rules)
+    right, top = second.get(Side.RIGHT), second.get(Side.TOP)
+    if Side.BOTTOM not in candidate.ticks:
+        x = top or _shared(box, Side.BOTTOM, chosen, rules)
+    if Side.LEFT not in candidate.ticks:
+        y = _shared(box, Side.LEFT, chosen, rules) or right
+    plot = Plot(box, x, y, right if right and y and not _same_ticks(right, y) else None)
+    if x is None or y is None:
+        unfit = any(side not in candidate.rulers for side in candidate.ticks)
+        return replace(plot, fault="uneven_ticks" if unfit else "no_axes")
+    if x.axis.scale == y.axis.scale == "category":
+        return replace(plot, fault="uneven_ticks")
+    if None in second.values() or (top and not _same_ticks(top, x)):
+        return replace(plot, fault="second_axis")
+    return plot
+
+
+def _is_second_axis(frame: Box, side: Side, ticks: Ticks) -> bool:
+    near = [side.near(frame, label.box) / label.size for label in ticks.labels]
+    return min(near) <= SECOND_AXIS_REACH and (ticks.exact or (side is Side.RIGHT and len(near) > 2))
+
+
+def _same_ticks(a: Ruler, b: Ruler) -> bool:
+    pairs = zip(a.axis.tick_positions, b.axis.tick_positions, strict=False)
+    return a.axis.ticks == b.axis.ticks and all(abs(p - q) <= ALIGNED for p, q in pairs)
+
+
+def _shared(frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequence[Rule]) -> Ruler | None:
+    """The axis of the nearest labelled panel to the left or below, if this one has marks at all its ticks."""
+    donors = [
+        other
+        for other in chosen
+        if side in other.ticks
+        and boxes.same_span(frame, other.frame.box, side.along, ALIGNED)
+        and side.near(frame, other.frame.box) >= -ALIGNED
+    ]
+    if not donors:
+        return None
+    ruler = min(donors, key=lambda other: side.near(frame, other.frame.box)).rulers.get(side)
+    marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
+    if ruler and all(any(abs(mark - p) <= ALIGNED for mark in marks) for p in ruler.axis.tick_positions):
+        return ruler
+    return None

@@ -1,0 +1,98 @@
+"""Fits a scale to ticks, and converts between page positions and values."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from math import floor, log10
+from statistics import linear_regression
+
+from storage.records.reading import Axis, Position, Scale
+
+TICK_SLACK = 0.25
+"""Points by which any tick may miss its scale: the rounding of coordinates in the file."""
+TICK_SLACK_SHARE = 0.003
+"""The same, as a share of the distance from the first tick to the last, for files snapped to pixels."""
+NARROW_RATIO = 3.5
+"""Two ticks whose values differ by a larger factor could as well be on a log scale."""
+RESOLUTION = 0.005
+"""Points. Values keep the digits that a move of this size would change."""
+
+
+def _slack(positions: Sequence[float]) -> float:
+    return max(TICK_SLACK, TICK_SLACK_SHARE * abs(positions[-1] - positions[0]))
+
+
+def _straight(values: Sequence[float], positions: Sequence[float]) -> bool:
+    shifted = [value - values[0] for value in values]
+    slope, intercept = linear_regression(shifted, positions)
+    return all(
+        abs(slope * v + intercept - p) <= _slack(positions) for v, p in zip(shifted, positions, strict=True)
+    )
+
+
+def evenly_spaced(positions: Sequence[float]) -> bool:
+    return _straight(range(len(positions)), positions)
+
+
+def fit_scale(
+    values: Sequence[float], positions: Sequence[float], marks: Sequence[float], *, powers: bool
+) -> Scale | None:
+    """The scale on which every tick lies, if there is exactly one that a person would take.
+
+    `marks` are the places of all tick marks, labelled or not; `powers` says that labels are written as powers.
+    """
+    steps = [b - a for a, b in pairwise(values)]
+    if not (all(step > 0 for step in steps) or all(step < 0 for step in steps)):
+        return None
+    linear = _straight(values, positions)
+    log = min(values) > 0 and _straight([log10(value) for value in values], positions)
+    if not (linear and log):
+        return "linear" if linear else "log" if log else None
+    if len(values) > 2:
+        return "linear"
+    places = sorted({round(mark, 1) for mark in marks})
+    if len(places) > 2 and not evenly_spaced(places):
+        return "log" if _on_round_values(values, positions, places) else None
+    if powers:
+        return "log"
+    return "linear" if max(values) / min(values) < NARROW_RATIO else None
+
+
+def _on_round_values(values: Sequence[float], positions: Sequence[float], marks: Sequence[float]) -> bool:
+    """Whether, on a log scale, every mark is at a value with one significant digit."""
+    per_decade = (positions[1] - positions[0]) / log10(values[1] / values[0])
+    exponents = [(log10(values[0]) + (mark - positions[0]) / per_decade) % 1 for mark in marks]
+    return all(abs((log10(round(10**e)) - e) * per_decade) <= _slack(positions) for e in exponents)
+
+
+def _line(axis: Axis) -> tuple[float, float]:
+    """Slope and intercept from page position to value, or to its logarithm."""
+    values = [log10(float(tick)) if axis.scale == "log" else float(tick) for tick in axis.ticks]
+    return linear_regression(axis.tick_positions, values)
+
+
+def to_values(axis: Axis, positions: Sequence[float]) -> list[float]:
+    """The values at page positions on a linear or log axis."""
+    slope, intercept = _line(axis)
+    step = abs(slope) * RESOLUTION
+    if axis.scale == "log":
+        digits = max(1, -floor(log10(step * 2.3)))
+        exponents = (min(max(slope * p + intercept, -300), 300) for p in positions)
+        return [float(f"{10**exponent:.{digits}e}") for exponent in exponents]
+    digits = -floor(log10(step)) - 1
+    return [round(slope * p + intercept, digits) + 0.0 for p in positions]
+
+
+def to_position(axis: Axis, value: Position) -> float:
+    """The page x or y of a value or a category."""
+    if axis.scale == "category":
+        return axis.tick_positions[axis.ticks.index(value)]
+    slope, intercept = _line(axis)
+    return ((log10(float(value)) if axis.scale == "log" else float(value)) - intercept) / slope
+
+
+def nearest_tick(axis: Axis, position: float) -> int:
+    return min(range(len(axis.ticks)), key=lambda index: abs(axis.tick_positions[index] - position))
+
+
+def as_categories(axis: Axis) -> Axis:
+    return Axis(axis.label, "category", axis.tick_labels, axis.tick_positions, axis.tick_labels)

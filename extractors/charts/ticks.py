@@ -1,0 +1,186 @@
+"""Finds the tick labels on one side of a frame, and the exact place that each one names."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from statistics import median
+
+from msgspec import Struct
+
+from extractors.charts.numbers import is_number
+from extractors.charts.paragraphs import is_next_line, merged, paragraph
+from extractors.charts.rules import Rule
+from extractors.charts.sides import Side
+from extractors.page import Text, boxes
+from storage.records.geometry import Box
+
+LABEL_REACH = 2.6
+"""Ems from the frame to its tick labels, at most."""
+LABEL_OVERHANG = 0.45
+"""Ems by which the middle of a label may lie past the end of its side."""
+MAX_MARK_LENGTH = 12.0
+"""Points. Separates tick marks from other strokes."""
+MARK_SLACK = 0.8
+"""Points by which a tick mark may miss its spine."""
+GRID_SHARE = 0.6
+"""Of the frame. A legend may cut a grid line short."""
+SNAP = 0.6
+"""Ems from a label's middle to its mark, at most."""
+SNAP_SPREAD = 0.45
+"""Ems by which that distance may differ between the labels of one axis."""
+SAME_SIZE = 0.25
+"""The share by which the sizes of one axis's labels may differ."""
+
+
+class Ticks(Struct, frozen=True):
+    """In order of page coordinate."""
+
+    labels: tuple[Text, ...]
+    positions: tuple[float, ...]
+    exact: bool
+    """Whether the positions are good enough to measure values by."""
+    runs: tuple[Text, ...]
+    """The page's texts that the labels are made of."""
+
+
+def tick_marks(frame: Box, side: Side, rules: Sequence[Rule], reach: float = 0) -> list[Rule]:
+    """The short strokes that touch a side, or lie up to `reach` outside it, as on a spine that is set off."""
+    low, high = frame[side.along] - MARK_SLACK, frame[side.along + 2] + MARK_SLACK
+    inner, outer = sorted((frame[side.index], frame[side.index] + reach * side.outward))
+    return [
+        rule
+        for rule in rules
+        if rule.along == side.across
+        and rule.low <= outer + MARK_SLACK
+        and rule.high >= inner - MARK_SLACK
+        and low <= rule.at <= high
+        and rule.length <= MAX_MARK_LENGTH
+        and not rule.shape.rectangular
+    ]
+
+
+def grid_lines(frame: Box, side: Side, rules: Sequence[Rule]) -> list[float]:
+    low, high = frame[side.along] - MARK_SLACK, frame[side.along + 2] + MARK_SLACK
+    first, last = frame[side.across], frame[side.across + 2]
+    return [
+        rule.at
+        for rule in rules
+        if rule.along == side.across
+        and low <= rule.at <= high
+        and min(rule.high, last) - max(rule.low, first) >= GRID_SHARE * (last - first)
+        and not (rule.shape.rectangular and rule.shape.stroke)
+    ]
+
+
+def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Rule]) -> Ticks | None:
+    beside = [text for text in texts if _is_beside(frame, side, text)]
+    seeds = sorted(
+        (
+            text
+            for text in beside
+            if side.near(frame, text.box) <= LABEL_REACH * text.size + MAX_MARK_LENGTH / 2
+        ),
+        key=lambda text: side.near(frame, text.box),
+    )
+    # A stray text, such as a multiplier or a neighbour's label, may lie nearer than the row.
+    for seed in seeds[:3]:
+        row = sorted((t for t in beside if _in_row(frame, side, seed, t)), key=lambda t: _anchor(side, t))
+        if len(row) > 1:
+            return _place(frame, side, _labels(side, row, beside), rules)
+    return None
+
+
+def _anchor(side: Side, text: Text) -> float:
+    """A slanted label points at its tick with the end that is nearer to the frame."""
+    if text.angle % 90 == 0:
+        return side.middle(text.box)
+    return min(text.start, text.end, key=lambda point: point[side.across] * side.outward)[side.along]
+
+
+def _is_beside(frame: Box, side: Side, text: Text) -> bool:
+    if side.near(frame, text.box) < -0.1 * text.size:
+        return False
+    slack = LABEL_OVERHANG * text.size
+    low, high = frame[side.along] - slack, frame[side.along + 2] + slack
+    return low <= side.middle(text.box) <= high or low <= _anchor(side, text) <= high
+
+
+def _in_row(frame: Box, side: Side, seed: Text, text: Text) -> bool:
+    return (
+        text.angle == seed.angle
+        and abs(text.size - seed.size) <= SAME_SIZE * seed.size
+        and side.near(frame, text.box) < side.far(frame, seed.box)
+        and side.far(frame, text.box) > side.near(frame, seed.box)
+    )
+
+
+def _labels(side: Side, row: Sequence[Text], beside: Sequence[Text]) -> list[list[Text]]:
+    """The runs of each label. A category's name may take several lines."""
+    if all(is_number(text.text) for text in row):
+        return [[text] for text in row]
+    if side.along == 0 and row[0].angle == 0:
+        below = [text for text in beside if text not in row]
+        return [paragraph(text, below, pieces=False) for text in row]
+    joins = [is_next_line(a, b) or is_next_line(b, a) for a, b in pairwise(row)]
+    labels = [[row[0]]]
+    for text, join in zip(row[1:], joins, strict=True):
+        if join and not all(joins):
+            labels[-1].insert(len(labels[-1]) if is_next_line(labels[-1][-1], text) else 0, text)
+        else:
+            labels.append([text])
+    return labels
+
+
+def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rule]) -> Ticks | None:
+    labels = [merged(group) for group in groups]
+    if len(labels) < 2:
+        return None
+    runs, em = tuple(run for group in groups for run in group), labels[0].size
+    reach = max(min(side.near(frame, label.box) for label in labels), 0)
+    middles = [side.middle(label.box) for label in labels]
+    anchors = [_anchor(side, label) for label in labels]
+    for places in _mark_sets(frame, side, rules, reach):
+        fits = [fit for wanted in (anchors, middles) if (fit := _snap(wanted, places, em, labels[0].angle))]
+        if fits:
+            return Ticks(tuple(labels), min(fits)[1], True, runs)
+    if any(b - a < em / 2 for a, b in pairwise(anchors)):
+        return None
+    if labels[0].angle % 90:
+        return Ticks(tuple(labels), tuple(anchors), False, runs)
+    if side.along == 0 and labels[0].angle == 0:
+        # Text is centred exactly along its baseline, but across it only as well as the font's height is known.
+        return Ticks(tuple(labels), tuple(middles), not tick_marks(frame, side, rules), runs)
+    misses = [frame[side.along] - middles[0], frame[side.along + 2] - middles[-1]]
+    shifts = [miss for miss in misses if abs(miss) <= SNAP * em / 2]
+    exact = bool(shifts) and not tick_marks(frame, side, rules)
+    return Ticks(
+        tuple(labels), tuple(m + shifts[-1] for m in middles) if exact else tuple(middles), exact, runs
+    )
+
+
+def _mark_sets(frame: Box, side: Side, rules: Sequence[Rule], reach: float) -> list[list[float]]:
+    """Where labels could point, likeliest first: major marks before minor ones, and marks before the grid."""
+    marks = sorted(tick_marks(frame, side, rules, reach), key=lambda rule: -rule.length)
+    by_length = [
+        [rule.at for rule in group] for _, group in groupby(marks, lambda rule: round(rule.length, 1))
+    ]
+    grid = grid_lines(frame, side, rules)
+    all_marks, edges = [rule.at for rule in marks], [frame[side.along], frame[side.along + 2]]
+    sets = [*by_length, all_marks, grid, all_marks + grid + edges]
+    return [places for places in sets if len(places) > 1]
+
+
+def _snap(
+    wanted: Sequence[float], places: Sequence[float], em: float, angle: int
+) -> tuple[float, tuple[float, ...]] | None:
+    """The typical miss, and each label's mark."""
+    nearest = [min(places, key=lambda place: abs(place - w)) for w in wanted]
+    misses = [place - w for place, w in zip(nearest, wanted, strict=True)]
+    if angle % 90:
+        em *= 2
+    if max(map(abs, misses)) > SNAP * em or max(misses) - min(misses) > SNAP_SPREAD * em:
+        return None
+    return (abs(median(misses)), tuple(nearest)) if all(b > a for a, b in pairwise(nearest)) else None
+
+
+def label_box(ticks: Ticks) -> Box:
+    return boxes.union(label.box for label in ticks.labels)

@@ -1,0 +1,43 @@
+"""Says which of two vertical axes each series is measured on."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from extractors.charts.axes import Ruler
+from extractors.charts.looks import color_of
+from extractors.charts.marks.trace import Trace
+
+Which = Literal["y", "y2"]
+
+
+def assign_axes(traces: Sequence[Trace], left: Ruler, right: Ruler) -> list[Which | None]:
+    """None where neither the colours of the axes nor the paint order tells, or where they disagree."""
+    pairs = zip(_by_color(traces, left, right), _by_order(traces, left, right), strict=True)
+    return [None if color and order and color != order else color or order for color, order in pairs]
+
+
+def _by_color(traces: Sequence[Trace], left: Ruler, right: Ruler) -> list[Which | None]:
+    lefts, rights = ({text.color for text in ruler.texts} for ruler in (left, right))
+    # Black is what an axis has when nobody chose a colour for it.
+    sides: dict[str | None, Which] = dict.fromkeys(lefts - rights - {"#000000"}, "y")
+    sides.update(dict.fromkeys(rights - lefts - {"#000000"}, "y2"))
+    return [sides.get(color_of(trace.look)) for trace in traces]
+
+
+def _by_order(traces: Sequence[Trace], left: Ruler, right: Ruler) -> list[Which | None]:
+    """Programs that lay one plot over another paint each whole, with its data before or after its labels."""
+    first, second = left.ticks.labels[0].order, right.ticks.labels[0].order
+    slots = [(trace.shapes[0].order > first) + (trace.shapes[0].order > second) for trace in traces]
+    if first > second or len(set(slots)) < 2:
+        return [None] * len(traces)
+    lines_before = any(slot == 0 and not trace.bars for slot, trace in zip(slots, traces, strict=True))
+    found: list[Which | None] = []
+    for slot, trace in zip(slots, traces, strict=True):
+        if slot != 1:
+            found.append("y2" if slot else "y")
+        elif trace.bars:
+            # Matplotlib paints bars before their labels and lines after, so the slot between holds both plots.
+            found.append(None if 2 in slots else "y2")
+        else:
+            found.append("y" if 2 in slots else "y2" if lines_before else None)
+    return found

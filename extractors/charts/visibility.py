@@ -1,0 +1,99 @@
+"""Which points and texts a person cannot see, because they are clipped, cropped or painted over."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from extractors.charts.marks.trace import Trace
+from extractors.page import Page, Shape, Text, boxes
+from storage.records.geometry import Box
+
+OPAQUE = 0.75
+"""From this opacity a fill hides what lies under it. The usual box behind a legend has 0.8."""
+MIN_COVER = 9.0
+"""Points. A smaller fill is a marker, which shows where a point is rather than hiding it."""
+EDGE_SLACK = 0.3
+"""Points. A point this near the edge of its plot is on it."""
+PEEK = 0.2
+"""Points of a line's width that must show from under another line."""
+MIN_BURIED_RUN = 3
+"""Points in a row. Fewer are a crossing, through which the eye follows the line."""
+
+
+class Cover(Struct, frozen=True):
+    order: int
+    box: Box
+    shape: Shape | None
+    """None for a picture."""
+
+
+def find_covers(page: Page) -> list[Cover]:
+    covers = [Cover(picture.order, picture.box, None) for picture in page.pictures if picture.opaque]
+    filled = [
+        s for s in page.shapes if s.fill and s.fill.alpha >= OPAQUE and boxes.longest_side(s.box) > MIN_COVER
+    ]
+    for shape in filled:
+        if len(shape.points) > 2 and not _is_ring(shape, filled):
+            covers.append(Cover(shape.order, boxes.intersection(shape.box, shape.clip), shape))
+    return covers
+
+
+def _is_ring(shape: Shape, filled: Sequence[Shape]) -> bool:
+    """An outline drawn as a fill is two subpaths, one just inside the other, and hides nothing between."""
+    if min(boxes.extent(shape.box, 0), boxes.extent(shape.box, 1)) <= 4 * MIN_COVER:
+        return False
+    return any(o.order == shape.order and o is not shape and boxes.same(o.box, shape.box, 3) for o in filled)
+
+
+def _inside(box: Box, points: NDArray[np.float64], slack: float) -> NDArray[np.bool_]:
+    xs, ys = points.T
+    inside: NDArray[np.bool_] = (xs >= box[0] - slack) & (xs <= box[2] + slack)
+    return inside & (ys >= box[1] - slack) & (ys <= box[3] + slack)
+
+
+def _under(cover: Cover, points: NDArray[np.float64]) -> NDArray[np.bool_]:
+    under = _inside(cover.box, points, -EDGE_SLACK)
+    if cover.shape and not cover.shape.rectangular and under.any():
+        under &= shapely.contains_xy(shapely.Polygon(cover.shape.points), points[:, 0], points[:, 1])
+    return under
+
+
+def is_covered(text: Text, covers: Sequence[Cover]) -> bool:
+    middle = boxes.centre(text.box)
+    over = (c for c in covers if c.order > text.order and boxes.holds(c.box, middle))
+    return any(_under(cover, np.array([middle]))[0] for cover in over)
+
+
+def hidden_points(
+    trace: Trace, frame: Box, covers: Sequence[Cover], traces: Sequence[Trace]
+) -> tuple[int, ...]:
+    points = np.array(trace.spots)
+    hidden = ~_inside(boxes.intersection(frame, trace.shapes[0].clip), points, EDGE_SLACK)
+    own, reach = set(trace.shapes), boxes.around(trace.spots)
+    order = max(shape.order for shape in trace.shapes)
+    for cover in covers:
+        if cover.order > order and cover.shape not in own and boxes.meets(cover.box, reach):
+            hidden |= _under(cover, points)
+    if trace.look.line:
+        for other in traces:
+            if other.shapes[0].order > trace.shapes[0].order:
+                hidden |= _buried(trace, points, other)
+    return tuple(np.flatnonzero(hidden).tolist())
+
+
+def _buried(trace: Trace, points: NDArray[np.float64], other: Trace) -> NDArray[np.bool_]:
+    """The points where a later line runs along on top of this one."""
+    under, over = trace.look.line, other.look.line
+    none = np.zeros(len(points), dtype=bool)
+    if not under or not over or over.dash or over.paint.alpha < OPAQUE or len(points) < MIN_BURIED_RUN:
+        return none
+    if trace.markers and trace.look.symbol and not other.markers:
+        return none
+    xs, ys = np.array(sorted(other.spots)).T
+    apart = np.abs(np.interp(points[:, 0], xs, ys, left=np.inf, right=np.inf) - points[:, 1])
+    covered = apart + under.width / 2 <= over.width / 2 + PEEK
+    window = np.ones(MIN_BURIED_RUN)
+    return np.convolve(np.convolve(covered, window, "valid") == MIN_BURIED_RUN, window) > 0

@@ -1,0 +1,81 @@
+"""Turns the bytes of a PDF string into characters and widths."""
+
+import logging
+import re
+import unicodedata
+from statistics import median
+
+from msgspec import Struct
+from playa.encodingdb import name2unicode
+from playa.font import Font, SimpleFont, Type3Font
+
+from extractors.page.model import UNKNOWN
+
+# The parser remarks on every oddity of a file that it then reads well.
+logging.getLogger("playa").setLevel(logging.CRITICAL)
+
+USUAL_ADVANCE = (0.2, 1.3)
+"""Ems. A Type 3 font whose median advance is outside this range has a unit other than the em."""
+DIGIT_ADVANCE = 0.52
+"""Ems."""
+
+_SIZED_SYMBOL = re.compile(r"(?:[bB]igg?|display|text|wide|oldstyle)$")
+_PLAIN = str.maketrans({"−": "-", "‐": "-", "\xad": "-", "\xa0": " ", "\u2009": " ", "\u202f": " "})
+_OLDSTYLE_DIGITS = {0xF730 + digit: str(digit) for digit in range(10)}
+
+
+class Character(Struct, frozen=True):
+    char: str
+    advance: float
+    """For a font size of 1."""
+    word_break: bool
+    """Whether word spacing applies."""
+
+
+def named_char(name: str) -> str:
+    """The character that a glyph name stands for, or an empty string."""
+    for candidate in (name, _SIZED_SYMBOL.sub("", name)):
+        try:
+            return _plain(name2unicode(candidate))
+        except (KeyError, ValueError):
+            continue
+    return {"prime": "′", "bardbl": "‖", "epsilon1": "ε", "lscript": "ℓ"}.get(name, "")
+
+
+def _plain(chars: str) -> str:
+    chars = chars.translate(_OLDSTYLE_DIGITS).translate(_PLAIN)
+    if any(unicodedata.category(char)[0] == "C" for char in chars):
+        return ""
+    # Ligatures and mathematical alphabets are styles of plain letters.
+    return unicodedata.normalize("NFKC", chars) if chars >= "\ufb00" else chars
+
+
+class Typeface:
+    def __init__(self, font: Font) -> None:
+        self._font = font
+        self._known: dict[int, Character] = {}
+        self.em = 1.0
+        if isinstance(font, Type3Font):
+            advance = median([abs(font.hdisp(code)) for code, w in font.widths.items() if w] or [1.0])
+            if not USUAL_ADVANCE[0] <= advance <= USUAL_ADVANCE[1]:
+                self.em = advance / DIGIT_ADVANCE
+
+    def decode(self, string: bytes) -> list[Character]:
+        font = self._font
+        if not isinstance(font, SimpleFont):
+            return [Character(_plain(c) or UNKNOWN, font.hdisp(cid), False) for cid, c in font.decode(string)]
+        for code in string:
+            if code not in self._known:
+                self._known[code] = Character(_simple_char(font, code), font.hdisp(code), code == ord(" "))
+        return [self._known[code] for code in string]
+
+
+def _simple_char(font: SimpleFont, code: int) -> str:
+    name = font.encoding.get(code, "")
+    mapped = _plain("".join(font.tounicode.decode(bytes([code])))) if font.tounicode else ""
+    if "Dingbats" in font.fontname:
+        return "●" if name == "a71" else UNKNOWN
+    if char := mapped or named_char(name):
+        return char
+    # TeX's bitmap fonts name each glyph after its code, which is ASCII for digits and the point.
+    return chr(code) if name == f"a{code}" and chr(code) in "0123456789." else UNKNOWN

@@ -1,0 +1,55 @@
+"""Builds the page model from a PDF.
+
+Geometry and text come from the content stream, which keeps what PDFium's API leaves out: pattern fills, glyph
+names and the names of forms. PDFium says how the page is cropped and turned, so the model matches its pixels.
+"""
+
+from playa.document import Document
+
+from extractors.page import boxes
+from extractors.page.interpreter import Interpreter
+from extractors.page.lookalikes import disc, drawn_minuses
+from extractors.page.model import Page
+from extractors.page.runs import join_glyphs
+from extractors.page.state import Matrix, State
+from extractors.pdf import open_page
+from storage.records.failures import Cause, Refusal
+from storage.records.geometry import PageView
+
+
+def load_page(pdf: bytes, view: PageView) -> Page:
+    """Raises `Refusal` for a file that is damaged or past the interpreter's limits."""
+    try:
+        return _load(pdf, view)
+    except Refusal:
+        raise
+    except Exception as error:
+        # A damaged file can put any object in any place, so the parser fails in as many ways.
+        raise Refusal(Cause.BAD_GRAPHIC, f"The PDF could not be parsed ({type(error).__name__}).") from error
+
+
+def _load(pdf: bytes, view: PageView) -> Page:
+    document = Document(pdf)
+    source = document.pages[view.page]
+    interpreter = Interpreter(document)
+    # Parsed first, so that an oversized page is declined before PDFium spends time on it.
+    operations = interpreter.parse(b"\n".join(stream.buffer for stream in source.streams))
+    with open_page(pdf, view) as shown:
+        size = shown.get_size()
+        left, bottom, right, top = shown.get_bbox()
+        to_page: dict[int, Matrix] = {
+            0: (1, 0, 0, -1, -left, top),
+            90: (0, 1, 1, 0, -bottom, -left),
+            180: (-1, 0, 0, 1, right, -bottom),
+            270: (0, -1, -1, 0, top, right),
+        }
+        matrix = to_page[shown.get_rotation()]
+    interpreter.run(operations, source.resources, State(matrix, (0, 0, *size)))
+
+    glyphs = interpreter.typesetter.glyphs
+    minuses = drawn_minuses(interpreter.shapes, glyphs)
+    discs = [disc(glyph) for glyph in glyphs if glyph.char == "●"]
+    shapes = [shape for shape in interpreter.shapes if shape not in minuses]
+    shapes += [shape for shape in discs if boxes.meets(shape.box, shape.clip)]
+    texts = join_glyphs([*(glyph for glyph in glyphs if glyph.char != "●"), *minuses.values()])
+    return Page(size, tuple(sorted(shapes, key=lambda s: s.order)), tuple(interpreter.pictures), tuple(texts))

@@ -1,0 +1,159 @@
+"""Joins glyphs into runs of text by where they lie, since programs paint them in any order.
+
+Lengths are in ems of the run's first glyph.
+"""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+from math import cos, radians, sin
+
+from msgspec import Struct
+
+from extractors.page import boxes
+from extractors.page.model import Glyph, Point, Text
+
+DIGIT_HEIGHT = 0.72
+SAME_BASELINE = 0.1
+SCRIPT_SIZE = 0.92
+"""A glyph smaller than this, off the baseline, is a superscript or a subscript."""
+SCRIPT_RISE = (-0.5, 0.8)
+SPACE = 0.16
+"""A wider gap is a space between words; a narrower one is kerning."""
+WORD_GAP = 0.75
+"""A wider gap ends a run."""
+NUMBER_GAP = 0.25
+"""Separates the thin space inside a number from the gap between two tick labels."""
+BLOCK_GAP = 0.1
+"""The widest gap between two numbers or words of separate text objects that are still one word."""
+OVERLAP = 0.7
+"""How far a glyph may go back, as an accent or a subscript under a superscript does."""
+
+_ACCENTS = {
+    "ˆ": "\u0302",
+    "˜": "\u0303",
+    "¯": "\u0304",
+    "˙": "\u0307",
+    "¨": "\u0308",
+    "´": "\u0301",
+    "ˇ": "\u030c",
+}
+
+
+class _Placed(Struct, frozen=True):
+    """A glyph in the coordinates of its own writing direction."""
+
+    glyph: Glyph
+    along: float
+    up: float
+
+
+class _Run(Struct):
+    members: list[_Placed]
+    end: float
+
+
+def join_glyphs(glyphs: Iterable[Glyph]) -> list[Text]:
+    """Runs that are partly cropped away are left out: what remains of them would mislead."""
+    by_angle: dict[int, dict[tuple[str, float, float], _Placed]] = defaultdict(dict)
+    for glyph in glyphs:
+        (x, y), turn = glyph.origin, radians(glyph.angle)
+        along, up = x * cos(turn) - y * sin(turn), -x * sin(turn) - y * cos(turn)
+        # Keyed by place, so that text painted twice is read once.
+        by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = _Placed(glyph, along, up)
+    texts = [_text(run) for placed in by_angle.values() for run in _runs(placed.values())]
+    return sorted(filter(None, texts), key=lambda text: text.order)
+
+
+def _runs(placed: Iterable[_Placed]) -> list[_Run]:
+    runs: list[_Run] = []
+    growing: list[_Run] = []
+    for item in sorted(placed, key=lambda item: item.along):
+        growing = [run for run in growing if item.along - run.end <= WORD_GAP * run.members[0].glyph.size]
+        fitting = [run for run in growing if _continues(run, item)]
+        if fitting:
+            run = min(fitting, key=lambda run: abs(run.members[-1].glyph.order - item.glyph.order))
+            run.members.append(item)
+            run.end = max(run.end, item.along + item.glyph.advance)
+        elif not item.glyph.char.isspace():
+            runs.append(_Run([item], item.along + item.glyph.advance))
+            growing.append(runs[-1])
+    return runs
+
+
+def _continues(run: _Run, item: _Placed) -> bool:
+    first, last, glyph = run.members[0], run.members[-1].glyph, item.glyph
+    em = first.glyph.size
+    rise, gap = (item.up - first.up) / em, (item.along - run.end) / em
+    if not SCRIPT_RISE[0] <= rise <= SCRIPT_RISE[1] or gap < -OVERLAP:
+        return False
+    apart = glyph.block != last.block
+    if abs(rise) > SAME_BASELINE:
+        if glyph.size < SCRIPT_SIZE * em:
+            return gap <= (NUMBER_GAP if apart and last.size == em else WORD_GAP)
+        return glyph.char in _ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)
+    if last.char.isdigit() and (glyph.char.isdigit() or glyph.char.isspace()) and gap > NUMBER_GAP:
+        return False
+    if apart and last.char.isalnum() and glyph.char.isalnum() and last.size == glyph.size:
+        return abs(gap) <= BLOCK_GAP
+    if apart and last.char.isdigit() and glyph.char in "-." and last.size == glyph.size:
+        return abs(gap) <= BLOCK_GAP
+    return True
+
+
+def _level(item: _Placed, first: _Placed) -> str:
+    rise = (item.up - first.up) / first.glyph.size
+    if abs(rise) <= SAME_BASELINE or item.glyph.size >= SCRIPT_SIZE * first.glyph.size:
+        return ""
+    return "^" if rise > 0 else "_"
+
+
+def _spell(members: list[_Placed]) -> str:
+    first = members[0]
+    pieces: list[tuple[str, str]] = []
+    end, accent = first.along, ""
+    for item in members:
+        char, level = item.glyph.char, _level(item, first)
+        if char in _ACCENTS:
+            if pieces and item.along + item.glyph.advance / 2 < end:
+                pieces.append((pieces[-1][0], _ACCENTS[char]))
+            else:
+                accent = _ACCENTS[char]
+            continue
+        if item.along - end > SPACE * first.glyph.size and not level:
+            pieces.append(("", " "))
+        pieces.append((level, char + accent))
+        end, accent = max(end, item.along + item.glyph.advance), ""
+    parts = [
+        (level, "".join(c for _, c in group)) for level, group in groupby(pieces, lambda piece: piece[0])
+    ]
+    spelled = ""
+    for (level, chars), (_, following) in zip(parts, [*parts[1:], ("", "")], strict=True):
+        needs_braces = level and len(chars) > 1 and following[:1].isalnum()
+        spelled += f"{level}{{{chars}}}" if needs_braces else level + chars
+    return unicodedata.normalize("NFC", " ".join(spelled.split()))
+
+
+def _text(run: _Run) -> Text | None:
+    first = run.members[0]
+    inked = [item for item in run.members if not item.glyph.char.isspace()]
+    glyph, turn = first.glyph, radians(first.glyph.angle)
+    cosine, sine, height = cos(turn), sin(turn), DIGIT_HEIGHT * glyph.size
+
+    def on_page(along: float, rise: float) -> Point:
+        up = first.up + rise
+        return along * cosine - up * sine, -along * sine - up * cosine
+
+    for item in (first, inked[-1]):
+        if not boxes.holds(item.glyph.clip, on_page(item.along + item.glyph.advance / 2, height / 2)):
+            return None
+    end = max(item.along + item.glyph.advance for item in inked)
+    box = boxes.around([on_page(along, rise) for along in (first.along, end) for rise in (0, height)])
+    start, finish = on_page(first.along, height / 2), on_page(end, height / 2)
+    spelled = _spell(run.members)
+    return (
+        Text(glyph.order, spelled, box, glyph.angle, glyph.size, glyph.color, start, finish)
+        if spelled
+        else None
+    )
