@@ -13,7 +13,9 @@ from extractors.tex.references import References, panel_letter
 from extractors.tex.source import PAR
 
 _CELL_END = re.compile(r"(?<!\\)&")
-_STRAY_ARGUMENT = re.compile(rf"\\[A-Za-z@]+{NAME_END}\s*(?:\[[^\]]*\]|=?-?[\d.]+ *(?:pt|cm|mm|in|em|ex))")
+_STRAY_ARGUMENT = re.compile(
+    rf"\\[A-Za-z@]+{NAME_END}\s*(?:\[[^\]]{0, 200}\]|=?-?[\d.]+ *(?:pt|cm|mm|in|em|ex))"
+)
 """Of an unknown command. Among graphics it is a setting, not text."""
 
 
@@ -41,10 +43,10 @@ def _stacked_panels(nodes: list[Node], references: References) -> Iterator[Item]
 def _subcaption(caption: Caption, references: References) -> str | None:
     if caption.text is None:
         return None
-    letter = panel_letter(caption.target)
-    return (
-        f"{f'({letter}) ' if letter else ''}{references.text(flat_text(caption.text.nodes))}".strip() or None
-    )
+    letter, text = panel_letter(caption.target), references.text(flat_text(caption.text.nodes))
+    if letter and caption.shows_letter and not text.startswith(f"({letter})"):
+        return f"({letter}) {text}".strip()
+    return text or None
 
 
 def _is_text(node: Node) -> bool:
@@ -64,8 +66,15 @@ def _items(nodes: list[Node], references: References) -> Iterator[Item]:
                 yield node
             elif isinstance(node, Caption) and is_main_caption(node):
                 yield Break()
-            elif isinstance(node, Box) and (block := block_of(node, references)).items:
-                yield _simplest(block)
+            elif isinstance(node, Box):
+                yield from _box_items(block_of(node, references))
+
+
+def _box_items(block: Block) -> Iterator[Item]:
+    if block.items:
+        yield _simplest(block)
+    elif block.subcaption:
+        yield replace(block, items=(Label(block.subcaption),), subcaption=None)
 
 
 def _simplest(block: Block) -> Item:

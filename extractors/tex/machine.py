@@ -52,6 +52,8 @@ class Machine:
         self._floor = 0
         """Groups that were open before the argument being run, and that it may not close."""
         self._expansions = 0
+        self._groups_before = 0
+        """Open before the command of a file that is being carried out."""
 
     def emit(self, node: Node) -> None:
         self.scope.box.nodes.append(node)
@@ -96,19 +98,21 @@ class Machine:
     def run_file(self, path: str, text: str) -> None:
         self.open_files.append(path)
         self.read_files.add(path)
-        expansions = self._expansions
+        outer = self._expansions, self._groups_before
+        self._groups_before = len(self.scope.groups)
         try:
             with self.reading(text) as reader:
                 while reader.more():
                     try:
                         self._run(is_file=True)
                     except OverLimit as error:
+                        self.scope.close_to(self._groups_before)
                         self.report(Problem(Cause.OVER_LIMIT, f"{path}: {error}"))
                         self.budget.spend(0, MAX_DEPTH)
                         reader.drop_expansions()
         finally:
             self.open_files.pop()
-            self._expansions = expansions
+            self._expansions, self._groups_before = outer
 
     def run(self, text: str) -> None:
         with self.reading(text):
@@ -158,7 +162,7 @@ class Machine:
                 self._brace(brace)
             elif name := word or symbol:
                 if is_file and not reader.suspended:
-                    self._expansions = 0
+                    self._expansions, self._groups_before = 0, len(scope.groups)
                 if not self._carry_out(name, meanings.get(name)):
                     scope.box.nodes.append(f"\\{name}{NAME_END}{spaces or ''}")
 
@@ -188,7 +192,7 @@ class Machine:
     def expand_command(self, name: str, meaning: Meaning | None) -> bool:
         """Expands the command just read by one step, if it can be expanded."""
         if isinstance(meaning, Macro):
-            if meaning.needs and not self._understands(meaning):
+            if meaning.needs and not self.understands(meaning):
                 return False
             self._expansions += 1
             if self._expansions > MAX_EXPANSIONS:
@@ -205,7 +209,8 @@ class Machine:
             return False
         return True
 
-    def _understands(self, macro: Macro) -> bool:
+    def understands(self, macro: Macro) -> bool:
+        """Is it safe to expand this macro of a style file?"""
         return all(name in self.scope.meanings for name in macro.needs) or bool(
             _FIGURE_CODE.search(macro.body)
         )

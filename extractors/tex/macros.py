@@ -14,7 +14,7 @@ NO_VALUE = "-NoValue-"
 TRUE, FALSE = r"\BooleanTrue ", r"\BooleanFalse "
 
 _PARAMETER = re.compile(r"\\#|#([1-9#])")
-_INTERNAL = re.compile(r"(\\(?:[egx]?def|let|newcommand\*?)\s*\{?)?\\([A-Za-z]*+@[A-Za-z@]*)")
+_INTERNAL = re.compile(r"(\\(?:[egx]?def|let|futurelet|newcommand\*?)\s*\{?)?\\([A-Za-z]*+@[A-Za-z@]*)")
 
 
 class Parameter(Struct, frozen=True):

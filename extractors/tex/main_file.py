@@ -17,7 +17,8 @@ _PART_CLASSES = {"standalone", "subfiles", "beamer", "letter"}
 _SIDE_NAME = re.compile(r"rebuttal|response|reply|cover|letter|template|sample|example|diff|(?<![a-z])old")
 _SUPPLEMENT_NAME = re.compile(r"supp|appendi|(?<![a-z])s[im](?![a-z])")
 _TEMPLATE_TITLE = re.compile(
-    r"\\(?:icml)?title\s*\{[^{}]{0,80}(?:formatting instructions|author guidelines|bare demo|instructions for)",
+    r"\\(?:icml)?title\s*\{[^{}]{0,80}"
+    r"(?:formatting instructions|author guidelines|bare demo|instructions for)",
     re.IGNORECASE,
 )
 

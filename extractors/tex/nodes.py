@@ -44,6 +44,8 @@ class Caption(Struct, eq=False):
     target: Target
     text: Box | None
     """None where the number is drawn in the picture instead."""
+    shows_letter: bool = True
+    """Of a subcaption."""
 
 
 Node = str | Picture | Drawing | Break | Box | Caption | Problem

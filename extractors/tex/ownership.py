@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extractors.outline import Block
+from extractors.outline import Block, Break
 from extractors.tex.nodes import Box, Caption, Node, has_graphics, leaves
+from extractors.tex.source import PAR
 
 _PROSE_CHARACTERS = 80
 """Outside a float, this much text in a row ends what a caption can claim."""
@@ -29,20 +30,16 @@ def captioned_figures(page: Box, line_width: float) -> list[Captioned]:
     found: list[Captioned] = []
     loose: list[Node] = []
     for node in [*page.nodes, Box("float")]:
-        is_float = isinstance(node, Box) and node.kind == "float"
-        if is_float or (isinstance(node, str) and len(node) > _PROSE_CHARACTERS and _is_prose(node)):
-            if not all(isinstance(each, str) for each in loose):
-                found += _share_out(Box(shape=Block((), line_width), nodes=loose), is_loose=True)
-            loose = []
-        elif loose or not isinstance(node, str):
+        if isinstance(node, str):
+            ends_run = bool(loose) and len(" ".join(node.split())) > _PROSE_CHARACTERS
+            loose += [Break()] * (bool(loose) and PAR in node)
+        else:
+            ends_run = isinstance(node, Box) and node.kind == "float"
             loose.append(node)
-        if is_float and isinstance(node, Box):
-            found += _share_out(node)
+        if ends_run:
+            found += _share_out(Box(shape=Block((), line_width), nodes=loose), is_loose=True)
+            loose = []
     return [each for each in found if each.caption.target.kind == "figure"]
-
-
-def _is_prose(text: str) -> bool:
-    return len(" ".join(text.split())) > _PROSE_CHARACTERS
 
 
 def _share_out(box: Box, *, is_loose: bool = False) -> list[Captioned]:
@@ -59,11 +56,19 @@ def _share_out(box: Box, *, is_loose: bool = False) -> list[Captioned]:
         inner = _captions([node])
         if inner and isinstance(node, Box) and _stands_alone(node):
             found += _share_out(node)
+        elif (
+            is_loose
+            and isinstance(node, Box)
+            and (node.kind == "float" or not (inner or has_graphics([node])))
+        ):
+            continue
         elif inner:
             own += inner
             runs += [[] for _ in inner]
         else:
             runs[-1].append(node)
+    if is_loose and own and has_graphics(runs[-2]):
+        runs[-1] = []
     frame = Box(shape=Block((), box.shape.width))
     found += [Captioned(caption, replace(frame, nodes=nodes)) for caption, nodes in _pair(own, runs)]
     order = {id(caption): index for index, caption in enumerate(captions)}

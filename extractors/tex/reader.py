@@ -149,7 +149,8 @@ class Reader:
     def until(self, delimiter: str) -> str | None:
         """Reads past `delimiter` outside braces. Without one, nothing is read."""
         pattern = _delimiter_pattern(delimiter)
-        parts, depth = [], 0
+        parts: list[str] = []
+        depth = 0
         level, text, start = len(self.suspended), self.text, self.position
         while True:
             for match in pattern.finditer(text, start):

@@ -14,8 +14,13 @@ _GAP = r"(?:[\s~{}]|\\[ ,]\x04){0,8}"
 _TYPED = re.compile(
     rf"(?P<qualifier>(?:[Ss]uppl?(?:\.|ementa(?:ry|l))|[Tt]heir|Extended Data){_GAP})?"
     rf"(?<![A-Za-z])(?:[Ff]ig|FIG)(?:ure|URE)?(?P<plural>s)?\.?{_GAP}"
-    rf"(?P<numbers>{_NUMBER}{_PANEL}(?(plural)(?:{_GAP}(?:,? ?and|,|\\&\x04|to|-+|–){_GAP}{_NUMBER}{_PANEL})*))"
+    rf"(?P<numbers>{_NUMBER}{_PANEL}"
+    rf"(?(plural)(?:{_GAP}(?:,? ?and|,|\\&\x04|to|-+|–){_GAP}{_NUMBER}{_PANEL})*))"
     rf"(?P<foreign>,?{_GAP}(?:of|in|from){_GAP}(?:Ref\.?{_GAP})?\[citation\])?"
+)
+_MAYBE_TYPED = re.compile(rf"(?:ig|IG)(?:ure|URE)?s?\.?{_GAP}{_NUMBER}")
+_DASHED_REFERENCES = re.compile(
+    rf"\x02plain:([^\x02\x03]*)\x03{_GAP}(?:-+|–|to|through){_GAP}\x02plain:([^\x02\x03]*)\x03"
 )
 _TYPED_ITEM = re.compile(rf"(-|–|to)?{_GAP}({_NUMBER})")
 _NAMES = {
@@ -40,13 +45,14 @@ class References:
     def cited(self, tex: str) -> set[int]:
         """The positions of the figures that a paragraph cites."""
         found: set[int] = set()
-        for style, keys in _REFERENCE.findall(tex):
+        ranges = [("range", ",".join(ends)) for ends in _DASHED_REFERENCES.findall(tex)]
+        for style, keys in _REFERENCE.findall(tex) + ranges:
             figures = (target.parent or target for target in self._targets(style, keys) if target)
             positions = [self._positions[id(each)] for each in figures if id(each) in self._positions]
             found.update(
                 range(positions[0], positions[-1] + 1) if style == "range" and positions else positions
             )
-        if "ig" in tex or "IG" in tex:
+        if _MAYBE_TYPED.search(tex):
             found.update(self._typed(tex))
         return found
 

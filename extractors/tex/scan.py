@@ -15,6 +15,7 @@ from extractors.tex.files import PaperFiles
 from extractors.tex.layout import figure_body
 from extractors.tex.limits import Budget, Exhausted, OverLimit
 from extractors.tex.machine import Finished, Machine
+from extractors.tex.macros import Macro
 from extractors.tex.main_file import top_level_files
 from extractors.tex.nodes import Box, Caption, Node, Target, flat_text, leaves
 from extractors.tex.ownership import Captioned, captioned_figures
@@ -53,7 +54,8 @@ def _prelude() -> tuple[dict[str, Meaning], frozenset[str]]:
 def _run(files: PaperFiles, path: str, budget: Budget) -> Machine:
     text = files.source(path)
     machine = Machine(files, *_prelude(), budget)
-    machine.folder = posixpath.dirname(path)
+    machine.folder, name = posixpath.split(path)
+    machine.scope.assign("jobname", Macro(posixpath.splitext(name)[0]))
     try:
         with suppress(Finished):
             machine.run_file(path, text)

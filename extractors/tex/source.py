@@ -16,7 +16,7 @@ _UNSCANNED = re.compile(
     r"""
     %[^\n]*(?P<joined>\n[ \t]*+(?!\n))?
     | \\(?: [\\%]
-        | (?:url|href|nolinkurl)[ ]*\{(?P<address>[^{}\n\#]*%[^{}\n]++)\}
+        | (?:url|href|nolinkurl)[ ]*\{(?P<address>[^{}\n\#%]*+%[^{}\n]++)\}
         | (?:verb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|mintinline\{\w+\})
           (?P<fence>[^A-Za-z@\s{\[\\}])(?P<code>[^\n]{0,500}?)(?P=fence)
     )""",

@@ -12,10 +12,10 @@ from extractors.tex.source import reveal
 
 _TOKEN = re.compile(rf"\\([A-Za-z@]+|.){NAME_END}?|\$\$?|[{{}}^_&]|[^\\${{}}^_&]+", re.DOTALL)
 _MARKUP = re.compile(r"[\\${}^_&]")
-_ONE_ARGUMENT = frozenset(
-    "' ` ^ \" ~ = . c v u H k r d b hat bar vec dot ddot tilde check breve acute grave "
-    "mathbb mathcal mathscr mathfrak".split()
-)
+_ONE_ARGUMENT = frozenset({
+    *"'`^\"~=.cvuHkrdb", "hat", "bar", "vec", "dot", "ddot", "tilde", "check", "breve", "acute", "grave",
+    "mathbb", "mathcal", "mathscr", "mathfrak",
+})  # fmt: skip
 _SYNONYMS = {
     "widehat": "hat",
     "widetilde": "tilde",
@@ -25,7 +25,8 @@ _SYNONYMS = {
 }
 _FRACTIONS = frozenset({"frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"})
 _SYMBOLS = {
-    "-": "", "/": "", "!": "", "@": "", ",": " ", ";": " ", ":": " ", " ": " ", "\n": " ", "\t": " ", "\f": " ",
+    "-": "", "/": "", "!": "", "@": "", ",": " ", ";": " ", ":": " ", " ": " ", "\n": " ",
+    "\t": " ", "\f": " ",
     "|": "‖", "today": "", "textbackslash": "\\", "backslash": "\\", "to": "→", "gets": "←", "iff": "⇔",
     "implies": "⇒", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "ne": "≠", "prime": "′",
 }  # fmt: skip
@@ -37,9 +38,12 @@ _SCRIPTS = {
     "^": dict(zip("0123456789+-−∘′*†‡", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°′*†‡", strict=True)),
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
 }
-_RELATION = re.compile(r"(?<=[^\s(\[]) *([=<>≤≥≈≠∈∼≡→∝×±]) *(?=\S)")
+_RELATION = re.compile(r"(?<=[^\s(\[:=<>]) *+(:?[=<>]++|[≤≥≈≠∈∼≡→∝×±]) *+(?=\S)")
 _SOFT_SPACES = re.compile(rf"{SOFT_SPACE}++(?![.,;:!?)\]'’”/-])")
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,;)](?: |\Z))")
+_OPERATOR = "\x07"
+"""Before a word such as "log" in a formula, which stands apart from a letter before it."""
+_OPERATOR_AFTER_LETTER = re.compile(rf"(?<=\w){_OPERATOR}")
 _MAX_ACCENTED = 40
 """Characters under one accent or in one math alphabet. Longer arguments are left plain."""
 
@@ -47,6 +51,7 @@ _MAX_ACCENTED = 40
 def plain_text(tex: str) -> str:
     tex = tex[:MAX_PARAGRAPH_CHARACTERS]
     text = _Printer(tex).rest() if _MARKUP.search(tex) else _ligatures(tex)
+    text = _OPERATOR_AFTER_LETTER.sub(" ", text).replace(_OPERATOR, "")
     text = _SOFT_SPACES.sub(" ", text).replace(SOFT_SPACE, "").replace(NAME_END, "")
     text = _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(text.split()))
     return unicodedata.normalize("NFC", reveal(text))
@@ -86,7 +91,12 @@ def _symbol(name: str) -> str | None:
 
 def _grouped(text: str) -> str:
     text = text.strip()
-    return f"({text})" if re.search(r"[-+−/=, ×·]", text) else text
+    return f"({text})" if re.search(r"[-+−/=, ×·∈<>≠≤≥]", text) else text
+
+
+def _fraction(above: str, below: str) -> str:
+    is_product = len(below) > 1 and below[0].isdigit() and below[-1].isalpha()
+    return f"{_grouped(above)}/{f'({below})' if is_product else _grouped(below)}"
 
 
 class _Printer:
@@ -128,7 +138,7 @@ class _Printer:
             return " " * (token == "&")
         if not self._in_math:
             return token
-        script, small = "".join(self._argument().split()), _SCRIPTS[token]
+        script, small = " ".join(self._argument().split()).lstrip(_OPERATOR), _SCRIPTS[token]
         return (
             "".join(map(small.__getitem__, script))
             if set(script) <= small.keys()
@@ -175,7 +185,7 @@ class _Printer:
                 return argument
             return _convert(f"\\{name}{{{argument}}}") if argument else name * (name in "~^")
         if name in _FRACTIONS:
-            return f"{_grouped(self._argument())}/{_grouped(self._argument())}"
+            return _fraction(self._argument(), self._argument().strip())
         if name == "sqrt":
             return f"√{_grouped(self._argument())}"
         symbol = "" if name in ")]" else _symbol(name)
@@ -190,8 +200,11 @@ class _Printer:
             self._argument()
         if symbol is None:
             # Operators such as \argmax, and symbols that nobody told us of, read best as their name.
-            symbol = "" if _SILENT_IN_MATH.fullmatch(name) else name
+            takes_argument = bool(self._tokens) and self._tokens[-1][1] == "{"
+            symbol = "" if takes_argument or _SILENT_IN_MATH.fullmatch(name) else name
         follows_letter = bool(self._tokens) and (
             bool(self._tokens[-1][0]) or self._tokens[-1][1][0].isalnum()
         )
-        return symbol + " " * (len(symbol) > 1 and symbol.isalpha() and follows_letter)
+        if len(symbol) > 1 and symbol.isalpha():
+            return f"{_OPERATOR}{symbol}{' ' * follows_letter}"
+        return symbol

@@ -69,9 +69,11 @@ def _hbox(machine: Machine, _: str) -> None:
     _fill(machine, Box())
 
 
-@COMMANDS.add("cm@tabular")
-def _tabular(machine: Machine, _: str) -> None:
-    open_box(machine, Box("tabular"))
+@COMMANDS.add("cm@tabular cm@array")
+def _tabular(machine: Machine, command: str) -> None:
+    """An array lays out graphics in a float. Elsewhere it is part of a formula, and so of the text."""
+    is_formula = command == "cm@array" and not machine.scope.body("@captype")
+    open_box(machine, Box("plain" if is_formula else "tabular"))
 
 
 @COMMANDS.add("multicolumn")

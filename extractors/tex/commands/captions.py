@@ -22,8 +22,14 @@ def _float(machine: Machine, _: str) -> None:
     machine.scope.assign("@captype", Macro(kind))
     # The first caption takes this target over, so labels before it or outside its minipage find it.
     machine.scope.target = Target(kind)
-    machine.scope.assign("cm@panels", Macro(str(int(machine.scope.value("c@subfigure")))))
+    if machine.scope.value("c@subfigure"):
+        _note_last_panel(machine)
     set_counter(machine, "subfigure", 0)
+
+
+def _note_last_panel(machine: Machine) -> None:
+    """A continued float goes on lettering from here."""
+    set_counter(machine, "lastpanel", machine.scope.value("c@subfigure"))
 
 
 @COMMANDS.add("{subfigure} {subtable} {subcaptionblock}")
@@ -56,7 +62,8 @@ def _caption(machine: Machine, command: str) -> None:
     text = reader.argument()
     if is_numbered and kind:
         target = _number(machine, kind)
-        machine.emit(Caption(target, machine.typeset(text)))
+        shows_letter = machine.scope.body("cm@panelformat") != "empty"
+        machine.emit(Caption(target, machine.typeset(text), shows_letter))
     elif kind.startswith("sub"):
         machine.emit(Caption(Target(kind), machine.typeset(text)))
 
@@ -73,6 +80,8 @@ def _number(machine: Machine, kind: str) -> Target:
     machine.figure_count += kind == "figure"
     if machine.figure_count > MAX_FIGURES:
         raise Exhausted(f"the document has more than {MAX_FIGURES:,} figures")
+    if kind == "figure":
+        _note_last_panel(machine)
     waiting = machine.scope.target
     target = step_counter(machine, kind)
     if waiting.kind == kind and not waiting.number:
@@ -85,15 +94,18 @@ def _number(machine: Machine, kind: str) -> Target:
 def _continued_float(machine: Machine, _: str) -> None:
     if not machine.reader.take("*"):
         kind = machine.scope.body("@captype")
-        machine.reader.push(f"\\addtocounter{{{kind}}}{{-1}}\\setcounter{{subfigure}}{{\\cm@panels}}")
+        machine.reader.push(f"\\addtocounter{{{kind}}}{{-1}}\\setcounter{{subfigure}}{{\\c@lastpanel}}")
 
 
 @COMMANDS.add("captionsetup")
 def _caption_setup(machine: Machine, _: str) -> None:
     machine.reader.take("*")
-    machine.reader.options()
-    if kind := key_values(machine.reader.argument()).get("type"):
+    applies_to = "".join(machine.reader.options()) or machine.scope.body("@captype")
+    keys = key_values(machine.reader.argument())
+    if kind := keys.get("type"):
         machine.scope.assign("@captype", Macro(kind))
+    if applies_to.startswith("sub") and "labelformat" in keys:
+        machine.scope.assign("cm@panelformat", Macro(keys["labelformat"]))
 
 
 @COMMANDS.add("label")

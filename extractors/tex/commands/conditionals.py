@@ -47,7 +47,9 @@ def _end_of_branch(machine: Machine, command: str) -> None:
         _skip_to(machine)
 
 
-@COMMANDS.add("iftrue iffalse ifmmode ifvmode ifhmode ifinner ifpdf ifpdftex ifPDFTeX", conditional=True)
+@COMMANDS.add(
+    "iftrue iffalse ifmmode ifvmode ifhmode ifinner ifpdf ifpdftex ifPDFTeX ifCLASSINFOpdf", conditional=True
+)
 def _constant(machine: Machine, command: str) -> None:
     _branch(machine, command in ("iftrue", "ifhmode") or "pdf" in command.lower())
 

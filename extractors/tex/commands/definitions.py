@@ -19,23 +19,30 @@ from extractors.tex.scope import Commands, Meaning
 COMMANDS = Commands()
 
 _PARAMETER_TEXT = re.compile(r"[^{}]{0,500}")
-_TAKES_FIGURES = re.compile(r"\\caption|\\includegraphics")
+_GLYPH_CODE = re.compile(r"\\(?:mathaccent|mathchar|delimiter|mathpalette|ooalign)")
+"""A symbol built from a font's slots says less than its name does."""
 
 
 def define(machine: Machine, name: str, meaning: Meaning | None, *, is_new: bool = False) -> None:
-    """Assigns a meaning, unless that would replace a structural command with a class's machinery."""
+    """Assigns a meaning, unless that would replace a command that we know with a class's machinery."""
     everywhere, machine.global_next = machine.global_next, False
-    needs = internals(meaning.body) if isinstance(meaning, Macro) else ()
-    if name in machine.firm:
-        if name.endswith("maketitle") and isinstance(meaning, Macro) and _TAKES_FIGURES.search(meaning.body):
-            needs = ()
-        if needs or (not is_new and (machine.in_style_file or name.startswith("{"))):
+    body = meaning.body if isinstance(meaning, Macro) else ""
+    is_teaser = name.endswith("maketitle") and r"\caption" in body
+    if not is_teaser and (_GLYPH_CODE.search(body) or _is_protected(machine, name, body, is_new)):
+        return
+    if machine.in_style_file and isinstance(meaning, Macro) and not is_teaser:
+        meaning = replace(meaning, needs=internals(body))
+        if name in machine.scope.meanings and not machine.understands(meaning):
             return
-    if needs and machine.in_style_file and isinstance(meaning, Macro):
-        if name in machine.scope.meanings and any(each not in machine.scope.meanings for each in needs):
-            return
-        meaning = replace(meaning, needs=needs)
     machine.scope.assign(name, meaning, everywhere=everywhere)
+
+
+def _is_protected(machine: Machine, name: str, body: str, is_new: bool) -> bool:
+    if name not in machine.firm:
+        return False
+    if machine.in_style_file:
+        return "@" in body or not is_new
+    return bool(internals(body)) or (name.startswith("{") and not is_new)
 
 
 def read_name(machine: Machine) -> str:
@@ -83,7 +90,7 @@ def _let(machine: Machine, _: str) -> None:
 @COMMANDS.add("futurelet")
 def _futurelet(machine: Machine, _: str) -> None:
     name, first, second = read_name(machine), machine.reader.token(), machine.reader.token()
-    define(machine, name, meaning_of(machine, second))
+    define(machine, name, meaning_of(machine, second) or Macro(second))
     machine.reader.push(sealed(first) + sealed(second))
 
 
@@ -101,7 +108,7 @@ def _signature(machine: Machine, command: str, name: str) -> tuple[tuple[Paramet
 
 @COMMANDS.add(
     "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd "
-    "newcommandtwoopt NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand "
+    "newcommandx newcommandtwoopt NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand "
     "NewExpandableDocumentCommand"
 )
 def _new_command(machine: Machine, command: str) -> None:
@@ -163,3 +170,12 @@ def _at_begin_document(machine: Machine, _: str) -> None:
     code = machine.reader.argument()
     is_due = machine.in_style_file or machine.preamble is not None
     machine.reader.push(code if is_due else f"\\gappto\\cm@atbegin{{{code.replace('#', '##')}}}")
+
+
+@COMMANDS.add("patchcmd")
+def _patch(machine: Machine, _: str) -> None:
+    """The text that a patch looks for is in a class that we do not read. Only a teaser is worth adding."""
+    machine.reader.optional()
+    name, _old, replacement, *_outcomes = (machine.reader.argument() for _ in range(5))
+    if "maketitle" in name and r"\caption" in replacement:
+        machine.reader.push(f"\\gappto\\@maketitle{{{replacement}}}")

@@ -6,6 +6,7 @@ from extractors.tex.commands.boxes import set_line_width
 from extractors.tex.commands.drawings import opens_drawing, read_drawing
 from extractors.tex.machine import Finished, Machine
 from extractors.tex.macros import Macro
+from extractors.tex.nodes import Box
 from extractors.tex.scope import Builtin, Commands
 from extractors.tex.source import PAR, compilable
 
@@ -29,6 +30,8 @@ def _begin(machine: Machine, _: str) -> None:
         return
     scope = machine.scope
     key = f"{{{name}}}" if f"{{{name}}}" in scope.meanings else name
+    if key not in scope.meanings and name.lower().rstrip("*").endswith("figure"):
+        key = "{figure}"  # A float of the class's own, such as `widefigure`.
     meaning = scope.meanings.get(key)
     if isinstance(meaning, Macro) and _HIDES.match(meaning.body):
         meaning = COMMANDS["cm@unread"]
@@ -73,7 +76,10 @@ def _begin_document(machine: Machine) -> None:
     ]
     machine.run(r"\cm@atbegin")
     machine.preamble = compilable("".join([*heads, _BEGIN_DOCUMENT.split(sources[-1])[0]]))
-    machine.page.nodes[:] = [node for node in machine.page.nodes if not isinstance(node, str)]
+    machine.page.nodes[:] = [
+        node for node in machine.page.nodes if isinstance(node, Box) and node.kind == "float"
+    ]
+    machine.scope.assign("cm@indocument", Macro(""), everywhere=True)
     _set_columns(machine, "")
 
 
@@ -92,7 +98,7 @@ def _set_columns(machine: Machine, _: str) -> None:
 
 @COMMANDS.add(
     "{verbatim} {verbatim*} {Verbatim} {BVerbatim} {lstlisting} {minted} {comment} {filecontents} "
-    "{filecontents*} {thebibliography} {CCSXML} {alltt} {algorithmic} {tcblisting} cm@unread"
+    "{filecontents*} {thebibliography} {CCSXML} {alltt} {verbatimwrite} {VerbatimOut} {tcblisting} cm@unread"
 )
 def _unread(machine: Machine, _: str) -> None:
     name = machine.scope.body("@currenvir")
@@ -108,3 +114,11 @@ def _set_comment(machine: Machine, command: str) -> None:
     name = machine.word()
     meaning = COMMANDS["cm@unread"] if command == "cm@exclude" else Macro("")
     machine.scope.assign(f"{{{name}}}", meaning, everywhere=True)
+
+
+@COMMANDS.add("cm@titlefigures")
+def _title_figures(machine: Machine, _: str) -> None:
+    """Authors also put a teaser inside `\\title` or `\\author`."""
+    for name in ("cm@authors", "cm@title"):
+        if r"\caption" in machine.expand(machine.scope.body(name)):
+            machine.reader.push(f"{{\\{name}}}")

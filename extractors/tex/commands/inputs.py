@@ -3,19 +3,24 @@
 import posixpath
 import re
 
+from extractors.tex.commands.conditionals import COMMANDS as CONDITIONALS
 from extractors.tex.commands.conditionals import choose
 from extractors.tex.commands.expansion import command_name
 from extractors.tex.machine import Machine
 from extractors.tex.macros import Macro
 from extractors.tex.nodes import Box
 from extractors.tex.scope import Commands
-from extractors.tex.source import reveal
+from extractors.tex.source import PAR, reveal
 from storage.records.failures import Cause, Problem, Refusal
 
 COMMANDS = Commands()
 
 _BARE_NAME = re.compile(r'"[^"\n]*"|(?:[^\s{}\\]|\\(?!relax)[A-Za-z]+)+')
 _DOCUMENT = re.compile(r"\\begin\s*\{document\}")
+_CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,2000}\])?\s*\{[^{}]*\}")
+_REFERENCE_MACRO = re.compile(
+    r"\\newcommand\*?(\{?\\[A-Za-z]+\}?\[1\]\{[^{}@]{0,40}\\(?:auto|c|C)?ref\{[^{}@]{0,40}\}[^{}@]{0,9}\})"
+)
 _END_DOCUMENT = re.compile(r"\\end\s*\{document\}")
 _DISTRIBUTED_INPUT = re.compile(r"(?:epsf|psfig|glyphtounicode|amssym|xy|xypic|pdfcolor|colordvi)(?:\.\w+)?")
 _DISTRIBUTED_PACKAGE = re.compile(
@@ -26,7 +31,7 @@ _DISTRIBUTED_PACKAGE = re.compile(
 )
 """Copies of these come with many papers. The prelude already says what they do."""
 _MAX_CLASS_CHARACTERS = 12_000
-"""Separates an author's own class, which holds macros, from a publisher's, which holds only layout."""
+"""Separates an author's class, which is run, from a publisher's, of which we take only the shorthands for `\\ref`."""
 
 
 def file_name(machine: Machine, source: str) -> str:
@@ -45,9 +50,11 @@ def _read(machine: Machine, name: str, *, is_document: bool = False) -> None:
     if path in machine.open_files:
         machine.report(Problem(Cause.INPUT_LOOP, f"{machine.open_files[-1]} inputs {path}, which is open"))
     elif path.endswith(".sty"):
-        _load_style(machine, path)
+        _load_style(machine, path, text)
     elif (is_document or machine.preamble is not None) and (begin := _DOCUMENT.search(text)):
-        machine.run_file(path, _END_DOCUMENT.split(text[begin.end() :])[0])
+        # A standalone picture's preamble holds definitions that its drawing needs.
+        head = "" if is_document else _CLASS.sub("", text[: begin.start()]).replace(PAR, " ")
+        machine.run_file(path, head + _END_DOCUMENT.split(text[begin.end() :])[0])
     else:
         machine.run_file(path, text)
 
@@ -116,19 +123,28 @@ def _use(machine: Machine, command: str) -> None:
     for name in (name.strip() for name in names):
         base = posixpath.basename(name)
         machine.scope.assign(command_name(f"ver@{base}"), Macro(""))
-        hooks = [f"cm@option@{each}" for each in re.findall(r"\w+", options) if suffix == ".cls"]
-        for hook in ["cm@style@" + re.sub(r"[0-9_-].*", "", base), *hooks]:
-            machine.run(machine.scope.body(hook).replace("##", "#"))
+        _apply_known_style(machine, base, re.findall(r"\w+", options) if suffix == ".cls" else [])
         if _DISTRIBUTED_PACKAGE.fullmatch(base):
             continue
         try:
             path = machine.files.find([name + suffix], machine.folders())
-            if suffix == ".sty" or len(machine.files.source(path)) <= _MAX_CLASS_CHARACTERS:
-                machine.scope.assign("cm@options", Macro(options))
-                _load_style(machine, path)
+            source = machine.files.source(path)
         except Refusal as refusal:
             if refusal.problem.cause != Cause.MISSING_FILE:
                 machine.report(refusal.problem)
+            continue
+        if suffix == ".cls" and len(source) > _MAX_CLASS_CHARACTERS:
+            source = "".join(rf"\providecommand{each}" for each in _REFERENCE_MACRO.findall(source))
+        machine.scope.assign("cm@options", Macro(options))
+        _load_style(machine, path, source)
+
+
+def _apply_known_style(machine: Machine, name: str, class_options: list[str]) -> None:
+    """Runs what the prelude knows of a class or package: its page width and how it numbers things."""
+    for hook in ["style@" + re.sub(r"[0-9_-].*", "", name), *(f"option@{each}" for each in class_options)]:
+        machine.run(machine.scope.body(f"cm@{hook}").replace("##", "#"))
+    for option in class_options:
+        machine.scope.assign(f"ifCLASSOPTION{option}", CONDITIONALS["iftrue"])
 
 
 @COMMANDS.add("DeclareOption")
@@ -139,7 +155,7 @@ def _declare_option(machine: Machine, _: str) -> None:
         machine.reader.push(f"\\gappto\\cm@chosen{{{code}}}")
 
 
-def _load_style(machine: Machine, path: str) -> None:
+def _load_style(machine: Machine, path: str, source: str) -> None:
     """Keeps a style file's definitions. Its output, and any group that it leaves open, are dropped."""
     if path in machine.read_files:
         return
@@ -147,7 +163,7 @@ def _load_style(machine: Machine, path: str) -> None:
     box, depth, was_in_style_file = scope.box, len(scope.groups), machine.in_style_file
     scope.box, machine.in_style_file = Box(), True
     try:
-        machine.run_file(path, machine.files.source(path))
+        machine.run_file(path, source)
     finally:
         scope.close_to(depth)
         scope.box, machine.in_style_file, machine.global_next = box, was_in_style_file, False

@@ -1,0 +1,88 @@
+import pytest
+
+from tests.extractors.tex.papers import figure, numbered_files, scan
+
+PRINTS_YES = [
+    r"\def\x{no}{\def\x{yes}\x}",
+    r"\def\x{yes}{\def\x{no}}\x",
+    r"\def\x{no}{\def\x{no}{\gdef\x{yes}}}\x",
+    r"\def\x{yes}\begin{quote}\renewcommand\x{no}\end{quote}\x",
+    r"\def\x{yes}\let\y\x\def\x{no}\y",
+    r"\def\x{yes}\edef\y{\x}\def\x{no}\y",
+    r"\def\x(#1,#2){#2}\x(no,yes)",
+    r"\def\outer@#1{\def\inner##1{#1##1}}\outer@{y}\inner{es}",
+    r"\expandafter\def\csname a:1\endcsname{yes}\csname a:1\endcsname",
+    r"\newcommand\x{yes}\providecommand\x{no}\x",
+    r"\NewDocumentCommand\x{s O{y} m}{\IfBooleanTF{#1}{#2#3}{no}}\x*{es}",
+    r"\NewDocumentEnvironment{x}{m}{y}{#1}\begin{x}{s}e\end{x}",
+    r"\newif\iflong\longtrue\iflong yes\else no\fi",
+    r"\newif\iflong{\longtrue}\iflong no\else yes\fi",
+    r"\iffalse\newif\ifshort\ifsome no\fi\else yes\fi",
+    r"\ifdefined\nothing no\else yes\fi",
+    r"\unless\ifdefined\nothing yes\fi",
+    r"\def\x{a}\def\y{a}\ifx\x\y yes\else no\fi",
+    r"\def\x{1}\if\x1yes\else no\fi",
+    r"\def\x{12}\ifnum\x>3 yes\else no\fi",
+    r"\ifdim 1in>2cm yes\else no\fi",
+    r"\ifcase2 no\or no\or yes\else no\fi",
+    r"\def\x#1{\if\relax\detokenize{#1}\relax y\else#1\fi}\x{}\x{es}",
+    r"\newboolean{on}\setboolean{on}{true}\ifthenelse{\boolean{on}\AND\NOT\(1>2\)}{yes}{no}",
+    r"\newtoggle{x}\toggletrue{x}\iftoggle{x}{yes}{no}",
+    r"\def\x{\@ifnextchar[{no}{y}}\x es",
+    r"\foreach\x/\y in {y/e,s/}{\x\y}",
+    r"\excludecomment{draft}\begin{draft}no\end{draft}yes",
+    r"\newenvironment{draft}{\comment}{\endcomment}\begin{draft}no\end{draft}yes",
+]
+
+
+@pytest.mark.parametrize("source", PRINTS_YES)
+def test_macros_and_conditionals_print_what_tex_prints(tmp_path, source):
+    assert scan(tmp_path, figure("a", source)).figures[0].caption == "yes"
+
+
+def test_loop_places_a_graphic_for_each_item_of_a_range(tmp_path):
+    body = r"\begin{figure}\foreach \n in {a,...,c}{\includegraphics{\n}}\caption{All.}\end{figure}"
+    assert numbered_files(scan(tmp_path, body)) == [("1", "a.pdf", "b.pdf", "c.pdf")]
+
+
+def test_conference_style_cannot_replace_structure_but_its_shorthands_work(tmp_path):
+    style = r"""
+        \def\caption{\refstepcounter\@captype \@dblarg{\@caption\@captype}}
+        \renewenvironment{figure}{\@float{figure}}{\end@float}
+        \def\section{\@startsection{section}{1}{\z@}{-2ex}{1ex}{\large\bf}}
+        \def\maketitle{\par\begingroup\@makefnmark junk}
+        \def\marked#1{\@tempboxa\vrule junk}
+        \DeclareRobustCommand\onedot{\futurelet\@let@token\@onedot}
+        \def\@onedot{\ifx\@let@token.\else.\null\fi\xspace}
+        \def\vs{\emph{vs}\onedot}
+        \begingroup \iffalse
+    """
+    body = r"\maketitle\section{One}\label{s}" + figure("a", r"\marked{Speed} \vs size, part \ref{s}.")
+    outline = scan(tmp_path, body, r"\usepackage{conf}", {"conf.sty": style})
+    assert [found.caption for found in outline.figures] == ["Speed vs. size, part 1."]
+
+
+def test_author_may_wrap_a_structural_command(tmp_path):
+    preamble = r"\let\old\caption\renewcommand\caption[1]{\old{Note: #1}}"
+    assert scan(tmp_path, figure("a"), preamble).figures[0].caption == "Note: A chart."
+
+
+def test_package_option_chooses_a_branch(tmp_path):
+    style = r"\newif\iflong\DeclareOption{long}{\longtrue}\ProcessOptions\relax"
+    body = rf"\iflong{figure('a')}\else{figure('b')}\fi"
+    outline = scan(tmp_path, body, r"\usepackage[long]{mine}", {"mine.sty": style})
+    assert numbered_files(outline) == [("1", "a.pdf")]
+
+
+@pytest.mark.parametrize(
+    ("head", "numbers"),
+    [
+        (r"\documentclass{article}", ["1", "2"]),
+        (r"\documentclass{article}\counterwithin{figure}{section}", ["1.1", "A.1"]),
+        (r"\documentclass{article}\numberwithin{figure}{section}\unknown{\section}", ["1.1", "A.1"]),
+        (r"\documentclass{mnras}", ["1", "A1"]),
+    ],
+)
+def test_appendix_figures_are_numbered_as_the_class_does(tmp_path, head, numbers):
+    body = rf"\section{{One}}{figure('a')}\appendix\section{{More}}{figure('b')}"
+    assert [found.number for found in scan(tmp_path, body, head=head).figures] == numbers
