@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 from extractors.render import boxes, text
 from extractors.render.layout import Part
-from extractors.render.pixels import LONG_SIDE, MARGIN, MAX_SIDE, cut, resized, turned
+from extractors.render.pixels import LONG_SIDE, MARGIN, cut, resized, turned
 from extractors.render.records import Pixels, Tile
 from storage.records.geometry import Box, PixelBox
 
 MAX_SHEET_PIXELS = 10_000_000
+MAX_SHEET_SIDE = 8000
+"""Pixels. Enough to keep a column of graphics legible that runs over several pages."""
 VECTOR_SCALE = 4
 """Pixels a printed point (288 dpi): the least for a figure with a vector graphic, whose text may be paths."""
 RASTER_SCALE = 5
@@ -64,7 +66,9 @@ def _scale(parts: Sequence[Part], tiles: Mapping[int, Tile], width: float, heigh
             needs += [detail, VECTOR_SCALE, LONG_SIDE / max(width, height)]
         else:
             needs.append(min(detail, max(RASTER_SCALE, LONG_SIDE / max(width, height))))
-    return min(max(needs), MAX_SIDE / max(width, height), math.sqrt(MAX_SHEET_PIXELS / (width * height)))
+    return min(
+        max(needs), MAX_SHEET_SIDE / max(width, height), math.sqrt(MAX_SHEET_PIXELS / (width * height))
+    )
 
 
 def _on_pixels(box: Box, sheet: Pixels) -> PixelBox:

@@ -33,6 +33,8 @@ _ENVIRONMENT = {
 }
 _JOB = "chartmine-drawing"
 _ABSENT_CLASS = re.compile(r"File `[^'\n]{1,80}\.cls' not found")
+_COMMENT = re.compile(r"(?<!\\)%.*")
+_NAMED_LEGEND = re.compile(r"legend to name\s*=\s*\{?([\w:.-]+)")
 _ERROR = re.compile(r"^! ?(.+)\n(.*)", re.MULTILINE)
 
 
@@ -62,10 +64,22 @@ def _document(drawing: Drawing, preamble: str) -> str:
             drawing.setup,
             rf"\chartmineBegin{{{drawing.line_width:.3f}bp}}",
             f"{drawing.tex}%",
-            rf"\chartmineEnd{{{SPILL_ROOM}bp}}",
+            r"\chartmineEnd",
+            *(rf"\chartmineLegend{{{name}}}" for name in _legends_placed_elsewhere(drawing.tex)),
+            rf"\chartmineShip{{{SPILL_ROOM}bp}}",
             r"\end{document}",
         )
     )
+
+
+def _legends_placed_elsewhere(tex: str) -> list[str]:
+    """The paper prints such a legend where it refers to the name. It is kept with its chart instead."""
+    tex = _COMMENT.sub("", tex)
+    return [name for name in dict.fromkeys(_NAMED_LEGEND.findall(tex)) if not _is_placed(name, tex)]
+
+
+def _is_placed(name: str, tex: str) -> bool:
+    return any(f"{command}{{{name}}}" in tex for command in ("ref", "ref*", "pgfplotslegendfromname"))
 
 
 def _compile(document: str, drawing: Drawing, root: Path, folder: str, scratch: Path) -> Compiled:
@@ -75,8 +89,8 @@ def _compile(document: str, drawing: Drawing, root: Path, folder: str, scratch: 
         job.with_suffix(".tex").write_text(document, encoding="utf-8", errors="replace")
         _convert_postscript(drawing, root, folder, work)
         output = _pdflatex(job, root, folder)
-        if "Rerun to get cross-references right" in output and "undefined references" in output:
-            output = _pdflatex(job, root, folder)  # pgfplots places a named legend through a reference.
+        if _needs_second_pass(job, output):
+            output = _pdflatex(job, root, folder)
         _refuse_outside_reads(job, root, folder)
         if absent := _ABSENT_CLASS.search(output):  # TeX went on with no class, and so with no font sizes.
             return Compiled(None, absent[0])
@@ -100,6 +114,13 @@ def _pdflatex(job: Path, root: Path, folder: str) -> str:
         environment={**_ENVIRONMENT, "TEXMFOUTPUT": str(work), "TEXINPUTS": f".:{work}:"},
         typed=b"\n" * MISSING_FILES,
     ).output
+
+
+def _needs_second_pass(job: Path, output: str) -> bool:
+    """References, named legends and the positions of `remember picture` all come from the first pass."""
+    notes = job.with_suffix(".aux")
+    noted = notes.read_bytes() if notes.exists() else b""
+    return rb"\pgfsyspdfmark" in noted or (rb"\newlabel" in noted and "undefined references" in output)
 
 
 def _convert_postscript(drawing: Drawing, root: Path, folder: str, work: Path) -> None:

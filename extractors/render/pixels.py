@@ -12,7 +12,7 @@ from storage.records.geometry import PixelBox
 LONG_SIDE = 1600
 """Pixels. The least that a vector graphic gets on its long side."""
 MAX_SIDE = 4000
-"""Pixels. The most that any image gets on its long side."""
+"""Pixels. The most that any graphic gets on its long side."""
 PAPER_WHITE = 250
 """Of 255. A pixel with a darker channel is ink, and a lighter one is paper or JPEG noise."""
 MARGIN = 0.01

@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from extractors.render.records import Pixels
 
-FONT_SIZE = 8
+FONT_SIZE = 7.5
 """Points. DejaVu Sans at this size looks as large as a paper's 9-point captions."""
 LINE_HEIGHT = 1.25
 """Of the font size."""

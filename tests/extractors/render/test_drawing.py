@@ -1,4 +1,5 @@
 import pytest
+from PIL import ImageChops, ImageStat
 
 from extractors.outline import Drawing, Picture
 from storage.records.failures import Cause
@@ -9,6 +10,7 @@ from tests.extractors.render.papers import (
     TIKZ,
     causes,
     colour_at,
+    decoded,
     misplaced_share,
     needs,
     pdf,
@@ -68,6 +70,42 @@ def test_reference_inside_a_drawing_is_resolved(tmp_path):
 
 
 @needs("pdflatex")
+def test_overlay_finds_the_node_of_a_remembered_picture(tmp_path):
+    tex = (
+        r"\tikz[remember picture]\node[fill=blue,minimum size=2cm] (a) {};\hspace{2cm}\rule{2cm}{2cm}"
+        r"\tikz[remember picture,overlay]\fill[red] (a) circle (5mm);"
+    )
+    assert colour_at(render(tmp_path, {}, Drawing(tex, 300)).image, 1 / 6, 0.5) == RED
+
+
+@needs("pdflatex")
+def test_named_legend_stays_with_its_chart(tmp_path):
+    axis = r"\begin{axis}[legend to name=shared]\addplot coordinates {(0,0) (1,1)};\legend{Adam}\end{axis}"
+    drawing = Drawing(rf"\begin{{tikzpicture}}{axis}\end{{tikzpicture}}", 300)
+    rendered = render(tmp_path, {}, drawing, preamble=TIKZ + r"\usepackage{pgfplots}")
+    assert "Adam" in text_of(rendered.graphics[0])
+
+
+@needs("pdflatex")
+@pytest.mark.parametrize(
+    ("options", "picture"),
+    [
+        ("trim=10 60 30 5,clip,angle=90", Picture("a.pdf", trim=(10, 60, 30, 5), clip=True, angle=90)),
+        ("viewport=20 70 90 190,clip", Picture("a.pdf", viewport=(20, 70, 90, 190), clip=True)),
+        ("angle=30", Picture("a.pdf", angle=30)),
+    ],
+)
+def test_options_of_a_picture_act_as_in_pdftex(tmp_path, options, picture):
+    files = {"a.pdf": pdf(FLAG, box="-50 -50 300 200", entries="/CropBox[0 0 200 100]/Rotate 270")}
+    items = picture, Drawing(rf"\includegraphics[{options}]{{a.pdf}}", 300)
+    images = [decoded(render(tmp_path, files, item).image) for item in items]
+    ours, printed = (image.crop(ImageChops.invert(image).getbbox()) for image in images)
+    assert ours.width / ours.height == pytest.approx(printed.width / printed.height, rel=0.02)
+    difference = ImageChops.difference(ours.resize((50, 50)), printed.resize((50, 50)))
+    assert max(ImageStat.Stat(difference).mean) < 12
+
+
+@needs("pdflatex")
 @needs("gs")
 def test_drawing_may_place_an_eps_file(tmp_path):
     rendered = render(
@@ -94,6 +132,18 @@ def test_drawing_cannot_write_outside_its_scratch_folder(tmp_path, command):
     target = tmp_path / "written.tex"
     render(tmp_path, {}, node("Wash " + command.replace("PATH", str(target))))
     assert not target.exists()
+
+
+@needs("pdflatex")
+def test_without_landlock_a_drawing_that_read_outside_is_discarded(tmp_path, monkeypatch):
+    (tmp_path / "landlock.py").write_text(
+        "FSAccess, LandlockError = None, OSError\ndef Ruleset(): raise LandlockError"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    (tmp_path / "private.pdf").write_bytes(pdf(FLAG))
+    drawing = node(rf"\pdfximage{{{tmp_path}/private.pdf}}\pdfrefximage\pdflastximage")
+    rendered = render(tmp_path, {}, drawing)
+    assert (rendered.image, causes(rendered)) == (None, [Cause.UNSAFE_PATH])
 
 
 def test_without_tex_an_overlay_gives_its_picture(tmp_path, monkeypatch):

@@ -123,6 +123,6 @@ ITEMS = st.recursive(
 def test_any_layout_puts_every_graphic_inside_a_bounded_image(tmp_path_factory, item):
     rendered = render(tmp_path_factory.mktemp("layout"), FILES, Picture("b.png"), item)
     width, height = decoded(rendered.image).size
-    assert max(width, height) <= 4000
+    assert max(width, height) <= 8000
     for left, top, right, bottom in places(rendered):
         assert 0 <= left < right <= width and 0 <= top < bottom <= height
