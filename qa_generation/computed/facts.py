@@ -34,6 +34,8 @@ class Amount(Struct, frozen=True):
 
     value: float
     gauge: Gauge
+    lopsided: bool = False
+    """Whether such amounts crowd at one end of the gauge, as gaps do near zero."""
 
 
 class Fact(Struct, frozen=True):

@@ -69,19 +69,23 @@ def _narrow(pick: Pick, plan: Plan, rng: Random) -> Pick | None:
 
 def _rungs(amount: Amount, count: int, rank: int, errors: float) -> list[float] | None:
     """The key at `rank` among evenly spaced values, if all of them are values that the axis shows."""
-    gauge = amount.gauge
-    values = gauge.ladder(amount.value, errors, range(-rank, count - rank))
-    wrong = values[:rank] + values[rank + 1 :]
-    return values if all(gauge.low <= value <= gauge.high for value in wrong) else None
+    gauge, rungs = amount.gauge, range(-rank, count - rank)
+    # A lopsided amount would mostly fit at one rank, so it must have room to take any.
+    needed = range(1 - count, count) if amount.lopsided else rungs
+    values = gauge.ladder(amount.value, errors, needed)
+    if all(gauge.low <= value <= gauge.high for rung, value in zip(needed, values, strict=True) if rung):
+        return gauge.ladder(amount.value, errors, rungs)
+    return None
 
 
 def _numeric_options(amount: Amount, plan: Plan, rng: Random) -> Pick | None:
-    rank = int(plan.rank * _OPTIONS)
-    values = _rungs(amount, _OPTIONS, rank, rng.uniform(*_OPTION_STEP))
-    if values is None:
-        return None
-    options = tuple(map(amount.gauge.write, values))
-    return Pick(options[rank], options)
+    step = rng.uniform(*_OPTION_STEP)
+    for count in range(_OPTIONS, 1, -1) if amount.lopsided else (_OPTIONS,):
+        rank = int(plan.rank * count)
+        if values := _rungs(amount, count, rank, step):
+            options = tuple(map(amount.gauge.write, values))
+            return Pick(options[rank], options)
+    return None
 
 
 def _filler(answer: Pick | Amount, plan: Plan, rng: Random) -> str | None:

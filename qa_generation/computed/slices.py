@@ -27,8 +27,9 @@ class Slice(Struct, frozen=True):
         return f"{self.axis} = {name}" if self.axis else quoted(name)
 
     def listed(self, names: Sequence[str]) -> str:
-        mentions = [self.mention(name) for name in names]
-        return f"{', '.join(mentions[:-1])} and {mentions[-1]}"
+        first, *others, last = names
+        rest = [name if self.axis else quoted(name) for name in (*others, last)]
+        return f"{', '.join([self.mention(first), *rest[:-1]])} and {rest[-1]}"
 
     def pick(self, key: str, among: Sequence[str]) -> Pick:
         return Pick(key, tuple(name for name in self.members if name in among), ordered=self.axis is not None)
@@ -47,7 +48,8 @@ def series_at(plot: Plot, station: Station) -> Slice | None:
 
 
 def positions_of(plot: Plot, trace: Trace) -> Slice | None:
-    members = {s.name: spot for s in plot.stations if (spot := plot.spots.get((trace, s)))}
+    spots = ((station.name, plot.spots.get((trace, station))) for station in plot.stations)
+    members = {name: spot for name, spot in spots if spot and spot.plotted}
     if len(members) < 2 or not (plot.bars or trace.series.markers):
         return None
     axis = plot.stations[0].axis

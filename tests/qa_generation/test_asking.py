@@ -77,6 +77,11 @@ def test_room_for_an_unread_panel_in_the_same_graphic_is_allowed_for():
     assert openings([wide], {"a": partial}) == {"a": "the leftmost plot"}
 
 
+def test_a_small_panel_beside_a_tall_one_is_not_in_its_row():
+    small = replace(graphic("b"), box=(1200, 0, 2400, 300))
+    assert openings([graphic("a"), small], read("ab")) == {"a": "the leftmost plot"}
+
+
 def test_the_limit_is_shared_among_panels_and_those_left_out_say_so():
     asked = ask(FIGURE, row("abc"), read("abc"), limit=2)
     asked_about = {question.evidence.points[0].graphic_id for question in asked.questions}

@@ -46,7 +46,9 @@ def test_an_incomplete_panel_gets_no_question_about_everything_in_it():
     assert not templates & {*OF_EVERYTHING, "extreme_value"}
 
 
-@pytest.mark.parametrize("name", [None, "bad\ufffdglyph", "\\alpha", "lr (0.1", "\ue012", "--", "x" * 200])
+@pytest.mark.parametrize(
+    "name", [None, "bad\ufffdglyph", "\\alpha", "lr (0.1", "\ue012", "--", "Loss _test", "x" * 200]
+)
 def test_a_series_with_no_usable_name_is_left_out_but_still_a_rival(name):
     asked = questions(changed(lines(), 0, name=name))
     assert {series for series, _ in used(asked)} == {"Birch", "Cedar"}
@@ -105,7 +107,7 @@ def test_a_value_is_not_read_where_the_curve_is_noisy():
     assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 20}
 
 
-def test_nothing_is_read_between_markers():
+def test_nothing_is_read_between_sparse_markers():
     asked = questions(lines({"Ash": (10, 80, 30, 60)}, xs=(0.0, 15.0, 25.0, 40.0)))
     assert {x for _, x in used(asked, {"value_at"})} == {0, 40}
 
@@ -172,3 +174,22 @@ def test_a_position_is_named_as_printed_unless_a_multiplier_applies(labels, said
     panel = lines(xs=xs)
     panel = replace(panel, x=replace(panel.x, ticks=xs, tick_labels=labels))
     assert any(f"Epoch = {said}" in question.question for question in questions(panel))
+
+
+def test_a_curve_is_read_between_close_markers():
+    xs = [40 * i / 13 for i in range(14)]
+    asked = questions(lines({"Ash": [10 + 2 * x for x in xs]}, xs=xs), 20)
+    assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 20, 30, 40}
+
+
+def test_a_few_bars_among_unread_marks_are_not_trusted():
+    panel = bars({"Ash": CURVES["Ash"]})
+    few = changed(panel, 0, points=panel.series[0].points[:2], boxes=panel.series[0].boxes[:2])
+    assert reasons(few) == []
+    assert reasons(replace(few, complete=False)) == ["series_not_clear"]
+
+
+def test_labels_that_all_end_in_stray_symbols_are_not_repeated():
+    panel = lines({f"{name}%": values for name, values in CURVES.items()})
+    assert reasons(panel) == []
+    assert reasons(replace(panel, y=replace(panel.y, label="Run+time+"))) == ["garbled_text"]

@@ -21,8 +21,8 @@ def count_series(plot: Plot, rng: Random) -> Fact | None:
     reach = min(count - 2, 3)
     lowest = count - rng.randint(0, reach)
     return Fact(
-        "how many different series are plotted",
-        f"exactly {BLANK} different series are plotted",
+        "how many named series are plotted",
+        f"exactly {BLANK} named series are plotted",
         Pick(str(count), tuple(str(lowest + step) for step in range(reach + 1)), ordered=True),
         "count",
         tuple(group.members.values()),

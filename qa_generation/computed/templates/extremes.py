@@ -5,6 +5,7 @@ from random import Random
 from qa_generation.computed.facts import BLANK, Amount, Fact, Template
 from qa_generation.computed.slices import draw_slice, leader
 from qa_generation.computed.view import Plot
+from qa_generation.computed.view.labels import quoted
 
 
 def extreme_name(plot: Plot, rng: Random) -> Fact | None:
@@ -35,7 +36,10 @@ def extreme_value(plot: Plot, rng: Random) -> Fact | None:
     spot = plot.point(trace, values.index(max(values) if top else min(values)))
     if spot is None or not plot.readable(spot):
         return None
-    subject = f"{plot.superlative(top=top)} {plot.subject(trace)}"
+    # Error bars and bands reach further than the curve does.
+    curve = f"the {quoted(trace.name)} curve" if trace.name else "the curve"
+    measure = plot.subject(trace) if plot.bars else f"{plot.quantity} on {curve}"
+    subject = f"{plot.superlative(top=top)} {measure}"
     return Fact(
         f"roughly what is the {subject}",
         f"the {subject} is {BLANK}",

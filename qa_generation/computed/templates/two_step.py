@@ -26,7 +26,11 @@ def gap(plot: Plot, rng: Random) -> Fact | None:
         return None
     subject = f"the absolute difference in {group.measure} between {group.listed(names)}"
     return Fact(
-        f"roughly what is {subject}", f"{subject} is {BLANK}", Amount(difference, gauge), "difference", spots
+        f"roughly what is {subject}",
+        f"{subject} is {BLANK}",
+        Amount(difference, gauge, lopsided=True),
+        "difference",
+        spots,
     )
 
 

@@ -15,7 +15,7 @@ from storage.records.reading import Panel, Reading
 _ROOM = 0.6
 # The same where the reader reports nothing left out, so that only a gap as large as the panel raises doubt.
 _ROOM_IF_ALL_READ = 1.1
-# Share of the shorter panel's height that two panels have in common when they stand in one row.
+# Share of the taller panel's height that two panels have in common when they stand in one row.
 _SAME_ROW = 0.6
 _ONLY = "the chart"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
@@ -93,7 +93,7 @@ def _by_label(cells: Sequence[_Cell]) -> list[str | None]:
 def _place(box: Box, boxes: Sequence[Box], image: Box, room: float) -> str | None:
     rows = _rows(boxes)
     if rows is None:
-        return None
+        return _place_beside(box, boxes, image, room)
     row = next(row for row in rows if box in row)
     bands = [(min(cell[1] for cell in row), max(cell[3] for cell in row)) for row in rows]
     down = _count(bands, rows.index(row), (image[1], image[3]), room)
@@ -102,13 +102,23 @@ def _place(box: Box, boxes: Sequence[Box], image: Box, room: float) -> str | Non
         return None
     if down == _ALONE:
         return _ONLY if across == _ALONE else _nth(across, "plot", "left", "right")
-    if across == _ALONE:
-        single_column = len(rows) == len(boxes) and None not in (down.before, down.after)
-        if single_column:
-            return _nth(down, "plot", "top", "bottom")
+    at_an_end = 0 in (down.before, down.after)
+    if across == _ALONE and (
+        at_an_end or (len(rows) == len(boxes) and None not in (down.before, down.after))
+    ):
+        return _nth(down, "plot", "top", "bottom")
     plot = "the plot" if across == _ALONE else _nth(across, "plot", "left", "right")
     band = _nth(down, "row", "top", "bottom")
     return plot and band and f"{plot} in {band}"
+
+
+def _place_beside(box: Box, boxes: Sequence[Box], image: Box, room: float) -> str | None:
+    """Where there are no rows, a panel can still have one side of the image to itself."""
+    others = [other for other in boxes if other != box]
+    if all(other[0] >= box[2] for other in others) or all(other[2] <= box[0] for other in others):
+        place = _place(box, [box], image, room)
+        return place if place in ("the leftmost plot", "the rightmost plot") else None
+    return None
 
 
 def _rows(boxes: Sequence[Box]) -> list[list[Box]] | None:
@@ -126,7 +136,7 @@ def _rows(boxes: Sequence[Box]) -> list[list[Box]] | None:
 
 def _side_by_side(one: Box, other: Box) -> bool:
     shared = min(one[3], other[3]) - max(one[1], other[1])
-    return shared >= _SAME_ROW * min(one[3] - one[1], other[3] - other[1])
+    return shared >= _SAME_ROW * max(one[3] - one[1], other[3] - other[1])
 
 
 def _count(spans: Sequence[Span], index: int, whole: Span, room: float) -> _Count | None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from qa_generation.computed.numbers import Gauge
-from qa_generation.computed.view.labels import axis_name, quoted
+from qa_generation.computed.view.labels import axis_name, garbled, is_numeral, quoted
 from qa_generation.computed.view.rulers import Frame, Ruler, ruler_of
 from qa_generation.computed.view.spots import Spot, Station, spot_at, spot_of_point, stations_of
 from qa_generation.computed.view.traces import Trace, position_axis, traces_of, value_axis
@@ -83,7 +83,9 @@ class Plot(Struct, frozen=True, eq=False):
         """Such as `Loss of “Adam”`."""
         if trace.name is None:
             return self.quantity
-        name = f"the {quoted(trace.name)} segment" if self.stacked else quoted(trace.name)
+        name = quoted(trace.name)
+        if self.stacked or is_numeral(trace.name):
+            name = f"the {name} {'segment' if self.stacked else 'series'}"
         return f"{self.quantity} {preposition} {name}"
 
     def superlative(self, *, top: bool) -> str:
@@ -101,6 +103,9 @@ def plots_of(panel: Panel, frame: Frame) -> list[Plot]:
         raise Unaskable("too_small")
     if sum(series.mark == "line" or series.name is not None for series in panel.series) > _MOST_SERIES:
         raise Unaskable("too_many_series")
+    categories = [tick for tick in (*panel.x.ticks, *panel.y.ticks) if isinstance(tick, str)]
+    if garbled([panel.x.label, panel.y.label, *categories, *(series.name for series in panel.series)]):
+        raise Unaskable("garbled_text")
     traces = traces_of(panel, frame)
     placed = [trace for trace in traces if trace]
     if not placed:
@@ -110,7 +115,7 @@ def plots_of(panel: Panel, frame: Frame) -> list[Plot]:
         raise Unaskable("series_not_named")
     groups: dict[object, list[Trace]] = {}
     for trace in named:
-        if trace.followable:
+        if trace.followable and not _stray_bars(trace, panel):
             series = trace.series
             groups.setdefault((series.axis, series.mark, series.lying, series.stacked), []).append(trace)
     if not groups:
@@ -121,6 +126,12 @@ def plots_of(panel: Panel, frame: Frame) -> list[Plot]:
 def _needs_no_name(trace: Trace, traces: Sequence[Trace | None], panel: Panel) -> bool:
     # With twin axes, only a name or a colour would say which unnamed series is on which.
     return panel.complete and len(traces) == 1 and not trace.series.stacked and panel.y2 is None
+
+
+def _stray_bars(trace: Trace, panel: Panel) -> bool:
+    """A few rectangles among marks that were not read are more likely parts of a box plot than bars."""
+    axis = position_axis(panel, trace.series)
+    return trace.series.mark == "bar" and not panel.complete and len(trace.series.points) < len(axis.ticks)
 
 
 def _besides(trace: Trace, traces: Sequence[Trace]) -> list[Trace]:

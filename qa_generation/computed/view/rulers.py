@@ -17,7 +17,7 @@ _ERROR_OF_AXIS = 0.02
 _ERROR_OF_TICK_GAP = 0.2
 # Pixels between where a tick is and where its value puts it, beyond which the scale is not what it claims.
 _TICK_MISFIT = 2.0
-_NUMBER_AND_UNIT = re.compile(r"(-?\d+(?:\.\d+)?)(\D*)")
+_NUMBER_AND_UNIT = re.compile(r"(-?\d+(?:\.\d+)?)( ?[^\W\d]*|[%°×])")
 
 
 class Frame(Struct, frozen=True):

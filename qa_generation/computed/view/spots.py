@@ -15,6 +15,8 @@ from storage.records.reading import Axis, Position
 # The eye finds a position to within these pixels, or this share of the plot's width.
 _AIM_PIXELS = 3.0
 _AIM_OF_WIDTH = 0.01
+# Between markers further apart than this share of the plot's width, a line is only a guide to the eye.
+_SPARSE_MARKERS = 0.125
 # Pixels: a thinner or shorter bar shows no colour.
 _SMALLEST_BAR = 3.0
 # Share of a bar that another may cover before it looks like part of a stack.
@@ -55,6 +57,8 @@ class Spot(Struct, frozen=True):
     """The least and greatest level, in pixels, that an eye aiming at it may land on."""
     clear: bool
     """Whether no other curve runs through it."""
+    plotted: bool = True
+    """Whether it is one of the series' points, and not a place between two."""
 
     @property
     def level(self) -> float:
@@ -80,14 +84,17 @@ def spot_at(trace: Trace, station: Station, others: Sequence[Trace], area: Box) 
     if len(near) == 1 or (len(near) and trace.series.mark == "line"):
         nearest = near[np.argmin(np.abs(trace.along[near] - station.pixel))]
         return spot_of_point(trace, int(nearest), others, area)
-    if trace.series.mark == "bar" or trace.series.markers or isinstance(station.position, str):
-        # Between markers the line is only a guide: nothing was measured there.
+    if trace.series.mark == "bar" or isinstance(station.position, str):
         return None
     (crossed,) = np.nonzero(np.diff(trace.along > station.pixel))
-    if len(crossed) != 1 or not trace.visible[crossed[0] : crossed[0] + 2].all():
+    if len(crossed) != 1:
         return None
-    across = float(_curve_at(trace, [station.pixel])[0])
-    return _curve_spot(trace, (station.position, trace.ruler.value(across)), station.pixel, others, area)
+    ends = slice(crossed[0], crossed[0] + 2)
+    sparse = trace.series.markers and np.ptp(trace.along[ends]) > _SPARSE_MARKERS * (area[2] - area[0])
+    if sparse or not trace.visible[ends].all():
+        return None
+    point = (station.position, trace.ruler.value(_curve_at(trace, [station.pixel])[0]))
+    return _curve_spot(trace, point, station.pixel, others, area, plotted=False)
 
 
 def spot_of_point(trace: Trace, index: int, others: Sequence[Trace], area: Box) -> Spot | None:
@@ -95,7 +102,9 @@ def spot_of_point(trace: Trace, index: int, others: Sequence[Trace], area: Box) 
         return None
     if trace.series.mark == "bar":
         return _bar_spot(trace, index, others)
-    return _curve_spot(trace, trace.series.points[index], float(trace.along[index]), others, area)
+    return _curve_spot(
+        trace, trace.series.points[index], float(trace.along[index]), others, area, plotted=True
+    )
 
 
 def _curve_at(trace: Trace, pixels: Sequence[float]) -> list[float]:
@@ -104,7 +113,13 @@ def _curve_at(trace: Trace, pixels: Sequence[float]) -> list[float]:
 
 
 def _curve_spot(
-    trace: Trace, point: tuple[Position, float], x: float, others: Sequence[Trace], area: Box
+    trace: Trace,
+    point: tuple[Position, float],
+    x: float,
+    others: Sequence[Trace],
+    area: Box,
+    *,
+    plotted: bool,
 ) -> Spot | None:
     aim = max(_AIM_PIXELS, _AIM_OF_WIDTH * (area[2] - area[0]))
     near = np.abs(trace.along - x) <= aim
@@ -112,13 +127,13 @@ def _curve_spot(
         return None
     y = trace.ruler.pixel(point[1])
     seen = [y, *trace.across[near]]
-    if not trace.series.markers:
+    if not (plotted and trace.series.markers):
         seen += _curve_at(trace, [x - aim, x + aim])
     levels = np.sign(trace.ruler.slope) * np.array(seen)
     curves = [other.shape for other in others if other.series.mark == "line"]
     clear = not any(shapely.dwithin(curve, shapely.Point(x, y), burial_distance(area)) for curve in curves)
     box = (x - _POINT_RADIUS, y - _POINT_RADIUS, x + _POINT_RADIUS, y + _POINT_RADIUS)
-    return Spot(trace, *point, box, float(levels.min()), float(levels.max()), clear)
+    return Spot(trace, *point, box, float(levels.min()), float(levels.max()), clear, plotted)
 
 
 def _bar_spot(trace: Trace, index: int, others: Sequence[Trace]) -> Spot | None:
