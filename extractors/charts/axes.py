@@ -15,7 +15,7 @@ from extractors.charts.numbers import (
 from extractors.charts.rules import Rule
 from extractors.charts.scales import evenly_spaced, fit_scale, to_values
 from extractors.charts.sides import Side
-from extractors.charts.ticks import Ticks, label_box, tick_marks
+from extractors.charts.ticks import Ticks, grid_lines, label_box, tick_marks
 from extractors.page import Text, boxes
 from extractors.page.model import UNKNOWN
 from storage.records.geometry import Box
@@ -29,6 +29,8 @@ class Ruler(Struct, frozen=True):
     """An axis with the ink that it was read from."""
 
     axis: Axis
+    frame: Box
+    side: Side
     ticks: Ticks
     texts: tuple[Text, ...]
     """Tick labels, multiplier and axis label."""
@@ -49,16 +51,20 @@ def build_ruler(
         if multiplier is None or len(notes) > 1:
             return None
         values = [float(f"{value * multiplier.factor + multiplier.shift:.15g}") for value in values]
-        marks = [rule.at for rule in tick_marks(frame, side, rules)]
+        marks = [rule.at for rule in tick_marks(frame, side, rules)] or [
+            at
+            for at in grid_lines(frame, side, rules)
+            if frame[side.along] + 1 < at < frame[side.along + 2] - 1
+        ]
         if scale := fit_scale(values, positions, marks, powers=all("^" in label for label in labels)):
             axis = Axis(None, scale, tuple(values), positions, labels)
             low, high = to_values(axis, (frame[side.along], frame[side.along + 2])[order])
-            return Ruler(replace(axis, limits=(low, high)), ticks, (*ticks.runs, *notes))
+            return Ruler(replace(axis, limits=(low, high)), frame, side, ticks, (*ticks.runs, *notes))
     # Numbers that fit no scale are names only if they are set out like names.
     numeric = all(map(is_number, labels))
     if (numeric and (notes or not evenly_spaced(positions))) or side not in (Side.LEFT, Side.BOTTOM):
         return None
-    return Ruler(Axis(None, "category", labels, positions, labels), ticks, ticks.runs)
+    return Ruler(Axis(None, "category", labels, positions, labels), frame, side, ticks, ticks.runs)
 
 
 def _multipliers(frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text]) -> list[Text]:

@@ -18,6 +18,8 @@ EDGE = 1.2
 ON_POINT = 0.35
 """Points by which an error bar may miss its point, or a cap its bar."""
 MAX_CAP = 40.0
+MAX_ARROWHEAD = 8.0
+"""Points across: the cap of an error bar, and the arrowhead at the end of an axis."""
 BREAK_LENGTH = (2.0, 20.0)
 """Points. The size of the slashes that mark a break in an axis."""
 BAND_SHARE = 0.9
@@ -28,6 +30,15 @@ def is_furniture(shape: Shape, frame: Box) -> bool:
     if boxes.contains(shape.box, frame, EDGE) and len(shape.points) <= MAX_RULE_POINTS and shape.rectangular:
         return True
     if shape.stroke is None and shape.fill and shape.fill.color == WHITE and not shape.fill.pattern:
+        return True
+    tips = ((frame[0], frame[1]), (frame[2], frame[3]))
+    if (
+        shape.fill
+        and not shape.curved
+        and len(shape.points) <= MAX_RULE_POINTS
+        and boxes.longest_side(shape.box) <= MAX_ARROWHEAD
+        and any(boxes.holds(shape.box, tip, EDGE) for tip in tips)
+    ):
         return True
     rules = rules_of(shape)
     return bool(rules) and all(

@@ -25,7 +25,9 @@ class Layout(Struct, frozen=True):
     """All boxes that could be plot areas, also those without readable axes."""
     covers: tuple[Cover, ...]
     shapes: tuple[Shape, ...]
-    """Those that are neither tick marks nor part of a legend."""
+    """Those that are not part of a legend."""
+    tick_marks: frozenset[Shape]
+    """They stay among `shapes`, since half of a plus-shaped marker on the edge looks the same."""
 
 
 def lay_out(page: Page) -> Layout:
@@ -41,18 +43,17 @@ def lay_out(page: Page) -> Layout:
     on_axes = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
     texts = [text for text in texts if text not in on_axes]
     marks = _tick_shapes(plots, rules)
-    shapes = [shape for shape in page.shapes if shape not in marks]
-    legends = find_legends(texts, shapes)
+    legends = find_legends(texts, [shape for shape in page.shapes if shape not in marks])
 
     in_legends = {text for legend in legends for entry in legend.entries for text in entry.texts}
     plots = add_titles(plots, [text for text in texts if text not in in_legends])
     swatches = {shape for legend in legends for shape in legend.shapes}
-    rest = tuple(shape for shape in shapes if shape not in swatches)
+    rest = tuple(shape for shape in page.shapes if shape not in swatches)
     # A legend's box can pass for a panel without axes.
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
-    return Layout(page, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest)
+    return Layout(page, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks))
 
 
 def _tick_shapes(plots: Sequence[Plot], rules: Sequence[Rule]) -> set[Shape]:

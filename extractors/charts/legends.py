@@ -16,6 +16,8 @@ from extractors.page.model import UNKNOWN, WHITE
 from storage.records.geometry import Box
 
 SWATCH_GAP = 2.2
+JUST_BEFORE = 6
+"""Painting operations from a swatch to its text, where it is painted along with it."""
 SWATCH_WIDTH = 6.0
 SWATCH_HEIGHT = 2.4
 LEVEL = 0.4
@@ -125,14 +127,19 @@ def _swatch(
     offsets = ((table[:, 1] + table[:, 3]) / 2 - y) / em
     beside = small & (offsets >= -LEVEL) & (offsets <= level) & (gaps >= 0) & (gaps <= SWATCH_WIDTH)
     near = [shapes[index] for index in np.flatnonzero(beside)]
-    seeds = [shape for shape in near if side.near(text.box, shape.box) <= SWATCH_GAP * em]
+    # A text that is centred in its column lies farther from its swatch, the shorter it is.
+    seeds = [shape for shape in near if side.near(text.box, shape.box) <= SWATCH_GAP * em] or [
+        shape for shape in near if 0 < text.order - shape.order <= JUST_BEFORE
+    ]
     if not seeds:
         return []
     # Data may pass under a legend, but a swatch is painted along with its text.
     seed = min(seeds, key=lambda shape: abs(shape.order - text.order))
     box = boxes.union(s.box for s in near if s.clip == seed.clip and boxes.meets(s.box, seed.box))
     parts = [s for s in near if s.clip == seed.clip and boxes.meets(s.box, box)]
-    return _painted_with(seed, parts)
+    # pgfplots shows a series of bars as two small ones, in one path.
+    twins = [s for s in near if s.rectangular and s.order == seed.order and s not in parts]
+    return _painted_with(seed, parts + twins)
 
 
 def _painted_with(seed: Shape, parts: Sequence[Shape]) -> list[Shape]:
@@ -187,7 +194,8 @@ def _neighbours(a: Entry, b: Entry) -> bool:
         return False
     (ax, ay), (bx, by) = boxes.centre(a.box), boxes.centre(b.box)
     first, second = a.texts[0].box, b.texts[0].box
-    flush = min(abs(first[0] - second[0]), abs(first[2] - second[2])) <= ALIGNED * em
+    left, right = first[0] - second[0], first[2] - second[2]
+    flush = min(abs(left), abs(right), abs(left + right) / 2) <= ALIGNED * em
     if flush and abs(ax - bx) <= 2 * ALIGNED * em:
         return abs(ay - by) <= ROW_STEP * em
     reach = boxes.distance(boxes.union([a.box, first]), boxes.union([b.box, second]))

@@ -12,6 +12,7 @@ from extractors.charts.looks import alike
 from extractors.charts.marks import READERS
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.naming import Key, key_for, name_series
+from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
 from extractors.charts.scales import as_categories
@@ -28,20 +29,33 @@ INSET_SIDE = (0.12, 0.9)
 
 def read_chart(layout: Layout, foreign: Sequence[Legend] = ()) -> Reading:
     """`foreign` are the legends in the figure's other graphics."""
-    panels = [
+    tried = [
         _panel(plot, plot.x.axis, plot.y.axis, layout, key_for(plot, layout.plots, layout.legends, foreign))
         for plot in layout.plots
         if plot.x and plot.y and not plot.fault
     ]
+    # Any row of texts passes for categories. Only marks that stand at them show that they are.
+    panels = [p for p in tried if p.series or "category" not in (p.x.scale, p.y.scale)]
     faults = [plot.fault for plot in layout.plots if plot.fault]
     size = round(layout.page.size[0], 2), round(layout.page.size[1], 2)
     if not any(panel.series for panel in panels):
-        reason = "unsupported_marks" if panels else faults[0] if faults else _why_no_plots(layout)
+        reason = _why_no_series(tried, layout) if tried else faults[0] if faults else _why_no_plots(layout)
         return Reading("abstained", reason, detail=REASONS[reason], size=size)
-    if faults or not all(panel.complete for panel in panels):
-        reason = "unread_panel" if faults else "unexplained_ink"
+    unread = len(panels) < len(layout.plots)
+    if unread or not all(panel.complete for panel in panels):
+        reason = "unread_panel" if unread else "unexplained_ink"
         return Reading("partial", reason, tuple(panels), detail=REASONS[reason], size=size)
     return Reading("read", None, tuple(panels), size=size)
+
+
+def _why_no_series(panels: Sequence[Panel], layout: Layout) -> str:
+    if any(panel.y2 for panel in panels):
+        return "second_axis"
+    if all(panel.y.scale == "category" and tick_values(panel.y.tick_labels) for panel in panels):
+        return "uneven_ticks"
+    return (
+        "raster_marks" if any(_shows_picture(panel.bbox, layout) for panel in panels) else "unsupported_marks"
+    )
 
 
 def _why_no_plots(layout: Layout) -> str:
@@ -65,7 +79,9 @@ def _panel(plot: Plot, x: Axis, y: Axis, layout: Layout, key: Key) -> Panel:
         sides = assign_axes(traces, plot.y, plot.y2)
 
     series: list[Series] = []
-    left_over = [shape for shape in own if not is_furniture(shape, plot.box)]
+    left_over = [
+        shape for shape in own if shape not in layout.tick_marks and not is_furniture(shape, plot.box)
+    ]
     for trace, side, name in zip(traces, sides, name_series([t.look for t in traces], key), strict=True):
         one = to_series(trace, x, plot.y2.axis if plot.y2 and side == "y2" else y)
         if one is None or side is None:

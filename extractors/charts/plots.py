@@ -10,7 +10,7 @@ from extractors.charts.frames import Evidence, Frame
 from extractors.charts.numbers import is_number
 from extractors.charts.rules import Rule
 from extractors.charts.sides import Side
-from extractors.charts.ticks import Ticks, find_ticks, grid_lines, label_box, tick_marks
+from extractors.charts.ticks import Ticks, find_ticks, grid_lines, label_box, tick_marks, without_corners
 from extractors.page import Text, boxes
 from storage.records.geometry import Box
 
@@ -54,6 +54,7 @@ def find_plots(frames: Sequence[Frame], texts: Sequence[Text], rules: Sequence[R
     chosen = _choose([_measure(frame, texts, rules) for frame in frames])
     places = [candidate.frame.box for candidate in chosen]
     chosen = [_without_neighbours_labels(candidate, places) for candidate in chosen]
+    chosen = [_without_corner_labels(candidate, places, texts, rules) for candidate in chosen]
     taken = {text for candidate in chosen for ruler in candidate.rulers.values() for text in ruler.texts}
     free = [text for text in texts if text not in taken]
     plots = [_plot(candidate, chosen, free, rules) for candidate in chosen]
@@ -68,6 +69,26 @@ def _measure(frame: Frame, texts: Sequence[Text], rules: Sequence[Rule]) -> _Can
             if ruler := build_ruler(frame.box, side, found, texts, rules):
                 rulers[side] = ruler
     return _Candidate(frame, ticks, rulers)
+
+
+def _without_corner_labels(
+    candidate: _Candidate, places: Sequence[Box], texts: Sequence[Text], rules: Sequence[Rule]
+) -> _Candidate:
+    """Tries again to fit each axis that has a label where another panel begins."""
+    frame, rulers = candidate.frame.box, dict(candidate.rulers)
+    for side, ticks in candidate.ticks.items():
+        if side in rulers and rulers[side].axis.scale != "category":
+            continue
+        neighbours = [place for place in places if place != frame and boxes.meets(place, frame, ALIGNED)]
+        for rest in without_corners(frame, side, ticks):
+            dropped = [p for p in ticks.positions if p not in rest.positions]
+            edges = [place[side.along + end] for place in neighbours for end in (0, 2)]
+            if all(any(abs(p - edge) <= ticks.labels[0].size for edge in edges) for p in dropped):
+                ruler = build_ruler(frame, side, rest, texts, rules)
+                if ruler and ruler.axis.scale != "category":
+                    rulers[side] = ruler
+                    break
+    return replace(candidate, rulers=rulers)
 
 
 def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
@@ -171,6 +192,7 @@ def _shared(frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequenc
         return None
     ruler = min(donors, key=lambda other: side.near(frame, other.frame.box)).rulers.get(side)
     marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
+    marks += [frame[side.along], frame[side.along + 2]] if marks else []
     if ruler and all(any(abs(mark - p) <= ALIGNED for mark in marks) for p in ruler.axis.tick_positions):
         return ruler
     return None

@@ -8,6 +8,7 @@ REASONS = {
     "broken_axis": "An axis has a break in it.",
     "second_axis": "A second axis could not be read, or it is not known which series it measures.",
     "unsupported_marks": "The axes were read, but no lines or bars on them.",
+    "raster_marks": "The axes were read, but the data on them is a raster image.",
     "unread_panel": "The axes of some panels could not be read.",
     "unexplained_ink": "A plot area shows something that the series leave out.",
 }

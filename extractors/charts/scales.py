@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import floor, log10
+from math import ceil, log, log10
 from statistics import linear_regression
 
 from storage.records.reading import Axis, Position, Scale
@@ -13,8 +13,8 @@ TICK_SLACK_SHARE = 0.003
 """The same, as a share of the distance from the first tick to the last, for files snapped to pixels."""
 NARROW_RATIO = 3.5
 """Two ticks whose values differ by a larger factor could as well be on a log scale."""
-RESOLUTION = 0.005
-"""Points. Values keep the digits that a move of this size would change."""
+RESOLUTION = 0.006
+"""Points. Most programs round coordinates to a hundredth, so no value is known better than this."""
 
 
 def _slack(positions: Sequence[float]) -> float:
@@ -44,9 +44,9 @@ def fit_scale(
     if not (all(step > 0 for step in steps) or all(step < 0 for step in steps)):
         return None
     linear = _straight(values, positions)
-    log = min(values) > 0 and _straight([log10(value) for value in values], positions)
-    if not (linear and log):
-        return "linear" if linear else "log" if log else None
+    logarithmic = min(values) > 0 and _straight([log10(value) for value in values], positions)
+    if not (linear and logarithmic):
+        return "linear" if linear else "log" if logarithmic else None
     if len(values) > 2:
         return "linear"
     places = sorted({round(mark, 1) for mark in marks})
@@ -71,15 +71,23 @@ def _line(axis: Axis) -> tuple[float, float]:
 
 
 def to_values(axis: Axis, positions: Sequence[float]) -> list[float]:
-    """The values at page positions on a linear or log axis."""
+    """The values at page positions on a linear or log axis, with no more digits than the drawing holds."""
     slope, intercept = _line(axis)
-    step = abs(slope) * RESOLUTION
-    if axis.scale == "log":
-        digits = max(1, -floor(log10(step * 2.3)))
-        exponents = (min(max(slope * p + intercept, -300), 300) for p in positions)
-        return [float(f"{10**exponent:.{digits}e}") for exponent in exponents]
-    digits = -floor(log10(step)) - 1
-    return [round(slope * p + intercept, digits) + 0.0 for p in positions]
+    misses = (
+        abs(to_position(axis, tick) - p) for tick, p in zip(axis.ticks, axis.tick_positions, strict=True)
+    )
+    doubt = abs(slope) * min(RESOLUTION + 2 * max(misses), TICK_SLACK / 2)
+    if axis.scale == "linear":
+        return [_shortest(slope * p + intercept, doubt) for p in positions]
+    values = (10 ** min(max(slope * p + intercept, -300), 300) for p in positions)
+    return [_shortest(value, value * doubt * log(10)) for value in values]
+
+
+def _shortest(value: float, doubt: float) -> float:
+    """The roundest number within `doubt` of the value."""
+    digits = -ceil(log10(2 * doubt))
+    coarse = round(value, digits)
+    return (coarse if abs(coarse - value) <= doubt else round(value, digits + 1)) + 0.0
 
 
 def to_position(axis: Axis, value: Position) -> float:

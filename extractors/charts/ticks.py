@@ -89,6 +89,17 @@ def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Ru
     return None
 
 
+def without_corners(frame: Box, side: Side, ticks: Ticks) -> list[Ticks]:
+    """Where panels touch, a label at a corner may be the neighbour's. These are the ticks without such."""
+    if len(ticks.runs) != len(ticks.labels):
+        return []
+    at_start = abs(ticks.positions[0] - frame[side.along]) <= ticks.labels[0].size * LABEL_OVERHANG
+    at_end = abs(ticks.positions[-1] - frame[side.along + 2]) <= ticks.labels[0].size * LABEL_OVERHANG
+    cuts = [slice(1, None)] * at_start + [slice(None, -1)] * at_end + [slice(1, -1)] * (at_start and at_end)
+    trimmed = [Ticks(ticks.labels[cut], ticks.positions[cut], ticks.exact, ticks.runs[cut]) for cut in cuts]
+    return [rest for rest in trimmed if len(rest.labels) > 2]
+
+
 def _anchor(side: Side, text: Text) -> float:
     """A slanted label points at its tick with the end that is nearer to the frame."""
     if text.angle % 90 == 0:

@@ -20,7 +20,7 @@ TITLE_REACH = 3.2
 OFF_CENTRE = 0.12
 """Of the side's length. A text farther from the middle is about something else."""
 FLUSH = 0.6
-"""Ems by which a title that is set flush left may miss the frame's edge."""
+"""Ems by which a title may miss the frame's left edge, or a shared label the middle of its panels."""
 
 _SUBCAPTION = re.compile(r"\(?[a-h]\)( .*)?")
 
@@ -32,10 +32,7 @@ def add_titles(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
     for plot in plots:
         for ruler in filter(None, (plot.x, plot.y, plot.y2)):
             if id(ruler) not in labelled:
-                owner = min(
-                    places, key=lambda place: boxes.distance(place, label_box(ruler.ticks)) or float("inf")
-                )
-                labelled[id(ruler)] = _with_label(ruler, owner, ruler is plot.x, places, texts)
+                labelled[id(ruler)] = _with_label(ruler, places, texts)
     taken = {text for ruler in labelled.values() for text in ruler.texts}
     free = [text for text in texts if text not in taken]
     return [
@@ -55,13 +52,8 @@ def _spelled(runs: Sequence[Text]) -> str | None:
     return None if text is None or UNKNOWN in text else text
 
 
-def _with_label(
-    ruler: Ruler, frame: Box, horizontal: bool, places: Sequence[Box], texts: Sequence[Text]
-) -> Ruler:
-    labels = label_box(ruler.ticks)
-    sides = (Side.BOTTOM, Side.TOP) if horizontal else (Side.LEFT, Side.RIGHT)
-    side = max(sides, key=lambda side: side.near(frame, labels))
-    runs = _find(frame, labels, side, LABEL_REACH, places, texts)
+def _with_label(ruler: Ruler, places: Sequence[Box], texts: Sequence[Text]) -> Ruler:
+    runs = _find(ruler.frame, label_box(ruler.ticks), ruler.side, LABEL_REACH, places, texts)
     if runs and _SUBCAPTION.fullmatch(merged(runs).text):
         return ruler
     return replace(ruler, axis=replace(ruler.axis, label=_spelled(runs)), texts=(*ruler.texts, *runs))
@@ -70,23 +62,27 @@ def _with_label(
 def _find(
     frame: Box, inner: Box, side: Side, reach: float, places: Sequence[Box], texts: Sequence[Text]
 ) -> list[Text]:
-    """The nearest label beyond `inner` that is centred on the frame, or on the row of panels that it is in."""
+    """The nearest label beyond `inner` that is centred on the frame, or else on the row of panels that it is in."""
     others = [place for place in places if not boxes.meets(place, frame, -1)]
-    spans = [frame]
-    if side is not Side.TOP:
-        spans.append(boxes.union([frame, *(p for p in others if abs(p[side.index] - frame[side.index]) < 1)]))
+    row = boxes.union([frame, *(p for p in others if abs(p[side.index] - frame[side.index]) < 1)])
     beyond = [text for text in texts if side.near(inner, text.box) >= -0.3 * text.size]
-    for seed in sorted(beyond, key=lambda text: side.near(inner, text.box)):
-        gap = side.near(inner, seed.box)
-        upright = seed.angle == 0 or (side.along == 1 and seed.angle in (90, 270))
-        if gap > reach * seed.size or not upright or not any(char.isalpha() for char in seed.text):
-            continue
-        runs = paragraph(seed, beyond)
-        box = boxes.union(run.box for run in runs)
-        if any(boxes.distance(box, other) < min(gap, boxes.distance(box, frame)) for other in others):
-            continue
-        slack = OFF_CENTRE * boxes.extent(frame, side.along)
-        centred = any(abs(side.middle(box) - side.middle(span)) <= slack for span in spans)
-        if centred or (side is Side.TOP and abs(box[0] - frame[0]) <= FLUSH * seed.size):
-            return runs
+    beyond.sort(key=lambda text: side.near(inner, text.box))
+    slack = OFF_CENTRE * boxes.extent(frame, side.along)
+    for span in [frame] if side is Side.TOP else [frame, row]:
+        within = [t for t in beyond if span[side.along] <= side.middle(t.box) <= span[side.along + 2]]
+        for seed in within:
+            gap = side.near(inner, seed.box)
+            upright = seed.angle == 0 or (side.along == 1 and seed.angle in (90, 270))
+            if gap > reach * seed.size or not upright or not any(char.isalpha() for char in seed.text):
+                continue
+            runs = paragraph(seed, within)
+            box = boxes.union(run.box for run in runs)
+            if span is frame and any(
+                boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others
+            ):
+                continue
+            miss = abs(side.middle(box) - side.middle(span))
+            flush = side is Side.TOP and abs(box[0] - frame[0]) <= FLUSH * seed.size
+            if flush or miss <= (slack if span is frame else FLUSH * seed.size):
+                return runs
     return []

@@ -1,18 +1,23 @@
 """Turns the bytes of a PDF string into characters and widths."""
 
+import io
 import logging
 import re
 import unicodedata
 from statistics import median
+from string import ascii_letters
 
+from fontTools.ttLib import TTFont
 from msgspec import Struct
 from playa.encodingdb import name2unicode
 from playa.font import Font, SimpleFont, Type3Font
+from playa.pdftypes import stream_value
 
 from extractors.page.model import UNKNOWN
 
-# The parser remarks on every oddity of a file that it then reads well.
+# The parsers remark on every oddity of a file that they then read well.
 logging.getLogger("playa").setLevel(logging.CRITICAL)
+logging.getLogger("fontTools").setLevel(logging.CRITICAL)
 
 USUAL_ADVANCE = (0.2, 1.3)
 """Ems. A Type 3 font whose median advance is outside this range has a unit other than the em."""
@@ -44,6 +49,8 @@ def named_char(name: str) -> str:
 
 def _plain(chars: str) -> str:
     chars = chars.translate(_OLDSTYLE_DIGITS).translate(_PLAIN)
+    if chars.isspace():
+        return " "
     if any(unicodedata.category(char)[0] == "C" for char in chars):
         return ""
     # Ligatures and mathematical alphabets are styles of plain letters.
@@ -67,15 +74,37 @@ class Typeface:
         for code in string:
             if code not in self._known:
                 self._known[code] = Character(_simple_char(font, code), font.hdisp(code), code == ord(" "))
-        return [self._known[code] for code in string]
+        found = [self._known[code] for code in string]
+        for i in range(1, len(found) - 1):
+            # Such as the "ti" ligature of Calibri, which would turn "time" into "9me".
+            in_word = found[i - 1].char.isalpha() and found[i + 1].char.islower()
+            if in_word and _maps_to_itself(font, string[i]) and found[i].char not in ascii_letters + " -_":
+                found[i] = Character(UNKNOWN, found[i].advance, False)
+        return found
 
 
 def _simple_char(font: SimpleFont, code: int) -> str:
     name = font.encoding.get(code, "")
-    mapped = _plain("".join(font.tounicode.decode(bytes([code])))) if font.tounicode else ""
+    mapped = _plain(font.tounicode.bytes2unicode.get(bytes([code]), "")) if font.tounicode else ""
+    if _maps_to_itself(font, code) and _is_blank(font, code):
+        return " "
     if "Dingbats" in font.fontname:
         return "●" if name == "a71" else UNKNOWN
     if char := mapped or named_char(name):
         return char
     # TeX's bitmap fonts name each glyph after its code, which is ASCII for digits and the point.
     return chr(code) if name == f"a{code}" and chr(code) in "0123456789." else UNKNOWN
+
+
+def _maps_to_itself(font: SimpleFont, code: int) -> bool:
+    """macOS numbers a subset's glyphs from "!" on, and maps one whose character it does not know to its number."""
+    known = font.tounicode.bytes2unicode if font.tounicode and not font.encoding else {}
+    return known.get(bytes([code])) == chr(code) and min(known) == b"!"
+
+
+def _is_blank(font: SimpleFont, code: int) -> bool:
+    if "FontFile2" not in font.descriptor:
+        return False
+    program = TTFont(io.BytesIO(stream_value(font.descriptor["FontFile2"]).buffer))
+    tables = program["cmap"].tables if "cmap" in program else []
+    return any(code in t.cmap and program["glyf"][t.cmap[code]].numberOfContours == 0 for t in tables)

@@ -8,7 +8,7 @@ from extractors.page.model import Glyph, Paint, Shape
 MINUS_WIDTH = (0.25, 0.9)
 MINUS_THICKNESS = 0.14
 MINUS_HEIGHT = (0.15, 0.45)
-MINUS_GAP = 0.35
+MINUS_GAP = 0.4
 """All in ems of the digit that follows: what separates a drawn minus sign from a tick mark or a swatch."""
 DISC_CENTRE = (0.396, 0.347)
 DISC_RADIUS = 0.36
@@ -17,7 +17,7 @@ DISC_RADIUS = 0.36
 
 def drawn_minuses(shapes: Sequence[Shape], glyphs: Sequence[Glyph]) -> dict[Shape, Glyph]:
     """Some converters keep digits as text but outline the minus. Missing it would flip an axis."""
-    digits = [glyph for glyph in glyphs if glyph.char.isdigit() and glyph.angle in (0, 90)]
+    digits = [glyph for glyph in glyphs if glyph.char in "0123456789.]" and glyph.angle in (0, 90)]
     widest = MINUS_WIDTH[1] * max((digit.size for digit in digits), default=0)
     found = {}
     for shape in shapes:

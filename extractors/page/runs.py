@@ -3,6 +3,7 @@
 Lengths are in ems of the run's first glyph.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -86,6 +87,9 @@ def _continues(run: _Run, item: _Placed) -> bool:
     first, last, glyph = run.members[0], run.members[-1].glyph, item.glyph
     em = first.glyph.size
     rise, gap = (item.up - first.up) / em, (item.along - run.end) / em
+    if glyph.char == "√":
+        # TeX hangs the sign from its origin, at the height of the bar.
+        return SCRIPT_RISE[0] <= rise <= 2 * DIGIT_HEIGHT and gap >= -OVERLAP
     if not SCRIPT_RISE[0] <= rise <= SCRIPT_RISE[1] or gap < -OVERLAP:
         return False
     apart = glyph.block != last.block
@@ -104,7 +108,11 @@ def _continues(run: _Run, item: _Placed) -> bool:
 
 def _level(item: _Placed, first: _Placed) -> str:
     rise = (item.up - first.up) / first.glyph.size
-    if abs(rise) <= SAME_BASELINE or item.glyph.size >= SCRIPT_SIZE * first.glyph.size:
+    if (
+        item.glyph.char == "√"
+        or abs(rise) <= SAME_BASELINE
+        or item.glyph.size >= SCRIPT_SIZE * first.glyph.size
+    ):
         return ""
     return "^" if rise > 0 else "_"
 
@@ -132,7 +140,8 @@ def _spell(members: list[_Placed]) -> str:
     for (level, chars), (_, following) in zip(parts, [*parts[1:], ("", "")], strict=True):
         needs_braces = level and len(chars) > 1 and following[:1].isalnum()
         spelled += f"{level}{{{chars}}}" if needs_braces else level + chars
-    return unicodedata.normalize("NFC", " ".join(spelled.split()))
+    # Some maths typesetters space a decimal point like punctuation.
+    return unicodedata.normalize("NFC", re.sub(r"(?<=\d\.) (?=\d)", "", " ".join(spelled.split())))
 
 
 def _text(run: _Run) -> Text | None:

@@ -1,5 +1,6 @@
 """The PDF graphics state, and the operators that only change it."""
 
+import re
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from math import sqrt
@@ -7,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from playa.pdftypes import ContentStream, PSLiteral, resolve1
+from playa.pdftypes import ContentStream, PSLiteral, resolve1, stream_value
 
 from extractors.page.fonts import Typeface
 from extractors.page.model import Paint, Point, Stroke
@@ -86,8 +87,23 @@ def _paint(old: Paint, operands: list[Any], resources: Resources, spot: str | No
         return Paint(_color(operands), old.alpha, spot)
     pattern = resource(resources, "Pattern", operands[-1])
     # Some programs write the same hatch anew for each use, so a tile is known by what it draws.
-    name = sha256(pattern.buffer).hexdigest() if isinstance(pattern, ContentStream) else operands[-1].name
-    return Paint(_color(operands[:-1]), old.alpha, name)
+    drawn = _contents(pattern) if isinstance(pattern, ContentStream) else _gradient(pattern)
+    return Paint(_color(operands[:-1]), old.alpha, sha256(drawn).hexdigest())
+
+
+def _contents(tile: ContentStream) -> bytes:
+    """Its instructions and those of its forms, without the forms' names."""
+    resources: Any = resolve1(tile.get("Resources")) or {}
+    forms: Any = resolve1(resources.get("XObject")) or {}
+    return re.sub(rb"/\S+\s+Do", b"", tile.buffer) + b"".join(
+        stream_value(form).buffer for form in forms.values()
+    )
+
+
+def _gradient(pattern: Any) -> bytes:
+    shading: Any = resolve1(pattern["Shading"])
+    function = resolve1(shading.get("Function"))
+    return function.buffer if isinstance(function, ContentStream) else repr(function or shading).encode()
 
 
 def _spot(name: PSLiteral, resources: Resources) -> str | None:

@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 
+import numpy as np
 from msgspec import Struct
 
-from extractors.charts.looks import Look, patch_look
+from extractors.charts.looks import Look, alike, patch_look
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.scales import evenly_spaced, nearest_tick, to_position
 from extractors.page import Shape, boxes
@@ -22,7 +23,10 @@ MIN_THICKNESS = 0.8
 """Points. Thinner rectangles are drawn lines."""
 OFF_CENTRE = 0.3
 """Of the distance between ticks: how far the middle of a group of bars may be from its tick."""
-MAX_BARS = 600
+SAME_BOX = 0.12
+"""Points by which the fill and the outline of one bar may differ."""
+MAX_RECTANGLES = 800
+"""More are the cells of a heat map or the markers of a scatter plot."""
 
 
 class _Patch(Struct, frozen=True, eq=False):
@@ -40,17 +44,21 @@ class _Bar(Struct, frozen=True):
 
 def read_bars(scene: Scene) -> list[Trace]:
     patches = _patches(scene)
-    if not patches or len(patches) > MAX_BARS:
-        return []
     readings = [_read(patches, scene, lying=lying) for lying in (False, True)]
     return max(readings, key=lambda traces: sum(len(trace.bars) for trace in traces))
 
 
 def _patches(scene: Scene) -> list[_Patch]:
-    layers: dict[tuple[float, ...], list[Shape]] = defaultdict(list)
-    for shape in scene.shapes:
-        if shape.rectangular and not boxes.contains(shape.box, scene.frame, 4 * TOUCH):
-            layers[tuple(round(edge, 1) for edge in shape.box)].append(shape)
+    rectangles = [
+        s for s in scene.shapes if s.rectangular and not boxes.contains(s.box, scene.frame, 4 * TOUCH)
+    ]
+    if not 0 < len(rectangles) <= MAX_RECTANGLES:
+        return []
+    table = np.array([shape.box for shape in rectangles])
+    layers: dict[int, list[Shape]] = defaultdict(list)
+    for shape in rectangles:
+        first = (np.abs(table - shape.box).max(axis=1) <= SAME_BOX).argmax()
+        layers[int(first)].append(shape)
     patches = []
     for same in layers.values():
         # Segments of no height in one stack share their box, but each has a plain fill of its own.
@@ -70,7 +78,11 @@ def _read(patches: Sequence[_Patch], scene: Scene, *, lying: bool) -> list[Trace
         return []
     d = int(lying)
     thick = [patch for patch in patches if boxes.extent(patch.box, d) >= MIN_THICKNESS]
-    bars = _standing(_of_one_thickness(thick, d), [_baseline(axis, scene.frame, 1 - d) for axis in across], d)
+    thick = _of_one_thickness(thick, d)
+    bars = _standing(thick, [_baseline(axis, scene.frame, 1 - d) for axis in across], d)
+    if len(bars) < len(thick):
+        # Some float, so this is a box plot or a waterfall, and the rest only happen to touch the baseline.
+        return []
     bars = _without_spans(bars, scene.frame, 1 - d)
     if not bars or _overlap(bars) or (len(bars) == 1 and along.scale != "category"):
         return []
@@ -80,6 +92,8 @@ def _read(patches: Sequence[_Patch], scene: Scene, *, lying: bool) -> list[Trace
     series: dict[Look, list[_Bar]] = defaultdict(list)
     for bar in sorted(bars, key=lambda bar: bar.patch.layers[0].order):
         series[bar.patch.look].append(bar)
+    if len(series) > 1 and by_category and not _told_apart(series, along, scene):
+        return []
     stacked = any(bar.start is not None for bar in bars)
     traces = []
     for look, members in series.items():
@@ -101,6 +115,13 @@ def _read(patches: Sequence[_Patch], scene: Scene, *, lying: bool) -> list[Trace
                 )
             )
     return traces
+
+
+def _told_apart(series: dict[Look, list[_Bar]], axis: Axis, scene: Scene) -> bool:
+    """Whether looks sort the bars into series, and do not merely give each bar of a group its own colour."""
+    groups = Counter(nearest_tick(axis, bar.middle) for bars in series.values() for bar in bars)
+    named = all(any(alike(look, swatch) for swatch in scene.swatches) for look in series)
+    return named or max(groups.values()) in (1, len(series))
 
 
 def _of_one_thickness(patches: Sequence[_Patch], d: int) -> list[_Patch]:

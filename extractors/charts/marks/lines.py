@@ -1,9 +1,12 @@
 """Reads lines: stroked paths that run one way along the horizontal axis."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
+
+from msgspec.structs import replace
 
 from extractors.charts.looks import Look, alike, symbol_of
+from extractors.charts.marks.bridges import bridge
 from extractors.charts.marks.markers import MAX_MARKER, MarkerIndex, Markers
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.page import Point, Shape, boxes
@@ -12,8 +15,8 @@ from extractors.page.paths import is_upright
 
 JOINED = 0.05
 """Points between the end of one piece of a line and the start of the next."""
-BACKTRACK = 0.11
-"""Points by which a line may run backwards, through rounding."""
+BACKTRACK = 0.8
+"""Points by which a line may run backwards, where a program has merged vertices that were nearly in line."""
 OVERHANG = 3.0
 """Points by which a line may show outside its plot area."""
 MIN_SPAN = 0.15
@@ -28,11 +31,34 @@ def read_lines(scene: Scene) -> list[Trace]:
     strokes = [
         s for s in scene.shapes if s.stroke and not s.fill and not s.closed and s.stroke.paint.color != WHITE
     ]
-    candidates = [pieces for pieces in _chains(strokes) if _could_be_line(pieces, scene)]
+    longer = bridge(strokes, scene.shapes)
+    chains = _chains([longer.get(stroke, stroke) for stroke in strokes])
+    candidates = [pieces for pieces in chains if _could_be_line(pieces, scene)]
     if not candidates:
         return []
-    index = MarkerIndex(scene.shapes)
-    return [trace for pieces in candidates if (trace := _trace(pieces, scene, index))]
+    index, drawn = MarkerIndex(scene.shapes), {new: old for old, new in longer.items()}
+    traces = [trace for pieces in candidates if (trace := _trace(pieces, scene, index))]
+    return _rejoined(
+        [replace(t, shapes=tuple(drawn.get(shape, shape) for shape in t.shapes)) for t in traces]
+    )
+
+
+def _rejoined(traces: Sequence[Trace]) -> list[Trace]:
+    """Stretches of one look that follow each other are one line with gaps."""
+    whole: list[Trace] = []
+    for trace in traces:
+        last = whole[-1] if whole else None
+        if last and last.look == trace.look and last.spots[-1][0] < trace.spots[0][0]:
+            whole[-1] = replace(
+                last,
+                spots=last.spots + trace.spots,
+                shapes=last.shapes + trace.shapes,
+                markers=last.markers and trace.markers,
+                gaps=True,
+            )
+        else:
+            whole.append(trace)
+    return whole
 
 
 def _chains(strokes: Sequence[Shape]) -> Iterator[list[Shape]]:
@@ -77,8 +103,10 @@ def _vertices(pieces: Sequence[Shape]) -> list[Point] | None:
     points = points[:1] + [b for a, b in pairwise(points) if a != b]
     if points[0][0] > points[-1][0]:
         points.reverse()
-    if any(b[0] < a[0] - BACKTRACK for a, b in pairwise(points)):
+    xs = [x for x, _ in points]
+    if any(x < farthest - BACKTRACK for x, farthest in zip(xs, accumulate(xs, max), strict=True)):
         return None
+    points.sort(key=lambda point: point[0])
     risers = sum(a[0] == b[0] for a, b in pairwise(points))
     treads = sum(a[1] == b[1] for a, b in pairwise(points))
     return None if risers and risers + treads >= STEP_SHARE * (len(points) - 1) else points

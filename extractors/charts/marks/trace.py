@@ -14,7 +14,7 @@ class Scene(Struct, frozen=True):
     y: Axis
     y2: Axis | None
     shapes: tuple[Shape, ...]
-    """The ink in the plot area, in paint order, without tick marks and legends."""
+    """The ink in the plot area, in paint order, without legends."""
     swatches: tuple[Look, ...]
     """The looks that the figure's legends show."""
 
