@@ -4,7 +4,7 @@ MAX_FILE_BYTES = 20_000_000
 """Of one TeX file. Plots exported as TikZ reach a few megabytes."""
 MAX_STEPS = 2_000_000
 """Commands and braces in a document, after expansion. A usual paper has about 10,000."""
-MAX_CHARACTERS = 200_000_000
+MAX_CHARACTERS = 100_000_000
 """Read, expanded or searched in a document. A usual paper needs under a million."""
 MAX_EXPANSIONS = 50_000
 """Macro calls that follow from one command of a file. More is taken for endless recursion."""

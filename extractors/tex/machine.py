@@ -64,7 +64,7 @@ class Machine:
 
     def remember(self, tex: str) -> None:
         """Keeps a definition for the drawings that follow. The preamble reaches them whole."""
-        if self.preamble is not None and not self.in_style_file:
+        if self.preamble is not None and not self.in_style_file and r"\cm@" not in tex:
             self.scope.setup = Setup(compilable(tex), self.scope.setup)
 
     def folders(self, path_macro: str = "input@path") -> list[str]:

@@ -33,7 +33,7 @@ _SYMBOLS = {
 _SILENT_IN_MATH = re.compile(
     r"left|right|middle|[bB]igg?[lrm]?|math\w+|\w*(?:brace|style|set|rel|stack)|.*@.*"
 )
-_LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("`", "‘"))
+_LIGATURES = (("---", "—"), ("--", "–"), ("``", "“"), ("''", "”"), ("`", "'"))
 _SCRIPTS = {
     "^": dict(zip("0123456789+-−∘′*†‡", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°′*†‡", strict=True)),
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),

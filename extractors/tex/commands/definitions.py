@@ -108,8 +108,8 @@ def _signature(machine: Machine, command: str, name: str) -> tuple[tuple[Paramet
 
 @COMMANDS.add(
     "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd "
-    "newcommandx newcommandtwoopt NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand DeclareDocumentCommand "
-    "NewExpandableDocumentCommand"
+    "newcommandx newcommandtwoopt NewDocumentCommand RenewDocumentCommand ProvideDocumentCommand "
+    "DeclareDocumentCommand NewExpandableDocumentCommand"
 )
 def _new_command(machine: Machine, command: str) -> None:
     machine.reader.take("*")

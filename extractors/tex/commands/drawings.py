@@ -17,6 +17,7 @@ _ENVIRONMENTS = (
 )  # fmt: skip
 _EDGE = re.compile(rf"\\(begin|end)\s*\{{(?:{'|'.join(_ENVIRONMENTS)})\}}")
 _COMMAND = re.compile(r"\\([A-Za-z@]+)")
+_CURRENT_FOLDER = re.compile(r"\\currfiledir\b\s*")
 _READS_FILES = frozenset({"includegraphics", "cm@graphics", "epsfig", "psfig", "input"})
 _SETUP_ARGUMENTS = {
     "tikzset": 1, "pgfplotsset": 1, "pgfkeys": 1, "usetikzlibrary": 1, "usepgfplotslibrary": 1,
@@ -66,6 +67,8 @@ def _inline(machine: Machine, command: str) -> None:
 
 
 def _emit(machine: Machine, tex: str, content: str) -> None:
+    # The drawing is compiled away from the file that holds it.
+    tex = _CURRENT_FOLDER.sub(lambda match: machine.expand(match[0]), tex)
     placed = list(leaves(machine.typeset(content).nodes)) if _places_files(machine, content) else []
     pictures = tuple(dict.fromkeys(node for node in placed if isinstance(node, Picture)))
     machine.emit(

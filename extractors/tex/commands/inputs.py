@@ -10,7 +10,7 @@ from extractors.tex.machine import Machine
 from extractors.tex.macros import Macro
 from extractors.tex.nodes import Box
 from extractors.tex.scope import Commands
-from extractors.tex.source import PAR, reveal
+from extractors.tex.source import PAR, hide, reveal
 from storage.records.failures import Cause, Problem, Refusal
 
 COMMANDS = Commands()
@@ -96,6 +96,12 @@ def _import(machine: Machine, command: str) -> None:
         _read(machine, name, is_document=command == "subfile")
     finally:
         machine.scope.assign("cm@import", Macro(outer))
+
+
+@COMMANDS.add("currfiledir", expandable=True)
+def _current_folder(machine: Machine, _: str) -> None:
+    folder = posixpath.dirname("".join(machine.open_files[-1:]))
+    machine.reader.push(hide(posixpath.relpath(f"/{folder}", f"/{machine.folder}") + "/"))
 
 
 @COMMANDS.add("endinput")

@@ -96,3 +96,10 @@ def test_spent_budget_keeps_the_figures_found_so_far(tmp_path):
     outline = scan(tmp_path, figure("a") + r"\def\x{ab}" + r"\edef\x{\x\x}" * 40 + figure("b"))
     assert numbered_files(outline)[0] == ("1", "a.pdf")
     assert set(causes(outline)) == {Cause.OVER_LIMIT}
+
+
+def test_graphic_is_found_through_the_folder_of_the_current_file(tmp_path):
+    files = {"parts/one/item.tex": figure(r"\currfiledir plot"), "parts/one/plot.png": ""}
+    assert numbered_files(scan(tmp_path, r"\input{parts/one/item}", files=files)) == [
+        ("1", "parts/one/plot.png")
+    ]
