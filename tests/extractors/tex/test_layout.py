@@ -102,3 +102,8 @@ def test_continued_float_goes_on_lettering(tmp_path):
         ("1", "(a) x"),
         ("1", "(b) x"),
     ]
+
+
+def test_teaser_strip_spans_both_columns(tmp_path):
+    source = rf"\begin{{strip}}{A}\captionof{{figure}}{{x}}\end{{strip}}"
+    assert scan(tmp_path, source, head=r"\documentclass{IEEEtran}").figures[0].body.width == 504
