@@ -141,7 +141,7 @@ def test_without_landlock_a_drawing_that_read_outside_is_discarded(tmp_path, mon
     )
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     (tmp_path / "private.pdf").write_bytes(pdf(FLAG))
-    drawing = node(rf"\pdfximage{{{tmp_path}/private.pdf}}\pdfrefximage\pdflastximage")
+    drawing = node(rf"Wash \immediate\pdfobj stream file {{{tmp_path}/private.pdf}}")
     rendered = render(tmp_path, {}, drawing)
     assert (rendered.image, causes(rendered)) == (None, [Cause.UNSAFE_PATH])
 
