@@ -97,8 +97,13 @@ def _filler(answer: Pick | Amount, plan: Plan, rng: Random) -> str | None:
     values = _rungs(answer, 2, rank, rng.uniform(*_FALSE_STEP))
     if values is None:
         return None
-    low, _, high = answer.gauge.ladder(values[rank if plan.truth else 1 - rank], _CLAIM_REACH, range(-1, 2))
-    return f"between {answer.gauge.write(low)} and {answer.gauge.write(high)}"
+    gauge = answer.gauge
+    ranges = [gauge.ladder(value, _CLAIM_REACH, range(-1, 2)) for value in values]
+    if any(low < 0 <= gauge.low for low, _, _ in ranges):
+        # A range that starts below zero on an axis that does not looks made up.
+        return None
+    low, _, high = ranges[rank if plan.truth else 1 - rank]
+    return f"between {gauge.write(low)} and {gauge.write(high)}"
 
 
 def _open(text: str, answer: Pick | Amount) -> Wording | None:

@@ -189,7 +189,9 @@ def test_a_few_bars_among_unread_marks_are_not_trusted():
     assert reasons(replace(few, complete=False)) == ["series_not_clear"]
 
 
-def test_labels_that_all_end_in_stray_symbols_are_not_repeated():
-    panel = lines({f"{name}%": values for name, values in CURVES.items()})
-    assert reasons(panel) == []
-    assert reasons(replace(panel, y=replace(panel.y, label="Run+time+"))) == ["garbled_text"]
+def test_a_claimed_range_stays_above_zero_if_the_axis_does():
+    claims = [
+        q.question for q in questions(lines({"Ash": (2, 3, 24, 20, 1)}), 20) if "is between" in q.question
+    ]
+    assert claims
+    assert not any("between -" in claim for claim in claims)

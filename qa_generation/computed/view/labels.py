@@ -9,10 +9,6 @@ from collections.abc import Sequence
 _LONGEST_LABEL = 70
 # Signs of a glyph that was not decoded, of a script or accent that lost its letter, or of raw TeX.
 _JUNK = re.compile(r"[\ufffd\\]|\(cid:|\$.*\$|(^|\s)[_^]|[\s()][\u0300-\u036f]")
-# Some office programs end every label with a blank glyph that decodes as a symbol.
-_STRAY_ENDING = re.compile(r"""^[^(]*[A-Za-z][!"#$%&'()*+,/]$""")
-# Share of labels with such an ending that names like "Ours+" do not explain.
-_MOSTLY = 0.7
 # An arrow after a metric says which way is better, and is no part of its name.
 _BETTER_ARROW = re.compile(r"\s*(\(\s*[↑↓←→]\s*\)|[↑↓←→])$")
 _NUMERAL = re.compile(r"[-−+]?\d[\d.,]*(\^[-−]?\d+|e[-−+]?\d+)?\s?[a-zA-Z%]{0,2}")
@@ -39,13 +35,6 @@ def distinct(texts: Sequence[str | None]) -> list[str | None]:
     cleaned = [clean(text) for text in texts]
     counts = Counter(text.casefold() for text in cleaned if text)
     return [text if text and counts[text.casefold()] == 1 else None for text in cleaned]
-
-
-def garbled(texts: Sequence[str | None]) -> bool:
-    """Whether a panel's labels end in stray symbols, so that none of its text can be trusted."""
-    worded = [text for text in texts if text and not is_numeral(text)]
-    stray = sum(_STRAY_ENDING.search(text) is not None for text in worded)
-    return stray >= 2 and stray > _MOSTLY * len(worded)
 
 
 def is_numeral(text: str) -> bool:

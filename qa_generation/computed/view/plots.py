@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from qa_generation.computed.numbers import Gauge
-from qa_generation.computed.view.labels import axis_name, garbled, is_numeral, quoted
+from qa_generation.computed.view.labels import axis_name, is_numeral, quoted
 from qa_generation.computed.view.rulers import Frame, Ruler, ruler_of
 from qa_generation.computed.view.spots import Spot, Station, spot_at, spot_of_point, stations_of
 from qa_generation.computed.view.traces import Trace, position_axis, traces_of, value_axis
@@ -103,9 +103,6 @@ def plots_of(panel: Panel, frame: Frame) -> list[Plot]:
         raise Unaskable("too_small")
     if sum(series.mark == "line" or series.name is not None for series in panel.series) > _MOST_SERIES:
         raise Unaskable("too_many_series")
-    categories = [tick for tick in (*panel.x.ticks, *panel.y.ticks) if isinstance(tick, str)]
-    if garbled([panel.x.label, panel.y.label, *categories, *(series.name for series in panel.series)]):
-        raise Unaskable("garbled_text")
     traces = traces_of(panel, frame)
     placed = [trace for trace in traces if trace]
     if not placed:
