@@ -7,6 +7,7 @@ import numpy as np
 
 from qa_generation.computed.facts import BLANK, Fact, Pick, Template
 from qa_generation.computed.view import Plot, Spot, Station, Trace
+from qa_generation.computed.view.traces import Pixels
 
 # Stretches of curve that are looked at to find the courses which the plot offers.
 _STRETCHES = 12
@@ -48,18 +49,18 @@ def _course(plot: Plot, trace: Trace, start: Station, end: Station) -> tuple[Spo
     inner = inner[np.argsort(trace.along[inner], kind="stable")]
     if not (first and last and first.clear and last.clear and trace.visible[inner].all()):
         return None
-    levels = np.array([first.level, *-trace.across[inner], last.level])
-    if _steady(levels.tolist(), plot.margin):
+    levels = np.concatenate([[first.level], -trace.across[inner], [last.level]])
+    if _steady(levels, plot.margin):
         return first, last
     for turn in (int(levels.argmax()), int(levels.argmin())):
-        if _steady(levels[: turn + 1].tolist(), plot.margin) and _steady(levels[turn:].tolist(), plot.margin):
+        if _steady(levels[: turn + 1], plot.margin) and _steady(levels[turn:], plot.margin):
             spot = plot.point(trace, int(inner[turn - 1]))
             return (first, spot, last) if spot and spot.clear else None
     return None
 
 
-def _steady(levels: list[float], margin: float) -> bool:
-    rising = np.array(levels) * np.sign(levels[-1] - levels[0])
+def _steady(levels: Pixels, margin: float) -> bool:
+    rising = levels * np.sign(levels[-1] - levels[0])
     setback = (np.maximum.accumulate(rising) - rising).max()
     return bool(rising[-1] - rising[0] >= _PLAIN_MOVE * margin and setback <= _WOBBLE * margin)
 

@@ -106,8 +106,6 @@ def _place(series: Series, name: str | None, panel: Panel, frame: Frame) -> Trac
     else:
         shape = shapely.LineString(np.column_stack([along, across]))
         visible &= shapely.intersects_xy(shapely.box(*area).buffer(ROUNDING), along, across)
-    # An index of its segments keeps distance queries quick on curves of many points.
-    shapely.prepare(shape)
     return Trace(series, name, ruler, along, across, boxes, shape, visible)
 
 
