@@ -1,0 +1,3 @@
+from chartmine.cli import main
+
+main(prog_name="chartmine")

@@ -1,0 +1,38 @@
+"""The functions that `chartmine` exports. They import their parts late, so that `chartmine --help` is quick."""
+
+import os
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+_Path = str | os.PathLike[str]
+
+
+def run(
+    *sources: _Path,
+    lake: _Path | None = None,
+    until: Literal["extract", "classify", "read", "questions"] = "questions",
+    workers: int | None = None,
+) -> dict[str, Any]:
+    """Do what `chartmine run` does, and return what `chartmine run --json` prints."""
+    import msgspec
+
+    from chartmine.pipeline import main_job
+    from chartmine.pipeline.stages import stages_until
+    from chartmine.settings import load_settings
+
+    started_at = datetime.now(UTC)
+    settings, stages = load_settings(lake=lake and os.fspath(lake), workers=workers), stages_until(until)
+    found = main_job.begin(sources, settings)
+    done = main_job.work(found, stages, settings)
+    report: dict[str, Any] = msgspec.to_builtins(main_job.finish("run", found, done, settings, started_at))
+    return report
+
+
+def query(sql: str, *, lake: _Path | None = None) -> list[dict[str, Any]]:
+    """Run DuckDB SQL over the lake's tables, and return the rows that `chartmine sql --format jsonl` prints."""
+    from chartmine.settings import load_settings
+    from storage.lake import Lake
+    from storage.lake.snapshot import json_rows
+
+    with Lake(load_settings(lake=lake and os.fspath(lake)).lake).snapshot() as snapshot:
+        return list(json_rows(snapshot.database.sql(sql)))

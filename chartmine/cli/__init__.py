@@ -1,0 +1,53 @@
+"""The command line. Each command imports its parts when it runs, so that `--help` and `status` are quick."""
+
+import logging
+from typing import Any
+
+import click
+
+from chartmine.cli.classify import classify
+from chartmine.cli.doctor import doctor
+from chartmine.cli.read import read
+from chartmine.cli.run import run
+from chartmine.cli.sql import sql
+from chartmine.cli.status import status
+from chartmine.errors import UsageError
+
+
+class _WrongUsage(click.ClickException):
+    """One line, without the usage text that click's own error adds."""
+
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise _WrongUsage(str(error)) from error
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            import duckdb
+
+            from storage.lake import LakeError
+            from storage.records.failures import Refusal
+
+            if isinstance(error, LakeError | Refusal | OSError | duckdb.Error):
+                raise click.ClickException(str(error)) from error
+            raise
+
+
+@click.group(
+    cls=_Commands,
+    commands=[run, status, sql, read, classify, doctor],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="chartmine")
+def main() -> None:
+    """Turn scientific papers into chart-question benchmarks with computed answers.
+
+    Start with `chartmine run`, which needs no key and uses the bundled sample papers.
+    """
+    logging.basicConfig(format="%(message)s")

@@ -1,0 +1,108 @@
+"""`chartmine run`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from chartmine.cli.options import json_option, lake_option
+from chartmine.cli.status import format_funnel
+from chartmine.pipeline.stages import STAGES, Stage, stages_until
+from chartmine.settings import load_settings
+
+if TYPE_CHECKING:
+    from chartmine.pipeline.main_job import Report
+    from chartmine.pipeline.runner import Progress
+
+# A log file gets a line for each redraw, so it gets few.
+_REDRAW_SECONDS_IN_A_LOG = 30
+
+
+@contextmanager
+def _progress_bars(stages: Sequence[Stage], papers: int) -> Iterator[Progress]:
+    """One bar for each stage, from when it starts until all papers are past it."""
+    from tqdm import tqdm
+
+    bars = {}
+    interval = 0.1 if sys.stderr.isatty() else _REDRAW_SECONDS_IN_A_LOG
+    width = max(len(stage.name) for stage in stages)
+    with ExitStack() as stack:
+
+        def advance(stage: str, count: int) -> None:
+            if stage not in bars:
+                bar = tqdm(
+                    desc=stage.ljust(width), total=papers, unit="paper", mininterval=interval, miniters=1
+                )
+                bars[stage] = stack.enter_context(bar)
+            bars[stage].update(count)
+            if bars[stage].n == papers:
+                bars[stage].close()
+
+        yield advance
+
+
+def _next_command(report: Report, lake: str | None) -> str:
+    if report.all_failed:
+        query = "SELECT paper_id, cause, message FROM failures"
+    elif report.funnel.questions:
+        query = "SELECT question, answer, image_path FROM questions LIMIT 5"
+    else:
+        query = "SELECT paper_id, number, kind, caption FROM figures LIMIT 5"
+    return shlex.join(["chartmine", "sql", query, *(["--lake", lake] if lake else [])])
+
+
+@click.command()
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1)
+@lake_option
+@click.option(
+    "--until",
+    type=click.Choice([stage.name for stage in STAGES]),
+    default=STAGES[-1].name,
+    help="The last stage.",
+)
+@click.option("--workers", type=int, help="Worker processes. Default: one for each core.")
+@click.option(
+    "--timeout",
+    type=float,
+    metavar="SECONDS",
+    help="Time allowed for one graphic or one paper's TeX. Default: 90.",
+)
+@click.option("--seed", type=int, help="Seed for the choice of questions. Default: 0.")
+@click.option("--questions-per-figure", type=int, help="The most questions on one figure. Default: 12.")
+@click.option("--retry-failed", is_flag=True, help="Also redo every stage that recorded a failure.")
+@json_option
+def run(
+    sources: tuple[str, ...], lake: str | None, until: str, retry_failed: bool, as_json: bool, **flags: object
+) -> None:
+    """Extract figures from papers, classify and read them, and write questions.
+
+    A SOURCE is a .tar.gz, .tar, .zip, .gz or .tex file, a paper's folder, or a folder of papers.
+    With none, the bundled samples are used. Finished work is skipped.
+    """
+    import msgspec
+
+    from chartmine.pipeline import main_job
+
+    started_at = datetime.now(UTC)
+    settings, stages = load_settings(lake=lake, **flags), stages_until(until)
+    found = main_job.begin(sources, settings)
+    with _progress_bars(stages, len(found)) as progress:
+        done = main_job.work(found, stages, settings, retry_failed=retry_failed, progress=progress)
+    report = main_job.finish("run", found, done, settings, started_at)
+    if as_json:
+        click.echo(msgspec.json.encode(report))
+    else:
+        worked = ", ".join(f"{stage} {count}" for stage, count in done.items() if count)
+        click.echo(
+            f"Done in {report.seconds:.1f} s. "
+            + (f"Papers worked on: {worked}." if worked else "Nothing new to do.")
+        )
+        click.echo(f"\n{format_funnel(report.funnel)}\n\nNext: {_next_command(report, lake)}")
+    if report.all_failed:
+        raise click.ClickException("every paper failed: the `failures` table says why")

@@ -1,0 +1,55 @@
+"""`chartmine status`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from chartmine.cli.options import json_option, lake_option
+from chartmine.settings import load_settings
+
+if TYPE_CHECKING:
+    from chartmine.pipeline.funnel import Funnel, Tally
+
+
+def _parts(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+
+
+def _tallies(heading: str, tallies: list[Tally]) -> list[str]:
+    rows = [f"  {tally.count:>9,}  {tally.stage}: {tally.cause}" for tally in tallies]
+    return ["", heading, *rows] if rows else []
+
+
+def format_funnel(funnel: Funnel) -> str:
+    steps = [
+        ("papers", funnel.papers, {"failed": funnel.papers_failed}),
+        (
+            "figures",
+            funnel.figures,
+            {**funnel.figures_by_kind, "with no image": funnel.figures - funnel.figures_rendered},
+        ),
+        ("graphics", funnel.graphics, {"vector": funnel.graphics_vector, "read": funnel.graphics_read}),
+        ("questions", funnel.questions, funnel.questions_by_format),
+    ]
+    lines = [f"{name:<10}{count:>9,}  {_parts(parts)}".rstrip() for name, count, parts in steps]
+    lines.append(f"{'spend':<10}{f'${funnel.spend:,.2f}':>9}")
+    lines += _tallies("Abstentions", funnel.abstentions) + _tallies("Failures", funnel.failures)
+    if any(tally.cause in ("missing_program", "missing_model") for tally in funnel.failures):
+        lines.append("`chartmine doctor` says what is missing. The next run then redoes those papers.")
+    return "\n".join(lines)
+
+
+@click.command()
+@lake_option
+@json_option
+def status(lake: str | None, as_json: bool) -> None:
+    """Show the funnel, failures by cause, and spend."""
+    import msgspec
+
+    from chartmine.pipeline.funnel import funnel
+    from storage.lake import Lake
+
+    counts = funnel(Lake(load_settings(lake=lake).lake))
+    click.echo(msgspec.json.encode(counts) if as_json else format_funnel(counts))

@@ -1,0 +1,1 @@
+"""The main job. The command line and the Airflow tasks run the same code."""

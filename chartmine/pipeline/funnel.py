@@ -1,0 +1,39 @@
+"""How far a lake's papers have got, and what was lost on the way."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from storage.lake import Lake
+
+
+class Tally(Struct, frozen=True):
+    stage: str
+    cause: str
+    count: int
+
+
+class Funnel(Struct, frozen=True):
+    papers: int
+    papers_failed: int
+    figures: int
+    figures_rendered: int
+    graphics: int
+    graphics_vector: int
+    graphics_read: int
+    """Read in whole or in part."""
+    questions: int
+    figures_by_kind: dict[str, int]
+    questions_by_format: dict[str, int]
+    failures: list[Tally]
+    abstentions: list[Tally]
+    spend: float
+
+
+def funnel(lake: Lake) -> Funnel:
+    with lake.snapshot() as snapshot:
+        ((row,),) = snapshot.database.execute(
+            Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+        ).fetchall()
+    return msgspec.convert(row, Funnel)

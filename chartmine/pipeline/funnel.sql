@@ -1,0 +1,28 @@
+-- Counts that need no join come from the winning rows themselves, which spares reading the JSON columns.
+WITH f AS MATERIALIZED (SELECT kind, image_path FROM figures),
+q AS MATERIALIZED (SELECT format, count(*) AS n FROM questions GROUP BY ALL),
+g AS MATERIALIZED (SELECT graphic_id, vector_path FROM won.graphics)
+SELECT {
+    papers: (SELECT count(*) FROM papers),
+    papers_failed: (SELECT count(*) FROM units WHERE stage = 'extract' AND failed),
+    figures: (SELECT count(*) FROM f),
+    figures_rendered: (SELECT count(image_path) FROM f),
+    graphics: (SELECT count(*) FROM g),
+    graphics_vector: (SELECT count(vector_path) FROM g),
+    graphics_read: (SELECT count(kind) FROM won.readings JOIN g USING (graphic_id)),
+    questions: (SELECT coalesce(sum(n), 0) FROM q),
+    figures_by_kind: (
+        SELECT map_from_entries(coalesce(list((kind, n) ORDER BY n DESC, kind), []))
+        FROM (SELECT kind, count(*) AS n FROM f WHERE kind IS NOT NULL GROUP BY ALL)
+    ),
+    questions_by_format: (SELECT map_from_entries(coalesce(list((format, n) ORDER BY n DESC, format), [])) FROM q),
+    failures: (
+        SELECT coalesce(list(t ORDER BY count DESC, stage, cause), [])
+        FROM (SELECT stage, cause, count(*) AS count FROM failures GROUP BY ALL) t
+    ),
+    abstentions: (
+        SELECT coalesce(list(t ORDER BY count DESC, stage, cause), [])
+        FROM (SELECT stage, reason AS cause, count(*) AS count FROM abstentions GROUP BY ALL) t
+    ),
+    spend: (SELECT coalesce(sum(spend), 0) FROM runs)
+}

@@ -1,0 +1,85 @@
+"""Decides which papers a stage still has to do, and loads their inputs."""
+
+import shutil
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from chartmine.pipeline.intake import origin_of
+from chartmine.pipeline.job import MODEL, Job, Outcome, Source
+from chartmine.pipeline.stages import Stage
+from chartmine.settings import Settings
+from storage.lake import Attempt, Lake
+from storage.records.failures import Failure
+from storage.records.figures import Figure, Graphic, GraphicReading
+from storage.records.ids import content_id
+from storage.records.work import Unit
+
+
+class Pending(Struct, frozen=True):
+    source: Source
+    key: str
+    generation: int
+
+    def attempt(self, stage: Stage, outcome: Outcome) -> Attempt:
+        unit = Unit(
+            paper_id=self.source.paper_id,
+            stage=stage.name,
+            key=self.key,
+            generation=self.generation,
+            output_hash=content_id(outcome.records),
+            failed=outcome.failed,
+            troubled=any(isinstance(record, Failure) for record in outcome.records),
+            waiting_for=outcome.waiting_for,
+            origin=origin_of(self.source.path),
+            finished_at=datetime.now(UTC),
+        )
+        return Attempt(unit, outcome.records)
+
+
+def _worth_retrying(unit: Unit, retry_failed: bool) -> bool:
+    """Only trying to download the model tells whether it can be had now."""
+    return (retry_failed and unit.troubled) or any(
+        name == MODEL or shutil.which(name) for name in unit.waiting_for
+    )
+
+
+def plan(
+    stage: Stage, sources: Sequence[Source], lake: Lake, settings: Settings, retry_failed: bool
+) -> list[Pending]:
+    with lake.snapshot(Unit) as snapshot:
+        units = snapshot.by_paper(Unit, [source.paper_id for source in sources])
+    chosen = {name: getattr(settings, name) for name in stage.settings}
+    pending = []
+    for source in sources:
+        done = {unit.stage: unit for unit in units[source.paper_id]}
+        if any(name not in done or done[name].failed for name in stage.needs):
+            continue
+        inputs = [done[name].output_hash for name in stage.needs] or [source.sha256, str(source.version)]
+        key = content_id(stage.name, stage.version, chosen, inputs)
+        last = done.get(stage.name)
+        if last is None or last.key != key or _worth_retrying(last, retry_failed):
+            pending.append(Pending(source, key, last.generation + 1 if last else 1))
+    return pending
+
+
+def load_jobs(stage: Stage, sources: Sequence[Source], lake: Lake) -> list[Job]:
+    if not stage.needs:
+        return [Job(stage.name, source) for source in sources]
+    ids = [source.paper_id for source in sources]
+    with lake.snapshot(Figure, Graphic, GraphicReading) as snapshot:
+        figures, graphics = snapshot.by_paper(Figure, ids), snapshot.by_paper(Graphic, ids)
+        readings = snapshot.by_paper(GraphicReading, ids) if "read" in stage.needs else {}
+    return [
+        Job(
+            stage.name,
+            source,
+            tuple(sorted(figures[source.paper_id], key=lambda figure: figure.position)),
+            tuple(
+                sorted(graphics[source.paper_id], key=lambda graphic: (graphic.figure_id, graphic.position))
+            ),
+            tuple(readings.get(source.paper_id, ())),
+        )
+        for source in sources
+    ]

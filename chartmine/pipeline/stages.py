@@ -1,0 +1,43 @@
+"""The stages, in order. Raise a stage's version when it would give other rows for the same input."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+
+from chartmine.errors import UsageError
+
+if TYPE_CHECKING:
+    from chartmine.pipeline.job import Job, Outcome, Tools
+
+
+class Stage(Struct, frozen=True):
+    name: str
+    version: int
+    needs: tuple[str, ...] = ()
+    """The stages whose rows it reads."""
+    settings: tuple[str, ...] = ()
+    """The settings that change its rows."""
+
+    def load(self) -> Callable[[Job, Tools], Outcome]:
+        """Its function from a `Job` to an `Outcome`. Imported late: a run with nothing to do needs none."""
+        function: Callable[[Job, Tools], Outcome] = import_module(f"chartmine.pipeline.{self.name}").run
+        return function
+
+
+STAGES = [
+    Stage("extract", version=1),
+    Stage("classify", version=1, needs=("extract",)),
+    Stage("read", version=1, needs=("extract",)),
+    Stage("questions", version=1, needs=("extract", "read"), settings=("seed", "questions_per_figure")),
+]
+
+
+def stages_until(last: str) -> list[Stage]:
+    names = [stage.name for stage in STAGES]
+    if last not in names:
+        raise UsageError(f"no stage {last!r}: choose from {', '.join(names)}")
+    return STAGES[: names.index(last) + 1]

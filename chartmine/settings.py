@@ -1,0 +1,39 @@
+"""Settings: flags first, then `CHARTMINE_*` variables, then `chartmine.toml` in the working folder."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from chartmine.errors import UsageError
+
+_FILE = Path("chartmine.toml")
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    lake: Annotated[str, Meta(min_length=1)] = "lake"
+    workers: Annotated[int, Meta(ge=1)] | None = None
+    """Worker processes. None: one for each core."""
+    timeout: Annotated[float, Meta(gt=0, le=86_400)] = 90
+    """Seconds that one step (a paper's TeX, one graphic's rendering) may take before its worker is killed."""
+    seed: int = 0
+    questions_per_figure: Annotated[int, Meta(ge=1)] = 12
+
+
+def load_settings(**flags: object) -> Settings:
+    """Flags that are None were not given."""
+    variables = {
+        name: os.environ.get(f"CHARTMINE_{name.upper()}") or None for name in Settings.__struct_fields__
+    }
+    merged: dict[str, object] = {}
+    origin = str(_FILE)
+    try:
+        file = msgspec.toml.decode(_FILE.read_text(encoding="utf-8-sig")) if _FILE.exists() else {}
+        for origin, layer in ((str(_FILE), file), ("the environment", variables), ("the flags", flags)):  # noqa: B007
+            merged |= {name: value for name, value in layer.items() if value is not None}
+            settings = msgspec.convert(merged, Settings, strict=False)
+    except (msgspec.DecodeError, OSError, UnicodeDecodeError) as error:
+        raise UsageError(f"bad setting in {origin}: {error}") from error
+    return settings
