@@ -1,5 +1,6 @@
 """Makes an axis of a side's ticks, or says why they make none."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -23,6 +24,12 @@ from storage.records.reading import Axis
 
 MULTIPLIER_REACH = 2.2
 """Ems from the end of an axis, or from its labels, to its multiplier."""
+
+
+TICK_STEP = 6.0
+"""Ems between neighbouring tick labels, as a rule at most."""
+FLUSH = 0.05
+"""Ems by which the labels of one row or column may be out of line."""
 
 
 class Ruler(Struct, frozen=True):
@@ -58,7 +65,7 @@ def build_ruler(
         ]
         if scale := fit_scale(values, positions, marks, powers=all("^" in label for label in labels)):
             axis = Axis(None, scale, tuple(values), positions, labels)
-            low, high = to_values(axis, (frame[side.along], frame[side.along + 2])[order])
+            low, high = to_values(axis, [frame[side.along], frame[side.along + 2]][order])
             return Ruler(replace(axis, limits=(low, high)), frame, side, ticks, (*ticks.runs, *notes))
     # Numbers that fit no scale are names only if they are set out like names.
     numeric = all(map(is_number, labels))
@@ -69,25 +76,22 @@ def build_ruler(
 
 def _multipliers(frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text]) -> list[Text]:
     """A vertical axis has its multiplier above its top, and a horizontal one by its right end."""
-    left, top, right, bottom = frame
-    labels = label_box(ticks)
-    if side.along:
-        end = boxes.union(
-            [(frame[side.index], top, frame[side.index], top), (labels[0], top, labels[2], top)]
-        )
-    else:
-        end = (right, bottom, right, labels[3]) if side is Side.BOTTOM else (right, labels[1], right, top)
+    _, top, right, bottom = frame
+    band = boxes.union([label_box(ticks), (frame[side.index],) * 4])
+    end = (band[0], top, band[2], top) if side.along else (right, band[1], right, band[3])
     found = []
     for text in texts:
-        if text in ticks.runs or text.angle or boxes.distance(text.box, end) > MULTIPLIER_REACH * text.size:
+        if text.angle or boxes.distance(text.box, end) > MULTIPLIER_REACH * text.size or text in ticks.runs:
             continue
         x, y = boxes.centre(text.box)
-        in_place = y < top if side.along else (y > bottom or x > right) and text.box[2] > (left + right) / 2
-        # A bare power or a negative number is more often a neighbouring panel's tick label.
-        bare = is_number(text.text) and not text.text.startswith(("1e", "+")) and "e" not in text.text
-        if in_place and not bare and (parse_multiplier(text.text) or resembles_multiplier(text.text)):
-            found.append(text)
-        elif in_place and bare and _is_lone_offset(text, texts):
+        in_place = y < top if side.along else y > bottom or x > right
+        # A bare power or a negative number may as well be a neighbouring panel's tick label.
+        bare = is_number(text.text) and not re.match(r"\+|1e-?[1-9]", text.text)
+        if in_place and (
+            _is_lone_offset(text, texts)
+            if bare
+            else resembles_multiplier(text.text) or parse_multiplier(text.text)
+        ):
             found.append(text)
     return found
 
@@ -96,9 +100,9 @@ def _is_lone_offset(text: Text, texts: Sequence[Text]) -> bool:
     """Whether a power or a negative number stands in no row or column of numbers."""
     if not parse_multiplier(text.text):
         return False
+    numbers = [other for other in texts if other is not text and is_number(other.text)]
+    # Several panels may each have a multiplier in the same row or column, but those are far apart.
+    near = [other for other in numbers if boxes.distance(other.box, text.box) <= TICK_STEP * text.size]
     return not any(
-        other is not text
-        and is_number(other.text)
-        and min(abs(other.box[edge] - text.box[edge]) for edge in (0, 2, 3)) <= 0.05 * text.size
-        for other in texts
+        abs(other.box[edge] - text.box[edge]) <= FLUSH * text.size for other in near for edge in (2, 3)
     )

@@ -84,15 +84,5 @@ def _beside_axis_lines(page: Page, rules: Sequence[Rule]) -> Iterator[Box]:
             feet = [b for b in bars if b[3] < rule.at and abs(b[0] - rule.low) <= CORNER_SLACK]
             own = (rule.low, rule.at, rule.high, rule.at)
         if len(feet) > 1:
-            reach = boxes.union([own, *feet])
-            yield boxes.union(
-                [
-                    own,
-                    *(
-                        b
-                        for b in bars
-                        if boxes.same_span(b, boxes.intersection(b, reach), 1 - rule.along, 0)
-                        and any(boxes.same_span(b, foot, 1 - rule.along, 0.1) for foot in feet)
-                    ),
-                ]
-            )
+            stacks = [b for b in bars if any(boxes.same_span(b, foot, 1 - rule.along, 0.1) for foot in feet)]
+            yield boxes.union([own, *stacks])

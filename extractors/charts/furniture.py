@@ -22,11 +22,34 @@ MAX_ARROWHEAD = 8.0
 """Points across: the cap of an error bar, and the arrowhead at the end of an axis."""
 BREAK_LENGTH = (2.0, 20.0)
 """Points. The size of the slashes that mark a break in an axis."""
+DIAGONAL_MARGIN = 0.05
+"""Of the frame, between its corners and the ends of a diagonal."""
 BAND_SHARE = 0.9
 """Of a line's points, that its error band must enclose."""
 
 
-def is_furniture(shape: Shape, frame: Box) -> bool:
+def without_furniture(shapes: Sequence[Shape], frame: Box) -> list[Shape]:
+    rest = [shape for shape in shapes if not _is_furniture(shape, frame)]
+    kept = set(rest)
+    grid = {shape.stroke for shape in shapes if shape not in kept and len(shape.points) == 2}
+    # A grid line that a legend cuts short still starts at the frame, in the stroke of the others.
+    return [
+        shape
+        for shape in rest
+        if not (
+            len(shape.points) == 2
+            and shape.stroke in grid
+            and is_upright(*shape.points)
+            and not boxes.contains(frame, shape.box, -ON_POINT)
+        )
+    ]
+
+
+def _is_furniture(shape: Shape, frame: Box) -> bool:
+    seen = boxes.intersection(shape.box, shape.clip)
+    if len(shape.points) == 2 and boxes.same(seen, frame, DIAGONAL_MARGIN * boxes.longest_side(frame)):
+        # The diagonal, as in an ROC or calibration plot.
+        return True
     if boxes.contains(shape.box, frame, EDGE) and len(shape.points) <= MAX_RULE_POINTS and shape.rectangular:
         return True
     if shape.stroke is None and shape.fill and shape.fill.color == WHITE and not shape.fill.pattern:

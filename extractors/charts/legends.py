@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import combinations
+from math import dist
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from extractors.charts.looks import Look, patch_look, symbol_of
@@ -26,6 +28,8 @@ HALF_LINE = 0.75
 MIN_LINE_LENGTH = 0.6
 """Separates a line swatch from a stroke of a marker."""
 ALIGNED = 0.15
+CENTRED = 0.2
+"""Points between the middles of two strokes that make a cross."""
 ROW_STEP = 3.2
 """From one entry of a column to the next, at most."""
 BOX_MARGIN = 4.0
@@ -126,7 +130,7 @@ def _swatch(
     )
     offsets = ((table[:, 1] + table[:, 3]) / 2 - y) / em
     beside = small & (offsets >= -LEVEL) & (offsets <= level) & (gaps >= 0) & (gaps <= SWATCH_WIDTH)
-    near = [shapes[index] for index in np.flatnonzero(beside)]
+    near = [shapes[index] for index in np.flatnonzero(beside).tolist()]
     # A text that is centred in its column lies farther from its swatch, the shorter it is.
     seeds = [shape for shape in near if side.near(text.box, shape.box) <= SWATCH_GAP * em] or [
         shape for shape in near if 0 < text.order - shape.order <= JUST_BEFORE
@@ -135,10 +139,23 @@ def _swatch(
         return []
     # Data may pass under a legend, but a swatch is painted along with its text.
     seed = min(seeds, key=lambda shape: abs(shape.order - text.order))
-    box = boxes.union(s.box for s in near if s.clip == seed.clip and boxes.meets(s.box, seed.box))
-    parts = [s for s in near if s.clip == seed.clip and boxes.meets(s.box, box)]
+    along = [s for s in near if s.clip == seed.clip or abs(s.order - seed.order) <= JUST_BEFORE]
+    box = boxes.union(s.box for s in along if boxes.meets(s.box, seed.box))
+    parts = [s for s in along if boxes.meets(s.box, box)]
+    box = boxes.union(part.box for part in parts)
+    # The caps of an error bar lie above and below the text's level.
+    off_level = small & ~beside & (np.abs(offsets) <= HALF_LINE) & (gaps >= 0)
+    caps = (shapes[index] for index in np.flatnonzero(off_level).tolist())
+    parts += [
+        cap
+        for cap in caps
+        if len(cap.points) == 2
+        and abs(cap.order - seed.order) <= JUST_BEFORE
+        and boxes.contains(box, cap.box, CENTRED)
+    ]
+    orders = {part.order for part in parts}
     # pgfplots shows a series of bars as two small ones, in one path.
-    twins = [s for s in near if s.rectangular and s.order == seed.order and s not in parts]
+    twins = [s for s in near if s.rectangular and s.order in orders and s not in parts]
     return _painted_with(seed, parts + twins)
 
 
@@ -164,28 +181,24 @@ def _look(swatch: Sequence[Shape], em: float) -> Look:
         length = boxes.extent(line.box, 0)
         others = [s for s in swatch if s is not line and boxes.extent(s.box, 0) < 0.9 * length]
         solid = [shape for shape in others if len(shape.points) > 2]
-        # Error bars are single upright strokes; so is half of a plus sign, whose other half crosses it.
-        crossed = [s for s in others if any(_cross(s, other) for other in others)]
-        parts = solid or crossed
+        # Strokes that cross are a marker, unless they have caps or lie under the line, as error bars do.
+        crossed = [s for s in others if s.order >= line.order and any(_cross(s, other) for other in others)]
+        parts = solid or (crossed if len(crossed) == len(others) else [])
         return Look(line=line.stroke, symbol=symbol_of(parts) if parts else None)
     layers = [shape for shape in swatch if shape.rectangular and boxes.same(shape.box, box, 0.15 * em)]
     patches = [shape for shape in swatch if shape.rectangular]
     if not patches:
-        return Look(symbol=symbol_of(swatch))
+        paint = swatch[-1].fill or (swatch[-1].stroke.paint if swatch[-1].stroke else None)
+        return Look(symbol=symbol_of(swatch), ink=paint.color if paint else None)
     # ggplot2 sets each swatch on a tile of the background's colour.
     top = [shape for shape in layers or patches if boxes.same(shape.box, patches[-1].box, 0.05)]
-    return patch_look(top)
+    look = patch_look(top)
+    is_hollow_square = not look.fills and abs(boxes.extent(box, 0) - boxes.extent(box, 1)) <= CENTRED
+    return replace(look, symbol=symbol_of(top), ink=look.edge) if is_hollow_square else look
 
 
 def _cross(a: Shape, b: Shape) -> bool:
-    return (
-        a is not b
-        and a.points != b.points
-        and boxes.distance(
-            (*boxes.centre(a.box), *boxes.centre(a.box)), (*boxes.centre(b.box), *boxes.centre(b.box))
-        )
-        < 0.2
-    )
+    return a.points != b.points and dist(boxes.centre(a.box), boxes.centre(b.box)) <= CENTRED
 
 
 def _neighbours(a: Entry, b: Entry) -> bool:

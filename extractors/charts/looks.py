@@ -28,6 +28,8 @@ class Look(Struct, frozen=True):
     fills: tuple[Paint, ...] = ()
     edge: str | None = None
     """The colour of a bar's outline."""
+    ink: str | None = None
+    """The colour of a marker that a legend shows without its line."""
 
 
 def same_color(a: str, b: str) -> bool:
@@ -77,7 +79,14 @@ def alike(a: Look, b: Look) -> bool:
     """Whether colour, dash, marker and hatch all agree."""
     if a.line and b.line:
         return _same_paint(a.line.paint, b.line.paint) and _same_dash(a.line, b.line) and a.symbol == b.symbol
-    if a.line or b.line or len(a.fills) != len(b.fills) or not (a.fills or a.edge):
+    for drawn, shown in ((a, b), (b, a)):
+        if drawn.line:
+            return (
+                shown.ink is not None
+                and drawn.symbol == shown.symbol
+                and same_color(drawn.line.paint.color, shown.ink)
+            )
+    if len(a.fills) != len(b.fills) or not (a.fills or a.edge):
         return False
     return all(map(_same_paint, a.fills, b.fills)) and (a.edge == b.edge or any(f.pattern for f in a.fills))
 
@@ -88,7 +97,7 @@ def _weights(look: Look) -> list[float]:
 
 def same_weight(a: Look, b: Look) -> bool:
     """Whether two looks that are alike also agree in width and opacity."""
-    return all(max(p, q) <= CLEARLY_WIDER * min(p, q) for p, q in zip(_weights(a), _weights(b), strict=True))
+    return all(max(p, q) <= CLEARLY_WIDER * min(p, q) for p, q in zip(_weights(a), _weights(b), strict=False))
 
 
 def color_of(look: Look) -> str | None:

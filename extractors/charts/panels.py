@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from extractors.charts.frames import Evidence
-from extractors.charts.furniture import EDGE, adornments, is_furniture
+from extractors.charts.furniture import EDGE, adornments, without_furniture
 from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
 from extractors.charts.looks import alike
 from extractors.charts.marks import READERS
+from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.naming import Key, key_for, name_series
 from extractors.charts.numbers import tick_values
@@ -79,9 +80,7 @@ def _panel(plot: Plot, x: Axis, y: Axis, layout: Layout, key: Key) -> Panel:
         sides = assign_axes(traces, plot.y, plot.y2)
 
     series: list[Series] = []
-    left_over = [
-        shape for shape in own if shape not in layout.tick_marks and not is_furniture(shape, plot.box)
-    ]
+    left_over = without_furniture([shape for shape in own if shape not in layout.tick_marks], plot.box)
     for trace, side, name in zip(traces, sides, name_series([t.look for t in traces], key), strict=True):
         one = to_series(trace, x, plot.y2.axis if plot.y2 and side == "y2" else y)
         if one is None or side is None:
@@ -110,46 +109,40 @@ def _traces(scene: Scene) -> list[Trace]:
 
 
 def _ink(plot: Plot, layout: Layout) -> tuple[list[Shape], list[Shape]]:
-    """The shapes in a plot area: its own, and those that may belong to an inset whose axes were not read."""
+    """The shapes in a plot area: its own, and those that may belong to an inset or to the plot around it."""
     frame = plot.box
-    insets = [
-        p.box
-        for p in layout.plots
-        if boxes.area(p.box) < boxes.area(frame) and boxes.meets(p.box, frame, -EDGE)
+    nested = [
+        other.box for other in layout.plots if other is not plot and boxes.meets(other.box, frame, -EDGE)
     ]
-    hosts = [
-        p.box
-        for p in layout.plots
-        if boxes.area(p.box) > boxes.area(frame) and boxes.meets(p.box, frame, -EDGE)
-    ]
+    insets = [box for box in nested if boxes.area(box) < boxes.area(frame)]
+    hosts = [box for box in nested if box not in insets]
     suspects = [
         f.box for f in layout.frames if f.evidence >= Evidence.SPINES and _could_be_inset(f.box, frame)
     ]
     own, doubtful = [], []
     for shape in layout.shapes:
         seen = boxes.intersection(shape.box, shape.clip)
-        if not boxes.meets(seen, frame, 0.1) or any(boxes.contains(inset, seen, EDGE) for inset in insets):
+        if not _reaches_into(seen, frame) or any(boxes.contains(inset, seen, EDGE) for inset in insets):
             continue
-        if (
-            not boxes.contains(frame, seen, EDGE)
-            and not boxes.meets(seen, frame, -EDGE)
-            and boxes.longest_side(seen) > 15
-        ):
+        if hosts and not boxes.contains(frame, seen, MAX_MARKER / 2):
             continue
-        if hosts and not boxes.contains(frame, seen, 4 * EDGE):
-            continue
-        if hosts and any(boxes.same(shape.clip, host, EDGE) for host in hosts):
-            doubtful.append(shape)
-        elif (
-            len(shape.points) > 2
-            and not shape.fill
-            and not shape.rectangular
-            and any(boxes.contains(box, seen, EDGE) for box in suspects)
+        is_line = len(shape.points) > 2 and not shape.fill and not shape.closed
+        if any(boxes.same(shape.clip, host, EDGE) for host in hosts) or (
+            is_line and any(boxes.contains(box, seen, EDGE) for box in suspects)
         ):
             doubtful.append(shape)
         else:
             own.append(shape)
     return own, doubtful
+
+
+def _reaches_into(box: Box, frame: Box) -> bool:
+    """Markers and flat lines may lie on the frame's edge. Larger ink that only touches it is a neighbour's."""
+    return boxes.meets(box, frame, EDGE / 10) and (
+        boxes.meets(box, frame, -EDGE)
+        or boxes.contains(frame, box, EDGE)
+        or boxes.longest_side(box) <= MAX_MARKER
+    )
 
 
 def _could_be_inset(box: Box, frame: Box) -> bool:

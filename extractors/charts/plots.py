@@ -20,6 +20,8 @@ OVERLAP_SHARE = 0.1
 """Of the smaller frame. Frames that overlap more are one panel seen twice, or a panel and its inset."""
 INSET_SHARE = 0.5
 """Of its host's area, at most."""
+PANEL_SHARE = (0.1, 0.7)
+"""Of a row's length, that one of its panels takes."""
 SECOND_AXIS_REACH = 1.6
 """Ems. Numbers farther than this from the right or top side are a legend's or a colour bar's."""
 
@@ -40,13 +42,22 @@ class _Candidate(Struct, frozen=True):
     frame: Frame
     ticks: dict[Side, Ticks]
     rulers: dict[Side, Ruler]
+    spines: int
+    """How many of its sides are drawn."""
 
     def merit(self) -> tuple[float, ...]:
         numeric = [ruler for ruler in self.rulers.values() if ruler.axis.scale != "category"]
         marked = sum(len(r.ticks.labels) for r in self.rulers.values() if r.ticks.exact)
         # A box drawn around several panels has more labels than any of them, but they make no scale.
         sound = len(self.rulers) if numeric else 0
-        return sound, len(numeric), marked, self.frame.evidence, boxes.area(self.frame.box)
+        return (
+            sound,
+            len(numeric),
+            marked,
+            self.spines == len(Side),
+            self.frame.evidence,
+            boxes.area(self.frame.box),
+        )
 
 
 def find_plots(frames: Sequence[Frame], texts: Sequence[Text], rules: Sequence[Rule]) -> list[Plot]:
@@ -68,7 +79,17 @@ def _measure(frame: Frame, texts: Sequence[Text], rules: Sequence[Rule]) -> _Can
             ticks[side] = found
             if ruler := build_ruler(frame.box, side, found, texts, rules):
                 rulers[side] = ruler
-    return _Candidate(frame, ticks, rulers)
+    spines = sum(_is_drawn(frame.box, side, rules) for side in Side) if rulers else 0
+    return _Candidate(frame, ticks, rulers, spines)
+
+
+def _is_drawn(frame: Box, side: Side, rules: Sequence[Rule]) -> bool:
+    return any(
+        rule.along == side.along
+        and abs(rule.at - frame[side.index]) <= ALIGNED
+        and abs(rule.length - boxes.extent(frame, side.along)) <= 2 * ALIGNED
+        for rule in rules
+    )
 
 
 def _without_corner_labels(
@@ -94,7 +115,11 @@ def _without_corner_labels(
 def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
     chosen: list[_Candidate] = []
     taken: set[Text] = set()
-    for candidate in sorted(candidates, key=_Candidate.merit, reverse=True):
+    drawn = [c.frame.box for c in candidates if c.frame.evidence >= Evidence.SPINES and c.merit()[0]]
+    single = [
+        c for c in candidates if c.frame.evidence >= Evidence.SPINES or not _spans_panels(c.frame.box, drawn)
+    ]
+    for candidate in sorted(single, key=_Candidate.merit, reverse=True):
         box, sound = candidate.frame.box, candidate.merit()[0]
         others = [other.frame.box for other in chosen]
         overlapped = [other for other in others if _overlap(box, other)]
@@ -106,12 +131,24 @@ def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
         elif sound:
             accept = not taken.issuperset(runs) or any(_in_line(box, other) for other in others)
         else:
-            drawn = candidate.frame.evidence >= Evidence.SPINES
-            accept = drawn and (len(candidate.ticks) == 2 or any(_in_line(box, other) for other in others))
+            accept = candidate.frame.evidence >= Evidence.SPINES and (
+                len(candidate.ticks) == 2 or any(_in_line(box, other) for other in others)
+            )
         if accept:
             chosen.append(candidate)
             taken.update(runs)
     return chosen
+
+
+def _spans_panels(box: Box, panels: Sequence[Box]) -> bool:
+    """The grid lines of a whole row of panels look like those of one wide panel."""
+    return any(
+        boxes.same_span(box, panel, d, ALIGNED)
+        and boxes.meets(box, panel, -ALIGNED)
+        and PANEL_SHARE[0] < boxes.extent(panel, 1 - d) / boxes.extent(box, 1 - d) < PANEL_SHARE[1]
+        for panel in panels
+        for d in (0, 1)
+    )
 
 
 def _overlap(a: Box, b: Box) -> bool:
@@ -140,7 +177,7 @@ def _belongs_elsewhere(frame: Box, ticks: Ticks, places: Sequence[Box]) -> bool:
 def _without_neighbours_labels(candidate: _Candidate, places: Sequence[Box]) -> _Candidate:
     frame = candidate.frame
     ticks = {side: t for side, t in candidate.ticks.items() if not _belongs_elsewhere(frame.box, t, places)}
-    return _Candidate(frame, ticks, {side: r for side, r in candidate.rulers.items() if side in ticks})
+    return replace(candidate, ticks=ticks, rulers={s: r for s, r in candidate.rulers.items() if s in ticks})
 
 
 def _plot(

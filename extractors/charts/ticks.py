@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from math import inf
 from statistics import median
 
 from msgspec import Struct
@@ -129,8 +130,7 @@ def _labels(side: Side, row: Sequence[Text], beside: Sequence[Text]) -> list[lis
     if all(is_number(text.text) for text in row):
         return [[text] for text in row]
     if side.along == 0 and row[0].angle == 0:
-        below = [text for text in beside if text not in row]
-        return [paragraph(text, below, pieces=False) for text in row]
+        return [paragraph(text, _painted_along(text, row, beside), pieces=False) for text in row]
     joins = [is_next_line(a, b) or is_next_line(b, a) for a, b in pairwise(row)]
     labels = [[row[0]]]
     for text, join in zip(row[1:], joins, strict=True):
@@ -139,6 +139,13 @@ def _labels(side: Side, row: Sequence[Text], beside: Sequence[Text]) -> list[lis
         else:
             labels.append([text])
     return labels
+
+
+def _painted_along(label: Text, row: Sequence[Text], texts: Sequence[Text]) -> list[Text]:
+    """Those painted between the label's neighbours. The axis label may lie as near as a second line does."""
+    before = max((other.order for other in row if other.order < label.order), default=-1)
+    after = min((other.order for other in row if other.order > label.order), default=inf)
+    return [text for text in texts if before <= text.order <= after and text not in row]
 
 
 def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rule]) -> Ticks | None:

@@ -51,7 +51,8 @@ def _is_ring(shape: Shape, filled: Sequence[Shape]) -> bool:
 def _inside(box: Box, points: NDArray[np.float64], slack: float) -> NDArray[np.bool_]:
     xs, ys = points.T
     inside: NDArray[np.bool_] = (xs >= box[0] - slack) & (xs <= box[2] + slack)
-    return inside & (ys >= box[1] - slack) & (ys <= box[3] + slack)
+    inside &= (ys >= box[1] - slack) & (ys <= box[3] + slack)
+    return inside
 
 
 def _under(cover: Cover, points: NDArray[np.float64]) -> NDArray[np.bool_]:

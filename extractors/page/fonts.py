@@ -4,8 +4,8 @@ import io
 import logging
 import re
 import unicodedata
+from contextlib import suppress
 from statistics import median
-from string import ascii_letters
 
 from fontTools.ttLib import TTFont
 from msgspec import Struct
@@ -25,6 +25,8 @@ DIGIT_ADVANCE = 0.52
 """Ems."""
 
 _SIZED_SYMBOL = re.compile(r"(?:[bB]igg?|display|text|wide|oldstyle)$")
+_CODE_POINT = re.compile(r"u(?:ni)?[0-9A-F]{4,6}")
+_TEX_NAMES = {"prime": "′", "bardbl": "‖", "epsilon1": "ε", "lscript": "ℓ"}
 _PLAIN = str.maketrans({"−": "-", "‐": "-", "\xad": "-", "\xa0": " ", "\u2009": " ", "\u202f": " "})
 _OLDSTYLE_DIGITS = {0xF730 + digit: str(digit) for digit in range(10)}
 
@@ -40,11 +42,10 @@ class Character(Struct, frozen=True):
 def named_char(name: str) -> str:
     """The character that a glyph name stands for, or an empty string."""
     for candidate in (name, _SIZED_SYMBOL.sub("", name)):
-        try:
-            return _plain(name2unicode(candidate))
-        except (KeyError, ValueError):
-            continue
-    return {"prime": "′", "bardbl": "‖", "epsilon1": "ε", "lscript": "ℓ"}.get(name, "")
+        with suppress(KeyError, ValueError):
+            if char := _plain(name2unicode(candidate)):
+                return char
+    return UNKNOWN if _CODE_POINT.fullmatch(name) else _TEX_NAMES.get(name, "")
 
 
 def _plain(chars: str) -> str:
@@ -74,20 +75,15 @@ class Typeface:
         for code in string:
             if code not in self._known:
                 self._known[code] = Character(_simple_char(font, code), font.hdisp(code), code == ord(" "))
-        found = [self._known[code] for code in string]
-        for i in range(1, len(found) - 1):
-            # Such as the "ti" ligature of Calibri, which would turn "time" into "9me".
-            in_word = found[i - 1].char.isalpha() and found[i + 1].char.islower()
-            if in_word and _maps_to_itself(font, string[i]) and found[i].char not in ascii_letters + " -_":
-                found[i] = Character(UNKNOWN, found[i].advance, False)
-        return found
+        return [self._known[code] for code in string]
 
 
 def _simple_char(font: SimpleFont, code: int) -> str:
     name = font.encoding.get(code, "")
     mapped = _plain(font.tounicode.bytes2unicode.get(bytes([code]), "")) if font.tounicode else ""
-    if _maps_to_itself(font, code) and _is_blank(font, code):
-        return " "
+    if _maps_to_itself(font, code) and not mapped.isalpha():
+        # Such as the "ti" ligature of Calibri, which would turn "time" into "9me".
+        return " " if _is_blank(font, code) else UNKNOWN
     if "Dingbats" in font.fontname:
         return "●" if name == "a71" else UNKNOWN
     if char := mapped or named_char(name):
@@ -99,7 +95,8 @@ def _simple_char(font: SimpleFont, code: int) -> str:
 def _maps_to_itself(font: SimpleFont, code: int) -> bool:
     """macOS numbers a subset's glyphs from "!" on, and maps one whose character it does not know to its number."""
     known = font.tounicode.bytes2unicode if font.tounicode and not font.encoding else {}
-    return known.get(bytes([code])) == chr(code) and min(known) == b"!"
+    renumbered = list(known) == [b"!"] or any(key != char.encode() for key, char in known.items())
+    return known.get(bytes([code])) == chr(code) and min(known) == b"!" and renumbered
 
 
 def _is_blank(font: SimpleFont, code: int) -> bool:

@@ -35,7 +35,7 @@ def _load(pdf: bytes, view: PageView) -> Page:
     # Parsed first, so that an oversized page is declined before PDFium spends time on it.
     operations = interpreter.parse(b"\n".join(stream.buffer for stream in source.streams))
     with open_page(pdf, view) as shown:
-        size = shown.get_size()
+        size: tuple[float, float] = shown.get_size()
         left, bottom, right, top = shown.get_bbox()
         to_page: dict[int, Matrix] = {
             0: (1, 0, 0, -1, -left, top),

@@ -20,6 +20,8 @@ SAME_BASELINE = 0.1
 SCRIPT_SIZE = 0.92
 """A glyph smaller than this, off the baseline, is a superscript or a subscript."""
 SCRIPT_RISE = (-0.5, 0.8)
+HANGING = 0.58
+"""A bracket that is raised this far is a tall one, and no superscript."""
 SPACE = 0.16
 """A wider gap is a space between words; a narrower one is kerning."""
 WORD_GAP = 0.75
@@ -28,6 +30,8 @@ NUMBER_GAP = 0.25
 """Separates the thin space inside a number from the gap between two tick labels."""
 BLOCK_GAP = 0.1
 """The widest gap between two numbers or words of separate text objects that are still one word."""
+WHOLE_NUMBER = 3
+"""Glyphs. A text object with this many holds a whole number, not a piece of one."""
 OVERLAP = 0.7
 """How far a glyph may go back, as an accent or a subscript under a superscript does."""
 
@@ -87,8 +91,7 @@ def _continues(run: _Run, item: _Placed) -> bool:
     first, last, glyph = run.members[0], run.members[-1].glyph, item.glyph
     em = first.glyph.size
     rise, gap = (item.up - first.up) / em, (item.along - run.end) / em
-    if glyph.char == "√":
-        # TeX hangs the sign from its origin, at the height of the bar.
+    if _hangs(glyph, rise):
         return SCRIPT_RISE[0] <= rise <= 2 * DIGIT_HEIGHT and gap >= -OVERLAP
     if not SCRIPT_RISE[0] <= rise <= SCRIPT_RISE[1] or gap < -OVERLAP:
         return False
@@ -99,17 +102,24 @@ def _continues(run: _Run, item: _Placed) -> bool:
         return glyph.char in _ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)
     if last.char.isdigit() and (glyph.char.isdigit() or glyph.char.isspace()) and gap > NUMBER_GAP:
         return False
-    if apart and last.char.isalnum() and glyph.char.isalnum() and last.size == glyph.size:
-        return abs(gap) <= BLOCK_GAP
-    if apart and last.char.isdigit() and glyph.char in "-." and last.size == glyph.size:
-        return abs(gap) <= BLOCK_GAP
-    return True
+    if not apart or last.size != glyph.size:
+        return True
+    if last.char.isdigit() and glyph.char in "0123456789-.":
+        # Long tick labels may touch.
+        whole = len(run.members) >= WHOLE_NUMBER and first.glyph.block == last.block
+        return abs(gap) <= BLOCK_GAP and not (whole and glyph.char.isdigit())
+    return abs(gap) <= BLOCK_GAP or not (last.char.isalnum() and glyph.char.isalnum())
+
+
+def _hangs(glyph: Glyph, rise: float) -> bool:
+    """TeX hangs roots and tall brackets from their origin, which is then well above the baseline."""
+    return glyph.char == "√" or (glyph.char in "()[]" and HANGING <= rise <= 1)
 
 
 def _level(item: _Placed, first: _Placed) -> str:
     rise = (item.up - first.up) / first.glyph.size
     if (
-        item.glyph.char == "√"
+        _hangs(item.glyph, rise)
         or abs(rise) <= SAME_BASELINE
         or item.glyph.size >= SCRIPT_SIZE * first.glyph.size
     ):

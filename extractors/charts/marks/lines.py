@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
+import shapely
 from msgspec.structs import replace
 
 from extractors.charts.looks import Look, alike, symbol_of
 from extractors.charts.marks.bridges import bridge
-from extractors.charts.marks.markers import MAX_MARKER, MarkerIndex, Markers
+from extractors.charts.marks.markers import MAX_MARKER, MarkerIndex, Markers, has_color
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.page import Point, Shape, boxes
 from extractors.page.model import WHITE
@@ -129,6 +130,7 @@ def _trace(pieces: Sequence[Shape], scene: Scene, index: MarkerIndex) -> Trace |
         points = [
             p for i, p in enumerate(points) if i in markers.vertices or not boxes.holds(frame, p, JOINED * 2)
         ]
+        points = sorted([*points, *markers.between], key=lambda point: point[0])
     ends = [(a.points[-1], b.points[0]) for a, b in pairwise(pieces)]
     gaps = any(not _touch(a, b) and boxes.holds(frame, a, -JOINED * 2) for a, b in ends)
     return Trace("line", look, tuple(points), (*pieces, *markers.shapes), markers=marked, gaps=gaps)
@@ -138,21 +140,18 @@ def _is_data(points: Sequence[Point], look: Look, markers: Markers, curved: bool
     frame, box = scene.frame, boxes.around(points)
     span = boxes.extent(boxes.intersection(box, frame), 0) / boxes.extent(frame, 0)
     level = boxes.extent(box, 1) <= JOINED
+    named = any(alike(look, swatch) for swatch in scene.swatches)
     if len(points) == 2 and level:
         # Markers of other lines may happen to sit on both ends of a grid line.
-        color = look.line.paint.color if look.line else None
-        own = any(
-            paint and paint.color == color
-            for s in markers.sample
-            for paint in (s.fill, s.stroke and s.stroke.paint)
-        )
-        return own or (
-            span < 0.99 and span >= MIN_SPAN_OF_FEW and any(alike(look, s) for s in scene.swatches)
-        )
+        marked = any(look.line and has_color(part, look.line) for part in markers.sample)
+        return marked or (named and span >= MIN_SPAN_OF_FEW and box[0] > frame[0] + OVERHANG)
     if markers.vertices:
         return True
-    if any(alike(look, swatch) for swatch in scene.swatches):
+    if named:
         return span >= MIN_SPAN or len(points) > 3
-    if level and min(abs(box[1] - frame[1]), abs(box[1] - frame[3])) <= JOINED:
+    if level and boxes.same_span(boxes.intersection(box, frame), frame, 0, OVERHANG):
+        return False
+    if look.line and look.line.dash and len(shapely.LineString(points).simplify(JOINED).coords) == 2:
+        # Dashed, straight and in no legend: a guide for the eye.
         return False
     return len(points) > 2 and span >= (MIN_SPAN_OF_FEW if len(points) == 3 or curved else MIN_SPAN)

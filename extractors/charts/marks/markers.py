@@ -8,7 +8,7 @@ import shapely
 from msgspec import Struct
 
 from extractors.charts.looks import same_color
-from extractors.page import Point, Shape, boxes
+from extractors.page import Point, Shape, Stroke, boxes
 
 MAX_MARKER = 18.0
 """Points across."""
@@ -16,6 +16,8 @@ OFF_CENTRE = 0.2
 """Of a marker's size. A triangle or a star is not centred in its box."""
 CENTRED = 0.15
 """Points by which the parts of other markers may miss their vertex."""
+ON_LINE = 0.2
+"""Points from a line to a marker whose vertex was dropped for being nearly in line."""
 MOST = 0.7
 """The share of a line's vertices that have a marker, or of a kind of marker that lies on the line."""
 
@@ -23,24 +25,41 @@ MOST = 0.7
 class Markers(Struct, frozen=True):
     shapes: tuple[Shape, ...] = ()
     vertices: frozenset[int] = frozenset()
+    """Indexes of the vertices that have one."""
+    between: tuple[Point, ...] = ()
+    """Markers on the line but on no vertex."""
     sample: tuple[Shape, ...] = ()
-    """The parts of one marker."""
+    """The parts of one marker, in paint order."""
+
+
+class _Hits(Struct, frozen=True):
+    """The shapes of one kind on one line."""
+
+    kind: int
+    sample: Shape
+    vertices: frozenset[int]
+    shapes: tuple[Shape, ...]
 
 
 def _colors(shape: Shape) -> tuple[str | None, str | None]:
     return shape.fill.color if shape.fill else None, shape.stroke.paint.color if shape.stroke else None
 
 
+def has_color(shape: Shape, stroke: Stroke) -> bool:
+    return any(color and same_color(color, stroke.paint.color) for color in _colors(shape))
+
+
 def _kind(shape: Shape) -> object:
     box, points = shape.box, shape.points
-    slope = (points[1][0] - points[0][0]) * (points[1][1] - points[0][1]) > 0 if len(points) == 2 else None
-    return (
-        _colors(shape),
-        slope,
-        shape.curved or len(points),
-        round(box[2] - box[0] + 0.013),
-        round(box[3] - box[1] + 0.013),
-    )
+    rises = (points[1][0] - points[0][0]) * (points[1][1] - points[0][1]) > 0 if len(points) == 2 else None
+    # Offset, so that the usual sizes of a whole or a half point do not straddle a rounding boundary.
+    size = round(box[2] - box[0] + 0.13), round(box[3] - box[1] + 0.13)
+    return _colors(shape), rises, shape.curved or len(points), size
+
+
+def _reach(shape: Shape) -> float:
+    lopsided = len(shape.points) > 2 and not shape.curved and not shape.rectangular
+    return CENTRED + OFF_CENTRE * boxes.longest_side(shape.box) * lopsided
 
 
 class MarkerIndex:
@@ -48,66 +67,86 @@ class MarkerIndex:
         self._shapes = [shape for shape in shapes if 0 < boxes.longest_side(shape.box) <= MAX_MARKER]
         kinds: dict[object, int] = {}
         self._kinds = [kinds.setdefault(_kind(shape), len(kinds)) for shape in self._shapes]
-        self._counts = np.bincount(self._kinds) if self._kinds else np.zeros(0)
-        reach = [
-            CENTRED
-            + (
-                OFF_CENTRE * boxes.longest_side(s.box)
-                if len(s.points) > 2 and not s.curved and not s.rectangular
-                else 0
-            )
-            for s in self._shapes
-        ]
-        centres = [boxes.centre(shape.box) for shape in self._shapes]
-        self._tree = shapely.STRtree(
-            [shapely.box(x - r, y - r, x + r, y + r) for (x, y), r in zip(centres, reach, strict=True)]
-        )
+        self._members: dict[int, list[Shape]] = defaultdict(list)
+        for kind, shape in zip(self._kinds, self._shapes, strict=True):
+            self._members[kind].append(shape)
+        xs, ys, reach = np.array([(*boxes.centre(s.box), _reach(s)) for s in self._shapes]).reshape(-1, 3).T
+        self._tree = shapely.STRtree(shapely.box(xs - reach, ys - reach, xs + reach, ys + reach))
 
     def on(self, line: Shape, vertices: Sequence[Point], shown: int) -> Markers:
         """`shown` counts the vertices inside the plot area."""
         if not self._shapes or not line.stroke:
             return Markers()
-        hits: dict[int, dict[int, Shape]] = defaultdict(dict)
-        for vertex, index in self._tree.query(shapely.points(vertices)).T.tolist():
-            shape, kind = self._shapes[index], hits[self._kinds[index]]
-            if vertex not in kind or abs(shape.order - line.order) < abs(kind[vertex].order - line.order):
-                kind[vertex] = shape
-        color = line.stroke.paint.color
         own, other = [], []
-        for number, kind in hits.items():
-            one = next(iter(kind.values()))
-            if any(c and same_color(c, color) for c in _colors(one)):
-                if len(kind) >= max(2, MOST * min(shown, self._counts[number])):
-                    own.append(kind)
-            elif len(kind) >= max(2, MOST * shown):
-                other.append(kind)
-        kinds = self._one_marker(line, own, other)
-        if not kinds:
+        for hits in self._hits(line, vertices):
+            if has_color(hits.sample, line.stroke):
+                # A line may have a marker on only every few vertices.
+                if len(hits.vertices) >= max(2, MOST * min(shown, len(self._members[hits.kind]))):
+                    own.append(hits)
+            elif len(hits.vertices) >= max(2, MOST * shown):
+                other.append(hits)
+        parts = _one_marker(line, own, other)
+        if not parts:
             return Markers()
-        shapes = tuple(shape for kind in kinds for shape in kind.values())
-        marked = frozenset(vertex for kind in kinds for vertex in kind)
+        shapes = [shape for part in parts for shape in part.shapes]
+        loose = [self._between(part, vertices) for part in parts]
+        offset = _offset(parts[0], vertices)
+        between = [(x - offset[0], y - offset[1]) for x, y in (boxes.centre(shape.box) for shape in loose[0])]
         return Markers(
-            shapes, marked, tuple(sorted((next(iter(k.values())) for k in kinds), key=lambda s: s.order))
+            (*shapes, *(shape for found in loose for shape in found)),
+            frozenset(vertex for part in parts for vertex in part.vertices),
+            tuple(between),
+            tuple(sorted((part.sample for part in parts), key=lambda shape: shape.order)),
         )
 
-    @staticmethod
-    def _one_marker(
-        line: Shape, own: list[dict[int, Shape]], other: list[dict[int, Shape]]
-    ) -> list[dict[int, Shape]]:
-        """The kinds of shape that make up the line's marker, without error bars and other lines' markers."""
-        for kinds in (own, other):
-            solid = [kind for kind in kinds if len(next(iter(kind.values())).points) > 2]
-            if solid:
-                main = min(solid, key=lambda kind: abs(next(iter(kind.values())).order - line.order))
-                vertex, shape = next(iter(main.items()))
-                # Fill and outline may be painted in turn.
-                return [
-                    k
-                    for k in own + other
-                    if vertex in k
-                    and abs(k[vertex].order - shape.order) <= 1
-                    and boxes.same(k[vertex].box, shape.box, CENTRED)
-                ]
-            if len(kinds) > 1:
-                return kinds
-        return []
+    def _hits(self, line: Shape, vertices: Sequence[Point]) -> list[_Hits]:
+        pairs: dict[int, list[tuple[int, Shape]]] = defaultdict(list)
+        for vertex, index in self._tree.query(shapely.points(vertices)).T.tolist():
+            pairs[self._kinds[index]].append((vertex, self._shapes[index]))
+        found = []
+        for kind, hits in sorted(pairs.items()):
+            shapes = tuple(dict.fromkeys(shape for _, shape in hits))
+            sample = min(shapes, key=lambda shape: abs(shape.order - line.order))
+            found.append(_Hits(kind, sample, frozenset(vertex for vertex, _ in hits), shapes))
+        return found
+
+    def _between(self, hits: _Hits, vertices: Sequence[Point]) -> list[Shape]:
+        """Only a marker that was painted among the line's own can be one of them."""
+        placed, orders = set(hits.shapes), [shape.order for shape in hits.shapes]
+        first, last = min(orders), max(orders)
+        loose = [s for s in self._members[hits.kind] if s not in placed and first < s.order < last]
+        if not loose:
+            return []
+        centres = np.array([boxes.centre(shape.box) for shape in loose]) - _offset(hits, vertices)
+        near = shapely.dwithin(shapely.LineString(vertices), shapely.points(centres), ON_LINE)
+        return [shape for shape, on_line in zip(loose, near, strict=True) if on_line]
+
+
+def _offset(hits: _Hits, vertices: Sequence[Point]) -> Point:
+    """From a vertex to the middle of its marker's box."""
+    x, y = boxes.centre(hits.sample.box)
+    vx, vy = min((vertices[index] for index in hits.vertices), key=lambda v: abs(v[0] - x) + abs(v[1] - y))
+    return x - vx, y - vy
+
+
+def _one_marker(line: Shape, own: list[_Hits], other: list[_Hits]) -> list[_Hits]:
+    """The kinds of shape that make up the line's marker, without error bars and other lines' markers."""
+    for candidates in (own, other):
+        solid = [hits for hits in candidates if len(hits.sample.points) > 2]
+        if solid:
+            main = min(solid, key=lambda hits: abs(hits.sample.order - line.order)).sample
+            # Fill and outline may be painted in turn.
+            return [
+                hits
+                for hits in own + other
+                if any(
+                    abs(s.order - main.order) <= 1 and boxes.same(s.box, main.box, CENTRED)
+                    for s in hits.shapes
+                )
+            ]
+        # The strokes of a cross are about equally long on every vertex; those of error bars are not.
+        lengths = [boxes.longest_side(hits.sample.box) for hits in candidates]
+        slants = {tuple(round(boxes.extent(hits.sample.box, d)) > 0 for d in (0, 1)) for hits in candidates}
+        if len(candidates) > 1 and slants != {(False, True)} and max(lengths) <= 1.5 * min(lengths):
+            return candidates
+    return []

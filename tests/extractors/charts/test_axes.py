@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+from matplotlib.ticker import EngFormatter, PercentFormatter
+
+from tests.extractors.drawing import DOWN, NAMES, UP, X, chart, close, only_panel, positions, read, values
+
+
+def test_labels_title_ticks_and_limits_are_read():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set(title="CIFAR-10", xlabel="Epoch", ylabel="Accuracy (%)", xlim=(0, 6), yticks=[0, 3, 6])
+    panel = only_panel(figure)
+    assert (panel.title, panel.x.label, panel.y.label) == ("CIFAR-10", "Epoch", "Accuracy (%)")
+    assert (panel.x.limits, panel.y.ticks) == ((0, 6), (0, 3, 6))
+
+
+@pytest.mark.parametrize("math_text", [False, True])
+@pytest.mark.parametrize(("factor", "shift"), [(1e7, 0), (-1e-8, 0), (1e-3, 5000), (1e-3, -5000), (1e-6, 1)])
+def test_multiplier_and_offset_are_applied(factor, shift, math_text):
+    figure, axes = chart()
+    axes.plot(np.array(X) * factor + shift, np.array(UP) * factor + shift)
+    axes.ticklabel_format(useMathText=math_text)
+    points = (np.array(only_panel(figure).series[0].points) - shift) / factor
+    assert np.array(sorted(points.tolist())) == close(np.array([X, UP]).T)
+
+
+@pytest.mark.parametrize("formatter", [EngFormatter(), PercentFormatter(), "{x:,.0f}"])
+def test_formatted_ticks_give_the_plotted_values(formatter):
+    figure, axes = chart()
+    axes.plot(X, np.array(UP) * 1000)
+    axes.yaxis.set_major_formatter(formatter)
+    assert values(only_panel(figure).series[0]) == close(np.array(UP) * 1000)
+
+
+@pytest.mark.parametrize("data", [[1e-4, 1e-2, 3, 0.5, 70], [8, 20, 50, 110, 90], UP])
+def test_log_axis_is_told_from_linear(data):
+    figure, axes = chart()
+    axes.semilogy(X, data)
+    panel = only_panel(figure)
+    assert (panel.y.scale, values(panel.series[0])) == ("log", close(data))
+
+
+def test_reversed_axis_keeps_values():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.invert_yaxis()
+    assert values(only_panel(figure).series[0]) == close(UP)
+
+
+@pytest.mark.parametrize(
+    ("rotation", "align"), [(0, "center"), (30, "right"), (45, "center"), (90, "center")]
+)
+def test_categories_are_read_at_any_slant(rotation, align):
+    names = ["first one", "two", "the third name", "4th", "fifth"]
+    figure, axes = chart(size=(7, 4))
+    axes.plot(X, UP, marker="o")
+    axes.set_xticks(X, names, rotation=rotation, ha=align)
+    assert positions(only_panel(figure).series[0]) == names
+
+
+@pytest.mark.parametrize("lying", [False, True])
+def test_category_of_two_lines_is_one_name(lying):
+    figure, axes = chart()
+    (axes.barh if lying else axes.bar)(["big\ncat", "dog", "old\nemu"], [1, 2, 3])
+    assert positions(only_panel(figure).series[0]) == ["big cat", "dog", "old emu"]
+
+
+def test_evenly_set_numbers_that_fit_no_scale_are_categories():
+    figure, axes = chart()
+    axes.plot(["1", "5", "10", "50", "80"], UP)
+    panel = only_panel(figure)
+    assert (panel.x.scale, positions(panel.series[0])) == ("category", ["1", "5", "10", "50", "80"])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda axes: axes.set_yticks([1, 2, 3, 4, 5], ["1", "2", "3", "40", "50"]),
+        lambda axes: axes.set(yscale="symlog", ylim=(-100, 100)),
+        lambda axes: axes.set_yscale("function", functions=(np.square, lambda v: np.sqrt(np.abs(v)))),
+        lambda axes: axes.set_yticks([]),
+    ],
+    ids=["jump", "symlog", "square", "unlabelled"],
+)
+def test_value_axis_without_a_plain_scale_abstains(spoil):
+    figure, axes = chart()
+    axes.plot(X, UP)
+    spoil(axes)
+    reading = read(figure)
+    assert (reading.status, reading.panels) == ("abstained", ())
+
+
+def test_axis_broken_across_two_plots_abstains():
+    figure, (top, bottom) = chart(2, 1, sharex=True)
+    for axes, limits, edge in ((top, (90, 100), 0), (bottom, (0, 10), 1)):
+        axes.bar(NAMES, [3, 95, 5, 97, 2])
+        axes.set_ylim(limits)
+        slash = {"marker": [(-1, -0.5), (1, 0.5)], "markersize": 12, "linestyle": "none", "color": "k"}
+        axes.plot([0, 1], [edge, edge], transform=axes.transAxes, clip_on=False, **slash)
+    assert read(figure).reason == "broken_axis"
+
+
+def test_grid_of_panels_shares_axes_in_reading_order():
+    figure, grid = chart(2, 2, sharex=True, sharey=True, size=(7, 5))
+    for index, axes in enumerate(grid.flat):
+        axes.plot(X, np.array(UP) + index)
+        axes.set_title(NAMES[index])
+    panels = read(figure).panels
+    assert [panel.title for panel in panels] == NAMES[:4]
+    assert [values(panel.series[0]) for panel in panels] == [close(np.array(UP) + i) for i in range(4)]
+    assert {panel.x.label for panel in panels} == {None}
+
+
+@pytest.mark.parametrize("first", ["plot", "bar"])
+def test_each_series_is_measured_on_its_own_twin_axis(first):
+    figure, axes = chart()
+    getattr(axes, first)(X, UP)
+    axes.twinx().plot(X, np.array(DOWN) * 100, color="red")
+    found = {series.axis: values(series) for series in only_panel(figure).series}
+    assert found == {"y": close(UP), "y2": close(np.array(DOWN) * 100)}
+
+
+def test_second_horizontal_axis_abstains():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.twiny().plot(np.array(X) * 100, DOWN)
+    assert read(figure).reason == "second_axis"
+
+
+@pytest.mark.parametrize("labelled", [True, False])
+def test_inset_data_stays_out_of_its_host(labelled):
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set_ylim(0, 12)
+    inset = axes.inset_axes((0.5, 0.6, 0.4, 0.35))
+    inset.plot(X, np.array(DOWN) * 100)
+    inset.tick_params(labelleft=labelled, labelbottom=labelled)
+    found = [[values(series) for series in panel.series] for panel in read(figure).panels]
+    assert found == [[close(UP)], [close(np.array(DOWN) * 100)]][: 1 + labelled]

@@ -1,0 +1,110 @@
+import numpy as np
+import pytest
+
+from extractors.reading import read_graphics
+from storage.records.geometry import PageView
+from tests.extractors.drawing import DOWN, NAMES, UP, X, by_name, chart, close, only_panel, pdf_of, read
+
+BOTH = {"ours": close(UP), "theirs": close(DOWN)}
+
+
+def two_lines(axes, first=None, second=None):
+    axes.plot(X, UP, label="ours", **first or {})
+    axes.plot(X, DOWN, label="theirs", **second or {})
+
+
+def names(panel):
+    return [series.name for series in panel.series]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"color": "red"}, {"color": "blue"}),
+        ({"linestyle": "--"}, {"linestyle": ":"}),
+        ({"marker": "^"}, {"marker": "v"}),
+        ({"marker": "s"}, {"marker": "D"}),
+        ({"marker": "+"}, {"marker": "x"}),
+        ({"marker": "o"}, {"marker": "o", "markerfacecolor": "white"}),
+        ({"linewidth": 1}, {"linewidth": 3}),
+    ],
+    ids=str,
+)
+def test_one_difference_in_look_is_enough_to_bind_names(first, second):
+    figure, axes = chart()
+    two_lines(axes, {"color": "k"} | first, {"color": "k"} | second)
+    axes.legend(reverse=True)
+    assert by_name(only_panel(figure)) == BOTH
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"ncols": 2},
+        {"frameon": False},
+        {"markerfirst": False},
+        {"title": "Model"},
+        {"bbox_to_anchor": (1.4, 1)},
+    ],
+    ids=str,
+)
+def test_legend_is_found_in_any_layout(options):
+    figure, axes = chart()
+    two_lines(axes)
+    axes.legend(**options)
+    panel = only_panel(figure)
+    assert (by_name(panel), panel.complete) == (BOTH, True)
+
+
+def test_look_alikes_get_no_name():
+    figure, axes = chart()
+    two_lines(axes, {"color": "red"}, {"color": "red"})
+    axes.plot(X, [3] * 5, color="blue", label="flat")
+    axes.legend()
+    assert names(only_panel(figure)) == [None, None, "flat"]
+
+
+def test_legend_that_explains_colour_and_dash_apart_names_no_series():
+    figure, axes = chart()
+    axes.plot(X, UP, color="red", label="ours")
+    axes.plot(X, DOWN, "--", color="red")
+    axes.plot([], [], "k-", label="train")
+    axes.plot([], [], "k--", label="test")
+    axes.legend()
+    assert names(only_panel(figure)) == [None, None]
+
+
+def test_hatch_binds_the_names_of_bars():
+    figure, axes = chart()
+    for shift, data, hatch, label in ((-0.2, UP, "//", "ours"), (0.2, DOWN, "..", "theirs")):
+        axes.bar(np.array(X) + shift, data, 0.4, color="white", edgecolor="k", hatch=hatch, label=label)
+    axes.set_xticks(X, NAMES)
+    axes.legend()
+    assert by_name(only_panel(figure)) == BOTH
+
+
+def test_name_of_two_lines_is_whole():
+    figure, axes = chart()
+    axes.plot(X, UP, label="ours\n(large)")
+    axes.plot(X, DOWN, label="theirs")
+    axes.legend()
+    assert names(only_panel(figure)) == ["ours (large)", "theirs"]
+
+
+def test_legend_of_one_panel_serves_only_panels_that_fit_it():
+    figure, row = chart(1, 3, size=(10, 3))
+    two_lines(row[0])
+    two_lines(row[1])
+    row[2].plot(X, UP)
+    row[0].legend()
+    assert [names(panel) for panel in read(figure).panels] == [list(BOTH), list(BOTH), [None]]
+
+
+def test_legend_in_another_graphic_binds_names():
+    figure, axes = chart()
+    two_lines(axes)
+    key, blank = chart(size=(3, 0.6))
+    blank.set_axis_off()
+    key.legend(*axes.get_legend_handles_labels(), ncols=2, loc="center")
+    legend, plot = read_graphics([(pdf_of(key), PageView()), (pdf_of(figure), PageView())])
+    assert (legend.status, by_name(plot.panels[0])) == ("abstained", BOTH)
