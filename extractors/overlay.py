@@ -3,6 +3,7 @@
 Everything is placed from the reported values, through the reported axes, so a wrong value shows as a miss.
 """
 
+import unicodedata
 from collections import defaultdict
 from itertools import cycle
 
@@ -18,12 +19,16 @@ LONGEST_SIDE = 1400
 """Pixels."""
 FADE = 0.55
 """How far the graphic is faded to white, so that the reading stands out."""
-FONT_SIZE = 15
-LINE_HEIGHT = 19
+FONT_SIZE = 19
+LINE_HEIGHT = 24
 MAX_DOTS = 80
 """A line with more points is drawn without a dot on each."""
 AXIS_COLOR = "#c00070"
 PALETTE = ("#e6002e", "#0050e6", "#008a2e", "#e67300", "#8a00c2", "#008c99", "#7a4a00", "#55606e")
+
+
+def _named(char: str) -> str:
+    return "{" + unicodedata.name(char, "?").split(" LETTER ")[-1].lower() + "}"
 
 
 class _Canvas:

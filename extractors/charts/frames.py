@@ -75,7 +75,7 @@ def _grids(rules: Sequence[Rule]) -> Iterator[Box]:
 
 def _beside_axis_lines(page: Page, rules: Sequence[Rule]) -> Iterator[Box]:
     """A bar chart may have one axis line and nothing else. Its plot area then reaches as far as its bars."""
-    bars = [s.box for s in page.shapes if s.rectangular and s.fill and s.box[0] > 0][:MAX_FRAMES]
+    bars = [boxes.intersection(s.box, s.clip) for s in page.shapes if s.rectangular and s.fill][:MAX_FRAMES]
     for rule in rules:
         if rule.along == 1:
             feet = [b for b in bars if b[0] > rule.at and abs(b[3] - rule.high) <= CORNER_SLACK]

@@ -54,6 +54,9 @@ def _is_furniture(shape: Shape, frame: Box) -> bool:
         return True
     if shape.stroke is None and shape.fill and shape.fill.color == WHITE and not shape.fill.pattern:
         return True
+    if not boxes.longest_side(shape.box) and not boxes.contains(frame, shape.box, -2 * EDGE):
+        # MATLAB ends each grid line with a stroke of no length.
+        return True
     tips = ((frame[0], frame[1]), (frame[2], frame[3]))
     if (
         shape.fill

@@ -14,11 +14,14 @@ from extractors.charts.sides import Side
 from extractors.charts.ticks import tick_marks
 from extractors.charts.titles import add_titles
 from extractors.charts.visibility import Cover, find_covers, is_covered
+from extractors.charts.zoom import zoom_for, zoomed
 from extractors.page import Page, Shape, boxes
 
 
 class Layout(Struct, frozen=True):
     page: Page
+    zoom: float
+    """The size of `page`, and so of everything here, over its size as shown."""
     plots: tuple[Plot, ...]
     legends: tuple[Legend, ...]
     frames: tuple[Frame, ...]
@@ -30,7 +33,9 @@ class Layout(Struct, frozen=True):
     """They stay among `shapes`, since half of a plus-shaped marker on the edge looks the same."""
 
 
-def lay_out(page: Page) -> Layout:
+def lay_out(shown: Page) -> Layout:
+    zoom = zoom_for(shown)
+    page = zoomed(shown, zoom)
     rules = find_rules(page.shapes)
     frames = find_frames(page, rules)
     covers = find_covers(page)
@@ -53,7 +58,9 @@ def lay_out(page: Page) -> Layout:
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
-    return Layout(page, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks))
+    return Layout(
+        page, zoom, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks)
+    )
 
 
 def _tick_shapes(plots: Sequence[Plot], rules: Sequence[Rule]) -> set[Shape]:

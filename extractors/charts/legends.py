@@ -9,27 +9,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from extractors.charts.looks import Look, patch_look, symbol_of
+from extractors.charts.looks import Look
 from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line, is_next_piece, merged
 from extractors.charts.sides import Side
+from extractors.charts.swatches import CENTRED, HALF_LINE, LEVEL, find_swatch, swatch_look
 from extractors.page import Shape, Text, boxes
 from extractors.page.model import UNKNOWN, WHITE
 from storage.records.geometry import Box
 
-SWATCH_GAP = 2.2
-JUST_BEFORE = 6
-"""Painting operations from a swatch to its text, where it is painted along with it."""
-SWATCH_WIDTH = 6.0
-SWATCH_HEIGHT = 2.4
-LEVEL = 0.4
-"""From the middle of a swatch to the middle of its text. A text of two lines may be half a line off."""
-HALF_LINE = 0.75
-MIN_LINE_LENGTH = 0.6
-"""Separates a line swatch from a stroke of a marker."""
 ALIGNED = 0.15
-CENTRED = 0.2
-"""Points between the middles of two strokes that make a cross."""
+"""By how much the entries of one row or column may be out of line."""
 ROW_STEP = 3.2
 """From one entry of a column to the next, at most."""
 BOX_MARGIN = 4.0
@@ -62,9 +52,10 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape]) -> list[Legend]
     backings = [
         s for s in shapes if (s.rectangular or s.curved) and (s.closed or s.fill) and len(s.points) < 40
     ]
+    lines = [shape for shape in shapes if shape.stroke and not shape.closed and len(shape.points) > 2]
     found: list[Legend] = []
     for side in (Side.LEFT, Side.RIGHT):
-        entries = _entries(level, side, shapes, table)
+        entries = [entry for entry in _entries(level, side, shapes, table) if not _ends_a_line(entry, lines)]
         found += [legend for group in _groups(entries) if (legend := _legend(group, backings))]
     # In a row of entries each swatch lies between two texts. The right reading leaves none over.
     legends: list[Legend] = []
@@ -72,9 +63,28 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape]) -> list[Legend]
     for legend in sorted(found, key=lambda legend: (-len(legend.entries), _gap(legend))):
         ink = [item for entry in legend.entries for item in (*entry.texts, *entry.swatch)]
         if taken.isdisjoint(ink):
-            legends.append(legend)
+            legends.append(_with_border(legend, shapes))
             taken.update(ink)
     return legends
+
+
+def _ends_a_line(entry: Entry, lines: Sequence[Shape]) -> bool:
+    """Then it is a line's last marker, with a label beside it."""
+    middle, reach = boxes.centre(entry.box), boxes.longest_side(entry.box) / 4
+    return not entry.look.line and any(
+        dist(line.points[-1], middle) <= reach and line not in entry.swatch for line in lines
+    )
+
+
+def _with_border(legend: Legend, shapes: Sequence[Shape]) -> Legend:
+    """Its box may be outlined a side at a time."""
+    inside = (s for s in shapes if len(s.points) == 2 and boxes.contains(legend.box, s.box, CENTRED))
+    sides = [
+        shape
+        for shape in inside
+        if any(abs(shape.box[(edge + 2) % 4] - legend.box[edge]) <= CENTRED for edge in range(4))
+    ]
+    return replace(legend, shapes=(*legend.shapes, *sides))
 
 
 def _gap(legend: Legend) -> float:
@@ -90,7 +100,7 @@ def _entries(
         for text in texts:
             if text in heads or (level == HALF_LINE and not any(is_next_line(text, t) for t in texts)):
                 continue
-            swatch = _swatch(text, side, level, shapes, table)
+            swatch = find_swatch(text, side, level, shapes, table)
             if swatch and taken.isdisjoint(swatch) and not _blocked(text, swatch, texts):
                 heads[text] = swatch
                 taken.update(swatch)
@@ -106,7 +116,11 @@ def _entries(
         name, box = merged(runs).text, boxes.union(shape.box for shape in swatch)
         entries.append(
             Entry(
-                None if UNKNOWN in name else name, _look(swatch, text.size), tuple(runs), tuple(swatch), box
+                None if UNKNOWN in name else name,
+                swatch_look(swatch, text.size),
+                tuple(runs),
+                tuple(swatch),
+                box,
             )
         )
     return entries
@@ -118,87 +132,6 @@ def _blocked(text: Text, swatch: Sequence[Shape], texts: Sequence[Text]) -> bool
     y = boxes.centre(text.box)[1]
     between = (min(box[0], text.box[2]), y, max(box[2], text.box[0]), y)
     return any(other is not text and boxes.meets(other.box, between) for other in texts)
-
-
-def _swatch(
-    text: Text, side: Side, level: float, shapes: Sequence[Shape], table: NDArray[np.float64]
-) -> list[Shape]:
-    em, y = text.size, boxes.centre(text.box)[1]
-    gaps = (table[:, 2 - side.index] - text.box[side.index]) * side.outward / em
-    small = (table[:, 2] - table[:, 0] <= SWATCH_WIDTH * em) & (
-        table[:, 3] - table[:, 1] <= SWATCH_HEIGHT * em
-    )
-    offsets = ((table[:, 1] + table[:, 3]) / 2 - y) / em
-    beside = small & (offsets >= -LEVEL) & (offsets <= level) & (gaps >= 0) & (gaps <= SWATCH_WIDTH)
-    near = [shapes[index] for index in np.flatnonzero(beside).tolist()]
-    # A text that is centred in its column lies farther from its swatch, the shorter it is.
-    seeds = [shape for shape in near if side.near(text.box, shape.box) <= SWATCH_GAP * em] or [
-        shape for shape in near if 0 < text.order - shape.order <= JUST_BEFORE
-    ]
-    if not seeds:
-        return []
-    # Data may pass under a legend, but a swatch is painted along with its text.
-    seed = min(seeds, key=lambda shape: abs(shape.order - text.order))
-    along = [s for s in near if s.clip == seed.clip or abs(s.order - seed.order) <= JUST_BEFORE]
-    box = boxes.union(s.box for s in along if boxes.meets(s.box, seed.box))
-    parts = [s for s in along if boxes.meets(s.box, box)]
-    box = boxes.union(part.box for part in parts)
-    # The caps of an error bar lie above and below the text's level.
-    off_level = small & ~beside & (np.abs(offsets) <= HALF_LINE) & (gaps >= 0)
-    caps = (shapes[index] for index in np.flatnonzero(off_level).tolist())
-    parts += [
-        cap
-        for cap in caps
-        if len(cap.points) == 2
-        and abs(cap.order - seed.order) <= JUST_BEFORE
-        and boxes.contains(box, cap.box, CENTRED)
-    ]
-    orders = {part.order for part in parts}
-    # pgfplots shows a series of bars as two small ones, in one path.
-    twins = [s for s in near if s.rectangular and s.order in orders and s not in parts]
-    return _painted_with(seed, parts + twins)
-
-
-def _painted_with(seed: Shape, parts: Sequence[Shape]) -> list[Shape]:
-    """Leaves out data that a legend covers: it was painted long before."""
-    patch = next((p for p in reversed(parts) if p.rectangular and p.fill and p is not seed), None)
-    if patch and seed.order < patch.order and boxes.contains(patch.box, seed.box, -0.1):
-        return [part for part in parts if part.order >= patch.order]
-    return list(parts)
-
-
-def _look(swatch: Sequence[Shape], em: float) -> Look:
-    box = boxes.union(shape.box for shape in swatch)
-    lines = [
-        shape
-        for shape in swatch
-        if shape.stroke
-        and boxes.extent(shape.box, 1) < 0.05
-        and boxes.extent(shape.box, 0) >= MIN_LINE_LENGTH * em
-    ]
-    if lines:
-        line = max(lines, key=lambda shape: boxes.extent(shape.box, 0))
-        length = boxes.extent(line.box, 0)
-        others = [s for s in swatch if s is not line and boxes.extent(s.box, 0) < 0.9 * length]
-        solid = [shape for shape in others if len(shape.points) > 2]
-        # Strokes that cross are a marker, unless they have caps or lie under the line, as error bars do.
-        crossed = [s for s in others if s.order >= line.order and any(_cross(s, other) for other in others)]
-        parts = solid or (crossed if len(crossed) == len(others) else [])
-        return Look(line=line.stroke, symbol=symbol_of(parts) if parts else None)
-    layers = [shape for shape in swatch if shape.rectangular and boxes.same(shape.box, box, 0.15 * em)]
-    patches = [shape for shape in swatch if shape.rectangular]
-    if not patches:
-        paint = swatch[-1].fill or (swatch[-1].stroke.paint if swatch[-1].stroke else None)
-        return Look(symbol=symbol_of(swatch), ink=paint.color if paint else None)
-    # ggplot2 sets each swatch on a tile of the background's colour.
-    top = [shape for shape in layers or patches if boxes.same(shape.box, patches[-1].box, 0.05)]
-    look = patch_look(top)
-    is_hollow_square = not look.fills and abs(boxes.extent(box, 0) - boxes.extent(box, 1)) <= CENTRED
-    return replace(look, symbol=symbol_of(top), ink=look.edge) if is_hollow_square else look
-
-
-def _cross(a: Shape, b: Shape) -> bool:
-    return a.points != b.points and dist(boxes.centre(a.box), boxes.centre(b.box)) <= CENTRED
 
 
 def _neighbours(a: Entry, b: Entry) -> bool:

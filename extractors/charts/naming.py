@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.charts.legends import Entry, Legend
 from extractors.charts.looks import Look, alike, color_of, same_weight
@@ -65,6 +66,10 @@ def _matches(look: Look, others: Sequence[Look]) -> list[int]:
 
 def _bind(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
     swatches = [entry.look for entry in entries]
+    if not any(swatch.symbol for swatch in swatches):
+        # A legend that was put together by hand may leave out the markers.
+        bare = [replace(look, symbol=None) for look in looks]
+        looks = bare if len(set(bare)) == len(set(looks)) else looks
     names: list[str | None] = []
     for index, look in enumerate(looks):
         found = _matches(look, swatches)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from extractors.charts.axes import Ruler
 from extractors.charts.frames import Evidence
 from extractors.charts.furniture import EDGE, adornments, without_furniture
 from extractors.charts.layout import Layout
@@ -17,12 +18,13 @@ from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
 from extractors.charts.scales import as_categories
-from extractors.charts.series import merge_colored_bars, on_ticks, rounded, to_series
-from extractors.charts.twins import Which, assign_axes
+from extractors.charts.series import merge_colored_bars, on_ticks, to_series
+from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
+from extractors.charts.zoom import as_shown
 from extractors.page import Shape, boxes
 from storage.records.geometry import Box
-from storage.records.reading import Axis, Panel, Reading, Series
+from storage.records.reading import Panel, Reading, Series
 
 INSET_SIDE = (0.12, 0.9)
 """The share of a plot's width and height that an inset takes."""
@@ -31,14 +33,14 @@ INSET_SIDE = (0.12, 0.9)
 def read_chart(layout: Layout, foreign: Sequence[Legend] = ()) -> Reading:
     """`foreign` are the legends in the figure's other graphics."""
     tried = [
-        _panel(plot, plot.x.axis, plot.y.axis, layout, key_for(plot, layout.plots, layout.legends, foreign))
+        _panel(plot, plot.x, plot.y, layout, key_for(plot, layout.plots, layout.legends, foreign))
         for plot in layout.plots
         if plot.x and plot.y and not plot.fault
     ]
     # Any row of texts passes for categories. Only marks that stand at them show that they are.
-    panels = [p for p in tried if p.series or "category" not in (p.x.scale, p.y.scale)]
+    panels = [as_shown(p, layout.zoom) for p in tried if p.series or "category" not in (p.x.scale, p.y.scale)]
     faults = [plot.fault for plot in layout.plots if plot.fault]
-    size = round(layout.page.size[0], 2), round(layout.page.size[1], 2)
+    size = round(layout.page.size[0] / layout.zoom, 2), round(layout.page.size[1] / layout.zoom, 2)
     if not any(panel.series for panel in panels):
         reason = _why_no_series(tried, layout) if tried else faults[0] if faults else _why_no_plots(layout)
         return Reading("abstained", reason, detail=REASONS[reason], size=size)
@@ -65,9 +67,11 @@ def _why_no_plots(layout: Layout) -> str:
     return "no_axes" if layout.page.texts else "no_text"
 
 
-def _panel(plot: Plot, x: Axis, y: Axis, layout: Layout, key: Key) -> Panel:
+def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Panel:
     own, in_insets = _ink(plot, layout)
-    traces = _traces(Scene(plot.box, x, y, plot.y2.axis if plot.y2 else None, tuple(own), tuple(key.looks())))
+    x, y, y2 = across.axis, up.axis, plot.y2.axis if plot.y2 else None
+    scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()))
+    traces = _traces(scene)
     if any(trace.by_category for trace in traces):
         if any(trace.lying for trace in traces):
             y = as_categories(y)
@@ -75,14 +79,12 @@ def _panel(plot: Plot, x: Axis, y: Axis, layout: Layout, key: Key) -> Panel:
             x = as_categories(x)
         else:
             traces = [trace for trace in traces if not trace.by_category]
-    sides: list[Which | None] = ["y"] * len(traces)
-    if plot.y and plot.y2:
-        sides = assign_axes(traces, plot.y, plot.y2)
+    sides = assign_axes(traces, up, plot.y2, scene)
 
     series: list[Series] = []
     left_over = without_furniture([shape for shape in own if shape not in layout.tick_marks], plot.box)
     for trace, side, name in zip(traces, sides, name_series([t.look for t in traces], key), strict=True):
-        one = to_series(trace, x, plot.y2.axis if plot.y2 and side == "y2" else y)
+        one = to_series(trace, x, y2 if y2 and side == "y2" else y)
         if one is None or side is None:
             continue
         hidden = hidden_points(trace, plot.box, layout.covers, traces)
@@ -91,11 +93,14 @@ def _panel(plot: Plot, x: Axis, y: Axis, layout: Layout, key: Key) -> Panel:
         explained |= adornments(trace, [shape for shape in left_over if shape not in explained])
         left_over = [shape for shape in left_over if shape not in explained]
 
-    unread_entry = any(not any(alike(entry.look, trace.look) for trace in traces) for entry in key.own)
+    names = {one.name for one in series}
+    unread_entry = any(
+        (not e.name or e.name not in names) and not any(alike(e.look, t.look) for t in traces)
+        for e in key.own
+    )
     complete = bool(series) and len(series) == len(traces) and not any(trace.gaps for trace in traces)
     complete = complete and not (left_over or in_insets or unread_entry or _shows_picture(plot.box, layout))
-    y2 = plot.y2.axis if plot.y2 else None
-    return Panel(plot.title, rounded(plot.box), x, y, tuple(merge_colored_bars(series)), y2, complete)
+    return Panel(plot.title, plot.box, x, y, tuple(merge_colored_bars(series)), y2, complete)
 
 
 def _traces(scene: Scene) -> list[Trace]:

@@ -44,6 +44,8 @@ class _Candidate(Struct, frozen=True):
     rulers: dict[Side, Ruler]
     spines: int
     """How many of its sides are drawn."""
+    ruled: bool
+    """Whether a numeric axis has marks or a grid that begin at this frame, which a bar near the axis has not."""
 
     def merit(self) -> tuple[float, ...]:
         numeric = [ruler for ruler in self.rulers.values() if ruler.axis.scale != "category"]
@@ -80,7 +82,15 @@ def _measure(frame: Frame, texts: Sequence[Text], rules: Sequence[Rule]) -> _Can
             if ruler := build_ruler(frame.box, side, found, texts, rules):
                 rulers[side] = ruler
     spines = sum(_is_drawn(frame.box, side, rules) for side in Side) if rulers else 0
-    return _Candidate(frame, ticks, rulers, spines)
+    ruled = any(
+        _is_ruled(frame.box, side, rules) for side, ruler in rulers.items() if ruler.axis.scale != "category"
+    )
+    return _Candidate(frame, ticks, rulers, spines, ruled)
+
+
+def _is_ruled(frame: Box, side: Side, rules: Sequence[Rule]) -> bool:
+    fitted = [rule for rule in rules if abs(rule.low - frame[side.across]) <= ALIGNED]
+    return len(tick_marks(frame, side, rules)) > 1 or len(grid_lines(frame, side, fitted)) > 1
 
 
 def _is_drawn(frame: Box, side: Side, rules: Sequence[Rule]) -> bool:
@@ -115,7 +125,7 @@ def _without_corner_labels(
 def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
     chosen: list[_Candidate] = []
     taken: set[Text] = set()
-    drawn = [c.frame.box for c in candidates if c.frame.evidence >= Evidence.SPINES and c.merit()[0]]
+    drawn = [c.frame.box for c in candidates if c.frame.evidence >= Evidence.SPINES and c.ruled]
     single = [
         c for c in candidates if c.frame.evidence >= Evidence.SPINES or not _spans_panels(c.frame.box, drawn)
     ]

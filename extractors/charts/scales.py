@@ -11,7 +11,7 @@ TICK_SLACK = 0.25
 """Points by which any tick may miss its scale: the rounding of coordinates in the file."""
 TICK_SLACK_SHARE = 0.003
 """The same, as a share of the distance from the first tick to the last, for files snapped to pixels."""
-NARROW_RATIO = 3.5
+NARROW_RATIO = 1.6
 """Two ticks whose values differ by a larger factor could as well be on a log scale."""
 RESOLUTION = 0.006
 """Points. Most programs round coordinates to a hundredth, so no value is known better than this."""

@@ -7,15 +7,10 @@ from msgspec.structs import replace
 from extractors.charts.looks import color_of
 from extractors.charts.marks.trace import Trace
 from extractors.charts.scales import nearest_tick, to_position, to_values
-from storage.records.geometry import Box
 from storage.records.reading import Axis, Position, Series
 
 ON_TICK = 0.08
 """Of the distance between ticks. A point of a line that is farther from a category's tick belongs to none."""
-
-
-def rounded(box: Box) -> Box:
-    return round(box[0], 2), round(box[1], 2), round(box[2], 2), round(box[3], 2)
 
 
 def on_ticks(trace: Trace, axis: Axis) -> bool:
@@ -52,7 +47,7 @@ def to_series(trace: Trace, x: Axis, y: Axis) -> Series | None:
         mark=trace.mark,
         color=color_of(trace.look),
         points=tuple(zip(positions, values, strict=True)),
-        boxes=tuple(rounded(bar) for bar in trace.bars),
+        boxes=trace.bars,
         markers=trace.markers,
         dashed=bool(trace.look.line and trace.look.line.dash),
         lying=trace.lying,

@@ -35,16 +35,38 @@ def add_titles(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
                 labelled[id(ruler)] = _with_label(ruler, places, texts)
     taken = {text for ruler in labelled.values() for text in ruler.texts}
     free = [text for text in texts if text not in taken]
+    titles = [_find(plot.box, plot.box, Side.TOP, TITLE_REACH, places, free) for plot in plots]
+    untitled = [plot for plot, title in zip(plots, titles, strict=True) if not title]
     return [
         replace(
             plot,
             x=labelled.get(id(plot.x)),
             y=labelled.get(id(plot.y)),
             y2=labelled.get(id(plot.y2)),
-            title=_spelled(_find(plot.box, plot.box, Side.TOP, TITLE_REACH, places, free)),
+            title=None if _could_be_caption(plot, untitled) else _spelled(title),
         )
-        for plot in plots
+        for plot, title in zip(plots, titles, strict=True)
     ]
+
+
+def _could_be_caption(plot: Plot, untitled: Sequence[Plot]) -> bool:
+    """Under a panel without a title, a text is as likely that panel's caption as the next one's title."""
+    x = boxes.centre(plot.box)[0]
+    return any(other.box[3] <= plot.box[1] and other.box[0] <= x <= other.box[2] for other in untitled)
+
+
+def _is_in_a_row(runs: Sequence[Text], texts: Sequence[Text]) -> bool:
+    """A label stands alone. Words side by side are a legend whose swatches were not recognised."""
+    first = runs[0]
+    return any(
+        text not in runs
+        and text.angle == first.angle == 0
+        and text.size == first.size
+        and abs(text.box[3] - first.box[3]) <= first.size / 10
+        and not _SUBCAPTION.fullmatch(text.text)
+        and sum(char.isalpha() for char in text.text) > 1
+        for text in texts
+    )
 
 
 def _spelled(runs: Sequence[Text]) -> str | None:
@@ -84,5 +106,5 @@ def _find(
             miss = abs(side.middle(box) - side.middle(span))
             flush = side is Side.TOP and abs(box[0] - frame[0]) <= FLUSH * seed.size
             if flush or miss <= (slack if span is frame else FLUSH * seed.size):
-                return runs
+                return [] if span is frame and _is_in_a_row(runs, within) else runs
     return []

@@ -1,19 +1,51 @@
-"""Says which of two vertical axes each series is measured on."""
+"""Says which vertical axis each series is measured on."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from extractors.charts.axes import Ruler
+from extractors.charts.furniture import EDGE
 from extractors.charts.looks import color_of
-from extractors.charts.marks.trace import Trace
+from extractors.charts.marks.trace import Scene, Trace
+from extractors.charts.rules import find_rules
+from extractors.page import boxes
 
 Which = Literal["y", "y2"]
 
 
-def assign_axes(traces: Sequence[Trace], left: Ruler, right: Ruler) -> list[Which | None]:
+def assign_axes(
+    traces: Sequence[Trace], left: Ruler, right: Ruler | None, scene: Scene
+) -> list[Which | None]:
     """None where neither the colours of the axes nor the paint order tells, or where they disagree."""
-    pairs = zip(_by_color(traces, left, right), _by_order(traces, left, right), strict=True)
+    layers = _layers(traces, scene)
+    if len(set(layers)) > (2 if right else 1):
+        # Some of the plots that lie on each other have an axis that was not read, or that is not shown.
+        return [None] * len(traces)
+    if right is None:
+        return ["y"] * len(traces)
+    by_order = _by_order(traces, left, right)
+    if len(set(layers)) == 2 and left.ticks.labels[0].order < right.ticks.labels[0].order:
+        by_order = ["y" if layer == min(layers) else "y2" for layer in layers]
+    pairs = zip(_by_color(traces, left, right), by_order, strict=True)
     return [None if color and order and color != order else color or order for color, order in pairs]
+
+
+def _layers(traces: Sequence[Trace], scene: Scene) -> list[int]:
+    """Numbers the plots that were laid on each other, each with its own frame. All 0 if there is just one."""
+    frame = scene.frame
+    spines = [
+        rule.shape
+        for rule in find_rules(shape for shape in scene.shapes if shape.stroke)
+        if rule.along == 0
+        and abs(rule.at - frame[3]) <= EDGE
+        and abs(rule.length - boxes.extent(frame, 0)) <= EDGE
+    ]
+    frames = [spine.order for spine in spines if spine.stroke == spines[-1].stroke]
+    data = [trace.shapes[0].order for trace in traces]
+    layers = [sum(order < mark for order in frames) for mark in data]
+    # One frame amid the data is a single plot with lines added later.
+    batches = {sum(mark < order for mark in data) for order in frames}
+    return layers if len(batches) >= len(set(layers)) else [0] * len(traces)
 
 
 def _by_color(traces: Sequence[Trace], left: Ruler, right: Ruler) -> list[Which | None]:

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import cos, radians, sin
 
 from msgspec import Struct
@@ -35,6 +35,8 @@ WHOLE_NUMBER = 3
 OVERLAP = 0.7
 """How far a glyph may go back, as an accent or a subscript under a superscript does."""
 
+_ROW_OF_NUMBERS = re.compile(r"-?[\d.]+(?: -?[\d.]+)+")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
 _ACCENTS = {
     "ˆ": "\u0302",
     "˜": "\u0303",
@@ -67,7 +69,8 @@ def join_glyphs(glyphs: Iterable[Glyph]) -> list[Text]:
         along, up = x * cos(turn) - y * sin(turn), -x * sin(turn) - y * cos(turn)
         # Keyed by place, so that text painted twice is read once.
         by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = _Placed(glyph, along, up)
-    texts = [_text(run) for placed in by_angle.values() for run in _runs(placed.values())]
+    runs = [run for placed in by_angle.values() for run in _runs(placed.values())]
+    texts = [_text(members) for run in runs for members in _numbers_apart(run.members)]
     return sorted(filter(None, texts), key=lambda text: text.order)
 
 
@@ -154,9 +157,25 @@ def _spell(members: list[_Placed]) -> str:
     return unicodedata.normalize("NFC", re.sub(r"(?<=\d\.) (?=\d)", "", " ".join(spelled.split())))
 
 
-def _text(run: _Run) -> Text | None:
-    first = run.members[0]
-    inked = [item for item in run.members if not item.glyph.char.isspace()]
+def _numbers_apart(members: list[_Placed]) -> list[list[_Placed]]:
+    """Nothing but numbers with spaces between them is a row of tick labels, unless the spaces group thousands."""
+    if not all(item.glyph.char in "0123456789.- " for item in members):
+        return [members]
+    spelled = _spell(members)
+    if not _ROW_OF_NUMBERS.fullmatch(spelled) or _THOUSANDS.fullmatch(spelled):
+        return [members]
+    inked = [item for item in members if item.glyph.char != " "]
+    groups = [inked[:1]]
+    for last, item in pairwise(inked):
+        if item.along - last.along - last.glyph.advance > SPACE * item.glyph.size:
+            groups.append([])
+        groups[-1].append(item)
+    return groups
+
+
+def _text(members: list[_Placed]) -> Text | None:
+    first = members[0]
+    inked = [item for item in members if not item.glyph.char.isspace()]
     glyph, turn = first.glyph, radians(first.glyph.angle)
     cosine, sine, height = cos(turn), sin(turn), DIGIT_HEIGHT * glyph.size
 
@@ -170,7 +189,7 @@ def _text(run: _Run) -> Text | None:
     end = max(item.along + item.glyph.advance for item in inked)
     box = boxes.around([on_page(along, rise) for along in (first.along, end) for rise in (0, height)])
     start, finish = on_page(first.along, height / 2), on_page(end, height / 2)
-    spelled = _spell(run.members)
+    spelled = _spell(members)
     return (
         Text(glyph.order, spelled, box, glyph.angle, glyph.size, glyph.color, start, finish)
         if spelled

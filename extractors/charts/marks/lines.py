@@ -63,13 +63,20 @@ def _rejoined(traces: Sequence[Trace]) -> list[Trace]:
 
 
 def _chains(strokes: Sequence[Shape]) -> Iterator[list[Shape]]:
-    """A line may be painted a segment at a time, or as one path with gaps in it."""
+    """A line may be painted a piece at a time, even from its last piece back, or as one path with gaps in it."""
     chain: list[Shape] = []
     for shape in strokes:
-        if chain and not _continues(chain[-1], shape):
+        if not chain or _continues(chain[-1], shape):
+            chain.append(shape)
+        elif (
+            shape.order <= chain[0].order + 1
+            and _touch(shape.points[-1], chain[0].points[0])
+            and _continues(shape, chain[0])
+        ):
+            chain.insert(0, shape)
+        else:
             yield chain
-            chain = []
-        chain.append(shape)
+            chain = [shape]
     if chain:
         yield chain
 
@@ -141,6 +148,9 @@ def _is_data(points: Sequence[Point], look: Look, markers: Markers, curved: bool
     span = boxes.extent(boxes.intersection(box, frame), 0) / boxes.extent(frame, 0)
     level = boxes.extent(box, 1) <= JOINED
     named = any(alike(look, swatch) for swatch in scene.swatches)
+    on_edge = min(abs(box[1] - frame[1]), abs(box[1] - frame[3])) <= OVERHANG
+    if level and on_edge and not markers.vertices:
+        return False
     if len(points) == 2 and level:
         # Markers of other lines may happen to sit on both ends of a grid line.
         marked = any(look.line and has_color(part, look.line) for part in markers.sample)

@@ -18,6 +18,8 @@ CENTRED = 0.15
 """Points by which the parts of other markers may miss their vertex."""
 ON_LINE = 0.2
 """Points from a line to a marker whose vertex was dropped for being nearly in line."""
+PLUS_ARMS = 1.3
+"""The ratio by which the two strokes of a plus sign may differ in length."""
 MOST = 0.7
 """The share of a line's vertices that have a marker, or of a kind of marker that lies on the line."""
 
@@ -144,9 +146,10 @@ def _one_marker(line: Shape, own: list[_Hits], other: list[_Hits]) -> list[_Hits
                     for s in hits.shapes
                 )
             ]
-        # The strokes of a cross are about equally long on every vertex; those of error bars are not.
+        # Strokes are a marker if they slant or make a plus sign. Otherwise they are error bars.
         lengths = [boxes.longest_side(hits.sample.box) for hits in candidates]
         slants = {tuple(round(boxes.extent(hits.sample.box, d)) > 0 for d in (0, 1)) for hits in candidates}
-        if len(candidates) > 1 and slants != {(False, True)} and max(lengths) <= 1.5 * min(lengths):
+        plus = len(slants) > 1 and max(lengths) <= PLUS_ARMS * min(lengths)
+        if len(candidates) > 1 and (plus or (True, True) in slants):
             return candidates
     return []

@@ -134,6 +134,27 @@ def test_inset_data_stays_out_of_its_host(labelled):
     axes.set_ylim(0, 12)
     inset = axes.inset_axes((0.5, 0.6, 0.4, 0.35))
     inset.plot(X, np.array(DOWN) * 100)
+    inset.set(xticks=X, yticks=[200, 400, 600])
     inset.tick_params(labelleft=labelled, labelbottom=labelled)
     found = [[values(series) for series in panel.series] for panel in read(figure).panels]
     assert found == [[close(UP)], [close(np.array(DOWN) * 100)]][: 1 + labelled]
+
+
+@pytest.mark.parametrize("extra", ["unlabelled", "third"])
+def test_plot_laid_over_another_on_an_axis_that_is_not_read_abstains(extra):
+    figure, axes = chart()
+    axes.plot(X, UP)
+    if extra == "third":
+        axes.twinx().plot(X, DOWN)
+    twin = axes.twinx()
+    twin.plot(X, np.array(DOWN) * 100)
+    twin.set_yticks([])
+    assert read(figure).status == "abstained"
+
+
+def test_two_ticks_that_could_be_on_either_scale_abstain():
+    figure, axes = chart()
+    axes.semilogy(X, UP)
+    axes.minorticks_off()
+    axes.set_yticks([2, 4], ["2", "4"])
+    assert read(figure).status == "abstained"

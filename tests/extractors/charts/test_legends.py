@@ -108,3 +108,12 @@ def test_legend_in_another_graphic_binds_names():
     key.legend(*axes.get_legend_handles_labels(), ncols=2, loc="center")
     legend, plot = read_graphics([(pdf_of(key), PageView()), (pdf_of(figure), PageView())])
     assert (legend.status, by_name(plot.panels[0])) == ("abstained", BOTH)
+
+
+def test_label_beside_the_last_marker_is_no_legend():
+    figure, axes = chart()
+    two_lines(axes, {"marker": "o"}, {"marker": "s"})
+    axes.text(5.1, UP[-1], "peak", va="center")
+    axes.text(5.1, UP[-1] + 0.3, "other", va="center")
+    axes.plot([4, 4.5, 5], [1, 2, UP[-1] + 0.3], marker="^")
+    assert names(only_panel(figure)) == [None] * 3

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from matplotlib import rc_context
 
 from tests.extractors.drawing import (
     DOWN,
@@ -136,3 +137,30 @@ def test_rectangles_that_are_not_plain_bars_abstain(draw):
     figure, axes = chart()
     draw(axes)
     assert read(figure).status == "abstained"
+
+
+def test_line_in_pieces_is_one_series_and_a_gap_leaves_the_panel_incomplete():
+    figure, axes = chart()
+    axes.plot(range(7), [1, 2, 3, np.nan, 2, 4, 1], marker="o")
+    panel = only_panel(figure)
+    assert [positions(series) for series in panel.series] == [[0, 1, 2, 4, 5, 6]]
+    assert not panel.complete
+
+
+def test_axis_line_that_looks_like_a_series_is_not_one():
+    figure, axes = chart()
+    axes.plot(X, UP, "k", linewidth=0.8, label="ours")
+    axes.spines["bottom"].set_bounds(1.5, 5)
+    axes.legend()
+    assert by_name(only_panel(figure)) == {"ours": close(UP)}
+
+
+def test_poster_sized_chart_is_read_in_its_own_points():
+    with rc_context(
+        {"font.size": 80, "lines.markersize": 50, "xtick.major.size": 30, "ytick.major.size": 30}
+    ):
+        figure, axes = chart(size=(40, 30))
+        axes.plot(X, UP, marker="o")
+        panel = only_panel(figure)
+    assert (values(panel.series[0]), panel.series[0].markers, panel.complete) == (close(UP), True, True)
+    assert panel.bbox[2] == pytest.approx(axes.get_position().x1 * 40 * 72, abs=0.1)

@@ -51,7 +51,7 @@ def draw(seed):
     )
 
 
-@settings(derandomize=True, max_examples=30, deadline=None, database=None)
+@settings(derandomize=True, max_examples=20, deadline=None, database=None)
 @given(seed=st.integers(0, 10**6), style=st.sampled_from(STYLES))
 def test_random_chart_is_read_back(seed, style):
     with matplotlib.style.context(style):

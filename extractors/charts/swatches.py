@@ -1,0 +1,107 @@
+"""Finds the swatch beside a text, and says how it looks. Lengths are in ems of the text."""
+
+from collections.abc import Sequence
+from math import dist
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from extractors.charts.looks import Look, patch_look, symbol_of
+from extractors.charts.sides import Side
+from extractors.page import Shape, Text, boxes
+
+SWATCH_GAP = 2.2
+SWATCH_WIDTH = 6.0
+SWATCH_HEIGHT = 2.4
+"""At most: from the text to its swatch, and the swatch's size."""
+JUST_BEFORE = 6
+"""Painting operations between things that are painted along with each other."""
+LEVEL = 0.4
+HALF_LINE = 0.75
+"""From the middle of a swatch to the middle of its text, and to that of the first of two lines."""
+MIN_LINE_LENGTH = 0.6
+"""Separates a line swatch from a stroke of a marker."""
+CENTRED = 0.2
+"""Points by which places that are meant to be the same may differ."""
+
+
+def find_swatch(
+    text: Text, side: Side, level: float, shapes: Sequence[Shape], table: NDArray[np.float64]
+) -> list[Shape]:
+    em, y = text.size, boxes.centre(text.box)[1]
+    gaps = (table[:, 2 - side.index] - text.box[side.index]) * side.outward / em
+    small = (table[:, 2] - table[:, 0] <= SWATCH_WIDTH * em) & (
+        table[:, 3] - table[:, 1] <= SWATCH_HEIGHT * em
+    )
+    offsets = ((table[:, 1] + table[:, 3]) / 2 - y) / em
+    beside = small & (offsets >= -LEVEL) & (offsets <= level) & (gaps >= 0) & (gaps <= SWATCH_WIDTH)
+    near = [shapes[index] for index in np.flatnonzero(beside).tolist()]
+    # A text that is centred in its column lies farther from its swatch, the shorter it is.
+    seeds = [shape for shape in near if side.near(text.box, shape.box) <= SWATCH_GAP * em] or [
+        shape for shape in near if 0 < text.order - shape.order <= JUST_BEFORE
+    ]
+    if not seeds:
+        return []
+    # Data may pass under a legend, but a swatch is painted along with its text.
+    seed = min(seeds, key=lambda shape: abs(shape.order - text.order))
+    along = [s for s in near if s.clip == seed.clip or abs(s.order - seed.order) <= JUST_BEFORE]
+    box = boxes.union(s.box for s in along if boxes.meets(s.box, seed.box))
+    parts = [s for s in along if boxes.meets(s.box, box)]
+    box = boxes.union(part.box for part in parts)
+    # The caps of an error bar lie above and below the text's level.
+    off_level = small & ~beside & (np.abs(offsets) <= HALF_LINE) & (gaps >= 0)
+    caps = (shapes[index] for index in np.flatnonzero(off_level).tolist())
+    parts += [
+        cap
+        for cap in caps
+        if len(cap.points) == 2
+        and abs(cap.order - seed.order) <= JUST_BEFORE
+        and boxes.contains(box, cap.box, CENTRED)
+    ]
+    orders = {part.order for part in parts}
+    # pgfplots shows a series of bars as two small ones, in one path.
+    twins = [s for s in near if s.rectangular and s.order in orders and s not in parts]
+    return _painted_with(seed, parts + twins)
+
+
+def _painted_with(seed: Shape, parts: Sequence[Shape]) -> list[Shape]:
+    """Leaves out data that a legend covers: it was painted long before."""
+    patch = next((p for p in reversed(parts) if p.rectangular and p.fill and p is not seed), None)
+    if patch and seed.order < patch.order and boxes.contains(patch.box, seed.box, -0.1):
+        return [part for part in parts if part.order >= patch.order]
+    return list(parts)
+
+
+def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
+    box = boxes.union(shape.box for shape in swatch)
+    lines = [
+        shape
+        for shape in swatch
+        if shape.stroke
+        and boxes.extent(shape.box, 1) < 0.05
+        and boxes.extent(shape.box, 0) >= MIN_LINE_LENGTH * em
+    ]
+    if lines:
+        line = max(lines, key=lambda shape: boxes.extent(shape.box, 0))
+        length = boxes.extent(line.box, 0)
+        others = [s for s in swatch if s is not line and boxes.extent(s.box, 0) < 0.9 * length]
+        solid = [shape for shape in others if len(shape.points) > 2]
+        # Strokes that cross are a marker, unless they have caps or lie under the line, as error bars do.
+        crossed = [s for s in others if s.order >= line.order and any(_cross(s, other) for other in others)]
+        parts = solid or (crossed if len(crossed) == len(others) else [])
+        return Look(line=line.stroke, symbol=symbol_of(parts) if parts else None)
+    layers = [shape for shape in swatch if shape.rectangular and boxes.same(shape.box, box, 0.15 * em)]
+    patches = [shape for shape in swatch if shape.rectangular]
+    if not patches:
+        paint = swatch[-1].fill or (swatch[-1].stroke.paint if swatch[-1].stroke else None)
+        return Look(symbol=symbol_of(swatch), ink=paint.color if paint else None)
+    # ggplot2 sets each swatch on a tile of the background's colour.
+    top = [shape for shape in layers or patches if boxes.same(shape.box, patches[-1].box, 0.05)]
+    look = patch_look(top)
+    is_hollow_square = not look.fills and abs(boxes.extent(box, 0) - boxes.extent(box, 1)) <= CENTRED
+    return replace(look, symbol=symbol_of(top), ink=look.edge) if is_hollow_square else look
+
+
+def _cross(a: Shape, b: Shape) -> bool:
+    return a.points != b.points and dist(boxes.centre(a.box), boxes.centre(b.box)) <= CENTRED
