@@ -44,9 +44,7 @@ class _Canvas:
 
     def write(self, pixel: Point, text: str, color: str, anchor: str = "la") -> None:
         # The built-in font has little beyond ASCII, and a name says more than an empty box.
-        text = (
-            text.encode("ascii", "namereplace").decode().replace("\\N", "").replace("GREEK SMALL LETTER ", "")
-        )
+        text = "".join(char if char.isascii() else _named(char) for char in text)
         self.draw.text(pixel, text, color, self._font, anchor, stroke_width=2, stroke_fill="white")
 
 

@@ -115,7 +115,8 @@ def _is_band(shape: Shape, trace: Trace) -> bool:
         or not same_color(fill.color, line.paint.color)
     ):
         return False
-    if not boxes.same_span(shape.box, boxes.around(trace.spots), 0, EDGE):
+    band, reach = (boxes.intersection(box, shape.clip) for box in (shape.box, boxes.around(trace.spots)))
+    if not boxes.same_span(band, reach, 0, EDGE):
         return False
     xs, ys = np.array(trace.spots[1:-1] or trace.spots).T
     return bool(shapely.intersects_xy(shapely.Polygon(shape.points), xs, ys).mean() >= BAND_SHARE)

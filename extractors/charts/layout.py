@@ -16,6 +16,10 @@ from extractors.charts.titles import add_titles
 from extractors.charts.visibility import Cover, find_covers, is_covered
 from extractors.charts.zoom import zoom_for, zoomed
 from extractors.page import Page, Shape, boxes
+from storage.records.failures import Cause, Refusal
+
+MAX_TEXTS = 1000
+"""Labels are matched with each other in pairs, so the time grows with the square of this."""
 
 
 class Layout(Struct, frozen=True):
@@ -34,6 +38,9 @@ class Layout(Struct, frozen=True):
 
 
 def lay_out(shown: Page) -> Layout:
+    """Raises `Refusal` for a page with too many texts."""
+    if len(shown.texts) > MAX_TEXTS:
+        raise Refusal(Cause.OVER_LIMIT, f"The page has more than {MAX_TEXTS:,} texts.")
     zoom = zoom_for(shown)
     page = zoomed(shown, zoom)
     rules = find_rules(page.shapes)

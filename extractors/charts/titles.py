@@ -99,9 +99,8 @@ def _find(
                 continue
             runs = paragraph(seed, within)
             box = boxes.union(run.box for run in runs)
-            if span is frame and any(
-                boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others
-            ):
+            nearer = any(boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others)
+            if nearer and span is frame and side is not Side.TOP:
                 continue
             miss = abs(side.middle(box) - side.middle(span))
             flush = side is Side.TOP and abs(box[0] - frame[0]) <= FLUSH * seed.size

@@ -93,7 +93,7 @@ def _buried(trace: Trace, points: NDArray[np.float64], other: Trace) -> NDArray[
         return none
     if trace.markers and trace.look.symbol and not other.markers:
         return none
-    xs, ys = np.array(sorted(other.spots)).T
+    xs, ys = np.array(other.spots).T
     apart = np.abs(np.interp(points[:, 0], xs, ys, left=np.inf, right=np.inf) - points[:, 1])
     covered = apart + under.width / 2 <= over.width / 2 + PEEK
     window = np.ones(MIN_BURIED_RUN)

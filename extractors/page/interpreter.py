@@ -27,10 +27,11 @@ from extractors.page.typesetter import TEXT_OPERATORS, Typesetter, direction
 from storage.records.failures import Cause, Refusal
 from storage.records.geometry import Box
 
-MAX_CONTENT_BYTES = 6_000_000
+MAX_CONTENT_BYTES = 4_000_000
 """Of drawing instructions, uncompressed, over the page and its forms."""
 MAX_OPERATIONS = 400_000
 """Counting each use of a form anew."""
+MAX_SHAPES = 50_000
 MAX_GLYPHS = 20_000
 MAX_FORM_DEPTH = 24
 GLYPH_FORM_EM = 1000
@@ -114,6 +115,7 @@ class Interpreter:
         for subpath in path:
             if shape := to_shape(subpath, self._order, state.clip, stroke, fill):
                 self.shapes.append(shape)
+        _check(len(self.shapes), MAX_SHAPES, "shapes")
 
     def _place(
         self, operator: bytes, operands: list[Any], resources: Resources, state: State, depth: int

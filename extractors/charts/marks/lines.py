@@ -24,6 +24,8 @@ MIN_SPAN = 0.15
 MIN_SPAN_OF_FEW = 0.45
 """The share of the plot's width that a line without markers or a legend entry must cross, so that arrows
 and brackets are not taken for data. The second is for lines of three points, and for smooth curves."""
+MAX_LINES = 150
+"""In one plot. More are a cloud of samples, in which nobody can follow one."""
 STEP_SHARE = 0.9
 """Of its length in upright segments, with several risers: a step plot or the outline of a histogram."""
 
@@ -35,7 +37,7 @@ def read_lines(scene: Scene) -> list[Trace]:
     longer = bridge(strokes, scene.shapes)
     chains = _chains([longer.get(stroke, stroke) for stroke in strokes])
     candidates = [pieces for pieces in chains if _could_be_line(pieces, scene)]
-    if not candidates:
+    if not candidates or sum(len(pieces[0].points) > 2 for pieces in candidates) > MAX_LINES:
         return []
     index, drawn = MarkerIndex(scene.shapes), {new: old for old, new in longer.items()}
     traces = [trace for pieces in candidates if (trace := _trace(pieces, scene, index))]

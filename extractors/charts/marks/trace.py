@@ -25,7 +25,7 @@ class Trace(Struct, frozen=True):
     mark: Mark
     look: Look
     spots: tuple[Point, ...]
-    """A line's vertices, or the middle of each bar's end."""
+    """A line's vertices from left to right, or the middle of each bar's end."""
     shapes: tuple[Shape, ...]
     """The ink that it explains, its main shape first."""
     markers: bool = False
