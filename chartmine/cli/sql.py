@@ -27,7 +27,7 @@ _MIN_TABLE_COLUMNS = 120
 def sql(query: str, lake: str | None, form: str) -> None:
     """Run a DuckDB query over the lake.
 
-    The tables are papers, figures, graphics, questions, failures, abstentions, runs and units.
+    The tables are papers, figures, graphics, duplicates, questions, failures, abstentions, runs and units.
     """
     import duckdb
 

@@ -94,6 +94,7 @@ def _render(job: Job, task: _Task, skip: frozenset[int], blobs: Blobs) -> Outcom
             vector_path=blobs.put(drawn.pdf, ".pdf") if drawn.pdf else None,
             view=drawn.view,
             overlaid=drawn.overlaid,
+            phash=drawn.phash,
         )
         if drawn
         else graphic

@@ -13,9 +13,11 @@ from extractors.programs import MissingProgram
 from extractors.render import boxes
 from extractors.render.compose import compose
 from extractors.render.drawing import SPILL_ROOM, compile_drawing
+from extractors.render.encoding import encode
 from extractors.render.files import picture_tile
+from extractors.render.fingerprint import fingerprint
 from extractors.render.layout import Part, angles, lay_out
-from extractors.render.pixels import MAX_SIDE, encode, rescaled, size_of, turned
+from extractors.render.pixels import MAX_SIDE, rescaled, size_of, turned
 from extractors.render.records import Encoded, RenderedFigure, RenderedGraphic, Tile
 from extractors.render.vector import vector_tile
 from storage.records.failures import Cause, Problem, Refusal
@@ -132,7 +134,7 @@ def _alone(tile: Tile) -> RenderedGraphic:
 
 
 def _placed(tile: Tile, image: Encoded, box: PixelBox) -> RenderedGraphic:
-    return RenderedGraphic(image, box, tile.pdf, tile.view, tile.overlaid)
+    return RenderedGraphic(image, box, tile.pdf, tile.view, tile.overlaid, fingerprint(tile.pixels))
 
 
 def _encoded(tile: Tile) -> Encoded:

@@ -1,12 +1,10 @@
-"""Cutting, turning, resizing and encoding pixels."""
+"""Cutting, turning and resizing pixels."""
 
-import io
-
-import imagecodecs
+import cv2
 import numpy as np
 from PIL import Image
 
-from extractors.render.records import Encoded, Pixels
+from extractors.render.records import Pixels
 from storage.records.geometry import PixelBox
 
 LONG_SIDE = 1600
@@ -17,9 +15,9 @@ PAPER_WHITE = 250
 """Of 255. A pixel with a darker channel is ink, and a lighter one is paper or JPEG noise."""
 MARGIN = 0.01
 """Of the ink's long side. The white that is left around it."""
-PNG_LEVEL = 2
-"""Deflate effort. Level 1 is no faster on charts, and higher levels cost more time than they save bytes."""
-JPEG_QUALITY = 95
+
+# Parallelism comes from worker processes.
+cv2.setNumThreads(0)
 
 
 def size_of(pixels: Pixels) -> tuple[int, int]:
@@ -57,12 +55,19 @@ def cut(pixels: Pixels, box: PixelBox) -> Pixels:
 
 
 def resized(pixels: Pixels, width: int, height: int) -> Pixels:
-    if (width, height) == size_of(pixels):
+    """Shrinks by halves first. Interpolation alone would drop thin lines, and true averaging is slow."""
+    while pixels.shape[1] >= 2 * width and pixels.shape[0] >= 2 * height:
+        pixels = _scaled(pixels, pixels.shape[1] // 2, pixels.shape[0] // 2, cv2.INTER_LINEAR)
+    across, down = size_of(pixels)
+    if (width, height) == (across, down):
         return pixels
-    # Hamming is as sharp as bicubic when shrinking, at half the cost, but blocky when enlarging.
-    shrinks = width <= pixels.shape[1] and height <= pixels.shape[0]
-    kernel = Image.Resampling.HAMMING if shrinks else Image.Resampling.BICUBIC
-    return np.asarray(_as_image(pixels).resize((width, height), kernel))
+    if across > 2 * width or down > 2 * height:
+        return _scaled(pixels, width, height, cv2.INTER_AREA)
+    return _scaled(pixels, width, height, cv2.INTER_LINEAR if width < across else cv2.INTER_CUBIC)
+
+
+def _scaled(pixels: Pixels, width: int, height: int, kernel: int) -> Pixels:
+    return np.asarray(cv2.resize(pixels, (width, height), interpolation=kernel), np.uint8)
 
 
 def rescaled(pixels: Pixels, across: float, down: float) -> Pixels:
@@ -75,22 +80,5 @@ def turned(pixels: Pixels, angle: float) -> Pixels:
     if angle % 360 == 0:
         return pixels
     return np.asarray(
-        _as_image(pixels).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+        Image.fromarray(pixels).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     )
-
-
-def encode(pixels: Pixels, *, lossy: bool = False) -> Encoded:
-    if lossy:
-        buffer = io.BytesIO()
-        _as_image(pixels).save(buffer, "JPEG", quality=JPEG_QUALITY, subsampling="4:4:4")
-        return Encoded(buffer.getvalue(), ".jpg")
-    # One fixed filter: trying all five on every row is most of a usual encoder's time.
-    data = imagecodecs.png_encode(
-        np.ascontiguousarray(pixels), level=PNG_LEVEL, filter=imagecodecs.PNG.FILTER.UP
-    )
-    return Encoded(bytes(data), ".png")
-
-
-def _as_image(pixels: Pixels) -> Image.Image:
-    # Pillow copies a strided array byte by byte, which is several times slower.
-    return Image.fromarray(np.ascontiguousarray(pixels))

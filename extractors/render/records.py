@@ -26,6 +26,7 @@ class RenderedGraphic(Struct, frozen=True):
     """The part of `pdf` that fills `box`, and `image` too."""
     overlaid: bool
     """Whether the paper prints something on it that `image` lacks."""
+    phash: str
 
 
 class RenderedFigure(Struct, frozen=True):

@@ -42,3 +42,22 @@ CREATE VIEW abstentions AS
 FROM won.abstentions WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW failures AS
 FROM won.failures WHERE figure_id IS NULL OR figure_id IN (SELECT figure_id FROM won.figures);
+
+-- Each graphic whose picture is also in another paper, with its nearest match there.
+-- Hashes that differ in at most 15 bits share one of their 16 bands, so only those that do are compared.
+CREATE VIEW duplicates AS
+WITH hashed AS MATERIALIZED (
+    SELECT graphic_id, figure_id, paper_id, image_path, phash FROM won.graphics WHERE phash IS NOT NULL
+), bands AS MATERIALIZED (
+    SELECT phash, unhex(phash)::BIT AS bits, band, substr(phash, 4 * band + 1, 4) AS value
+    FROM (SELECT DISTINCT phash FROM hashed), range(16) AS t(band)
+), near AS (
+    SELECT DISTINCT a.phash, b.phash AS other_phash, bit_count(xor(a.bits, b.bits)) AS distance
+    FROM bands a JOIN bands b USING (band, value) WHERE distance <= 15
+)
+SELECT g.graphic_id, g.figure_id, g.paper_id,
+    other.graphic_id AS duplicate_of, other.figure_id AS other_figure_id, other.paper_id AS other_paper_id,
+    g.image_path = other.image_path AS exact, near.distance
+FROM hashed g JOIN near USING (phash) JOIN hashed other ON other.phash = near.other_phash
+WHERE other.paper_id <> g.paper_id
+QUALIFY row_number() OVER (PARTITION BY g.graphic_id ORDER BY exact DESC, distance, duplicate_of) = 1;

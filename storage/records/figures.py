@@ -55,6 +55,8 @@ class Graphic(Struct, frozen=True):
     """The part of that PDF which fills `box`."""
     overlaid: bool = False
     """Whether TeX draws over it something that the stored image lacks."""
+    phash: str | None = None
+    """A perceptual hash of 256 bits, in hex. The exact hash is in `image_path`."""
 
 
 class Classification(Struct, frozen=True):

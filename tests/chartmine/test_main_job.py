@@ -1,7 +1,9 @@
+import io
 import shlex
 import shutil
 
 import msgspec
+import pypdfium2
 import pytest
 from PIL import Image
 
@@ -119,3 +121,26 @@ def test_the_newest_version_of_an_arxiv_paper_wins(tmp_path):
     assert chartmine.query(
         "SELECT paper_id, version, files FROM papers JOIN figures USING (paper_id)", lake=lake
     ) == [{"paper_id": "2401.01234", "version": 2, "files": ["v2.pdf"]}]
+
+
+def test_the_same_picture_in_another_paper_is_marked_even_as_a_smaller_jpeg(tmp_path):
+    lake = tmp_path / "lake"
+    chart, other = (path.read_bytes() for path in sorted(SAMPLES.rglob("*.pdf"))[:2])
+    jpeg = io.BytesIO()
+    pypdfium2.PdfDocument(chart)[0].render(scale=3).to_pil().save(jpeg, "JPEG", quality=80)
+    papers = {
+        "first": {"a.pdf": chart, "b.pdf": other, "b-again.pdf": other},
+        "copy": {"renamed.pdf": chart + b"% other bytes, same picture"},
+        "scan": {"a.jpg": jpeg.getvalue()},
+    }
+    chartmine.run(
+        *(write_paper(tmp_path / name, files) for name, files in papers.items()), lake=lake, until="extract"
+    )
+    marked = chartmine.query(
+        "FROM duplicates JOIN graphics USING (graphic_id, paper_id) ORDER BY paper_id", lake=lake
+    )
+    assert [(row["paper_id"], row["file"], row["exact"]) for row in marked] == [
+        ("copy", "renamed.pdf", True),
+        ("first", "a.pdf", True),
+        ("scan", "a.jpg", False),
+    ]
