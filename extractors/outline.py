@@ -6,12 +6,16 @@ Paths count from the source's root, use `/`, and name files that exist, in their
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from storage.records.failures import Problem
+
+NAMED_LEGEND = re.compile(r"(?:legend|colorbar) to name\s*=\s*\{?([\w:.-]+)")
+"""How a pgfplots chart hands its legend to a later `\\ref`."""
 
 
 class Picture(Struct, frozen=True):
@@ -36,6 +40,15 @@ class Picture(Struct, frozen=True):
     """TeX draws labels or shapes over it that no `Drawing` accounts for."""
 
 
+class Preamble(Struct, frozen=True):
+    """What TeX needs to compile a paper's drawings."""
+
+    tex: str = ""
+    """The main file's source up to `\\begin{document}`."""
+    folder: str = ""
+    """Where TeX runs, from the source's root."""
+
+
 class Drawing(Struct, frozen=True):
     """A picture that only TeX can draw: TikZ, pgfplots, or graphics files under an overlay."""
 
@@ -47,6 +60,12 @@ class Drawing(Struct, frozen=True):
     """The graphics files that it places."""
     setup: str = ""
     """Definitions made after the preamble that `tex` may rely on."""
+    preamble: Preamble | None = None
+    """That of its own document, which may be a supplement. None: the outline's."""
+    earlier: tuple[str, ...] = ()
+    """The source of earlier drawings that define a node or legend which this one uses."""
+    legends: tuple[str, ...] = ()
+    """The names of pgfplots legends that it defines and its figure does not place. They go under it."""
 
 
 class Label(Struct, frozen=True):
@@ -58,6 +77,19 @@ class Label(Struct, frozen=True):
 
 class Break(Struct, frozen=True):
     """The end of a row."""
+
+
+class Space(Struct, frozen=True):
+    """Space that the author asks for. Negative space draws neighbours together."""
+
+    across: float = 0
+    down: float = 0
+    """It goes under the row in which it stands, or above a row that it opens."""
+    fills: bool = False
+    """It takes a share of the width that its row leaves over."""
+
+
+Flush = Literal["left", "center", "right"]
 
 
 class Block(Struct, frozen=True):
@@ -75,6 +107,10 @@ class Block(Struct, frozen=True):
     fit_height: float | None = None
     scale: float = 1
     angle: float = 0
+    flush: Flush = "center"
+    """Where its rows stand in its width."""
+    lift: float = 0
+    """How far it is raised above its row's baseline."""
 
 
 class Grid(Struct, frozen=True):
@@ -86,9 +122,11 @@ class Grid(Struct, frozen=True):
 class Cell(Struct, frozen=True):
     content: Block
     columns: int = 1
+    rows: int = 1
+    """It reaches down over this many rows, or up if negative, as far as their cells are empty."""
 
 
-Item = Picture | Drawing | Label | Break | Block | Grid
+Item = Picture | Drawing | Label | Break | Space | Block | Grid
 
 
 class Placed(Struct, frozen=True):
@@ -133,15 +171,6 @@ class FoundFigure(Struct, frozen=True):
 
 def pictures_of(item: Picture | Drawing) -> tuple[Picture, ...]:
     return item.pictures if isinstance(item, Drawing) else (item,)
-
-
-class Preamble(Struct, frozen=True):
-    """What TeX needs to compile a paper's drawings."""
-
-    tex: str = ""
-    """The main file's source up to `\\begin{document}`."""
-    folder: str = ""
-    """Where TeX runs, from the source's root."""
 
 
 class Outline(Struct, frozen=True):

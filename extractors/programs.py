@@ -104,7 +104,14 @@ def own_files(executable: Path) -> tuple[Path, ...]:
 
 
 def confined_command(
-    executable: Path, *, work: Path, source: Path | None = None, folder: str = "", **environment: str
+    executable: Path,
+    seconds: int | None = None,
+    /,
+    *,
+    work: Path,
+    source: Path | None = None,
+    folder: str = "",
+    **environment: str,
 ) -> list[str]:
     """The start of a command line that runs `executable` under the limits, as a child of this process.
 
@@ -124,7 +131,7 @@ def confined_command(
             "SOURCE_DATE_EPOCH": "946684800",
             **environment,
         },
-        seconds=TIME_LIMIT,
+        seconds=min(seconds or TIME_LIMIT, TIME_LIMIT),
         parent=os.getpid(),
     )
     return [sys.executable, "-P", __file__, msgspec.json.encode(confinement).decode()]
@@ -139,9 +146,12 @@ def run(
     folder: str = "",
     environment: Mapping[str, str] | None = None,
     typed: bytes = b"",
+    seconds: int | None = None,
 ) -> Finished:
     """Runs a program under `confined_command`, with `typed` as its input. Refuses if a limit ends it."""
-    command = confined_command(locate(program), work=work, source=source, folder=folder, **environment or {})
+    command = confined_command(
+        locate(program), seconds, work=work, source=source, folder=folder, **environment or {}
+    )
     with tempfile.TemporaryFile(dir=work) as printed:
         status = subprocess.run(
             [*command, *arguments], input=typed, stdout=printed, stderr=subprocess.STDOUT, check=False

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extractors.outline import Block, Break, Drawing, Picture
+from extractors.outline import Block, Break, Drawing, Flush, Picture, Space
 from storage.records.failures import Problem
 
 REFERENCE_START, REFERENCE_END = "\x02", "\x03"
@@ -30,6 +30,17 @@ class Target(Struct, eq=False):
     """A subfigure's figure."""
 
 
+class Column(Struct, frozen=True):
+    """Of a tabular."""
+
+    width: float | None = None
+    """Of a column of paragraphs."""
+    is_centred: bool = False
+    """Its cells line up with their neighbours by the middle, not the baseline."""
+    outer_width: float = 1
+    """`\\linewidth` around the tabular."""
+
+
 class Box(Struct, eq=False):
     kind: Literal["plain", "float", "panel", "tabular"] = "plain"
     """A panel is a subfigure."""
@@ -38,6 +49,12 @@ class Box(Struct, eq=False):
     columns: int = 1
     """That it spans as a cell."""
     nodes: list[Node] = []
+    rows: int = 1
+    """That it spans as a cell."""
+    is_centred: bool = False
+    """It lines up by its middle, although it has no width of its own."""
+    flush: Flush = "center"
+    tabular_columns: tuple[Column, ...] = ()
 
 
 class Caption(Struct, eq=False):
@@ -48,7 +65,7 @@ class Caption(Struct, eq=False):
     """Of a subcaption."""
 
 
-Node = str | Picture | Drawing | Break | Box | Caption | Problem
+Node = str | Picture | Drawing | Break | Space | Box | Caption | Problem
 
 
 def leaves(nodes: list[Node]) -> Iterator[Node]:

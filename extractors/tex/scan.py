@@ -48,6 +48,7 @@ def _prelude() -> tuple[dict[str, Meaning], frozenset[str]]:
     machine.run(files.source("structure.tex"))
     firm = frozenset(machine.scope.meanings)
     machine.run(files.source("defaults.tex"))
+    machine.run(files.source("layout.tex"))
     return machine.scope.meanings, firm
 
 

@@ -11,10 +11,12 @@ from extractors.tex.commands import (
     expansion,
     inputs,
     pictures,
+    spacing,
 )
 
 _MODULES = (
     boxes, captions, conditionals, counters, definitions, drawings, environments, expansion, inputs, pictures,
+    spacing,
 )  # fmt: skip
 BUILTINS = {name: builtin for module in _MODULES for name, builtin in module.COMMANDS.items()}
 

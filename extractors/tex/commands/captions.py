@@ -18,7 +18,7 @@ COMMANDS = Commands()
 def _float(machine: Machine, _: str) -> None:
     kind, width = machine.word(), size(machine, machine.reader.argument())
     open_box(machine, Box("float", Block((), width)))
-    set_line_width(machine, width, "columnwidth")
+    set_line_width(machine, width)
     machine.scope.assign("@captype", Macro(kind))
     # The first caption takes this target over, so labels before it or outside its minipage find it.
     machine.scope.target = Target(kind)

@@ -2,8 +2,9 @@
 
 import re
 
-from extractors.outline import Drawing, Picture
+from extractors.outline import Drawing, Picture, Preamble
 from extractors.tex.machine import Machine
+from extractors.tex.macros import Macro
 from extractors.tex.nodes import leaves
 from extractors.tex.scope import Commands
 from extractors.tex.source import compilable
@@ -14,9 +15,16 @@ COMMANDS = Commands()
 _ENVIRONMENTS = (
     "tikzpicture", "pgfpicture", "circuitikz", "tikzcd", "forest", "quantikz", "picture", "pspicture",
     "overpic", "Overpic", "dependency", "tikztimingtable", "sequencediagram", "bytefield", "ganttchart",
+    "xy", "axopicture", "blochsphere", "venndiagram2sets", "venndiagram3sets", "msc",
 )  # fmt: skip
 _EDGE = re.compile(rf"\\(begin|end)\s*\{{(?:{'|'.join(_ENVIRONMENTS)})\}}")
 _COMMAND = re.compile(r"\\([A-Za-z@]+)")
+_INTERNAL_NAME = re.compile(r"\\[A-Za-z]*@[A-Za-z]")
+_NODE_NAMED = re.compile(
+    r"(?:node|coordinate|matrix|pic)\s*(?:\[[^;]{0,500}?\]\s*)?(?:at\s*\([^;()]{0,99}\)\s*)?\(([\w -]{1,40})\)"
+    r"|\bname\s*=\s*([\w-]{1,40})"
+)
+_NODE_USED = re.compile(r"\(([\w -]{1,40})(?:\.[\w ]{1,20})?\)|\bof[ =]+([\w-]{1,40})")
 _CURRENT_FOLDER = re.compile(r"\\currfiledir\b\s*")
 _READS_FILES = frozenset({"includegraphics", "cm@graphics", "epsfig", "psfig", "input"})
 _SETUP_ARGUMENTS = {
@@ -28,6 +36,8 @@ _SETUP_ARGUMENTS = {
 """Commands that matter only to later drawings, and how many arguments each takes."""
 _MAX_SETUP_DEFINITIONS = 2_000
 """The latest this many go with a drawing."""
+_MAX_EARLIER_DRAWINGS = 4
+"""That are drawn unseen before one, for the nodes that they name."""
 
 
 def opens_drawing(body: str) -> bool:
@@ -38,7 +48,10 @@ def opens_drawing(body: str) -> bool:
 
 def read_drawing(machine: Machine, name: str) -> None:
     body = machine.reader.environment_body(name)
-    _emit(machine, f"\\begin{{{name}}}{body}\\end{{{name}}}", body)
+    tex = f"\\begin{{{name}}}{body}\\end{{{name}}}"
+    if _INTERNAL_NAME.search(body) and name in ("pgfpicture", "picture"):
+        tex = f"\\makeatletter{tex}"  # As the files that matplotlib and gnuplot write do, before it.
+    emit_drawing(machine, tex, body)
 
 
 @COMMANDS.add(" ".join(f"{{{name}}}" for name in _ENVIRONMENTS))
@@ -51,7 +64,9 @@ def _environment(machine: Machine, name: str) -> None:
     overlay = machine.reader.environment_body(name)
     content = f"\\cm@graphics[{options}]{{{file}}}"
     if overlay.strip():
-        _emit(machine, f"\\begin{{overpic}}[{options}]{{{file}}}{overlay}\\end{{overpic}}", content + overlay)
+        emit_drawing(
+            machine, f"\\begin{{overpic}}[{options}]{{{file}}}{overlay}\\end{{overpic}}", content + overlay
+        )
     else:
         machine.reader.push(content)
 
@@ -63,23 +78,47 @@ def _inline(machine: Machine, command: str) -> None:
     if spacing := reader.match(re.compile(r"\s*@[^{}]{0,100}")):
         options += spacing[0]
     body = f"{{{reader.argument()}}}" if reader.peek() == "{" else f"{reader.until(';') or ''};"
-    _emit(machine, f"\\{command} {options}{body}", body)
+    emit_drawing(machine, f"\\{command} {options}{body}", body)
 
 
-def _emit(machine: Machine, tex: str, content: str) -> None:
+@COMMANDS.add("stackinset")
+def _inset(machine: Machine, command: str) -> None:
+    arguments = [machine.reader.argument() for _ in range(6)]
+    tex = f"\\{command}" + "".join(f"{{{argument}}}" for argument in arguments)
+    if places_files(machine, arguments[5]):
+        emit_drawing(machine, tex, arguments[4] + arguments[5])
+    else:
+        machine.reader.push(arguments[5])
+
+
+def emit_drawing(machine: Machine, tex: str, content: str) -> None:
+    """`content` is the part of `tex` that may place graphics files."""
     # The drawing is compiled away from the file that holds it.
     tex = _CURRENT_FOLDER.sub(lambda match: machine.expand(match[0]), tex)
-    placed = list(leaves(machine.typeset(content).nodes)) if _places_files(machine, content) else []
+    placed = list(leaves(machine.typeset(content).nodes)) if places_files(machine, content) else []
     pictures = tuple(dict.fromkeys(node for node in placed if isinstance(node, Picture)))
-    machine.emit(
-        Drawing(compilable(tex), round(machine.scope.value("linewidth"), 3), pictures, _setup(machine))
-    )
+    preamble = None if machine.preamble is None else Preamble(machine.preamble, machine.folder)
+    tex, width = compilable(tex), round(machine.scope.value("linewidth"), 3)
+    machine.emit(Drawing(tex, width, pictures, _setup(machine), preamble, _naming_drawings(machine, tex)))
     for node in placed:
         if isinstance(node, Problem):
             machine.emit(node)
 
 
-def _places_files(machine: Machine, content: str) -> bool:
+def _naming_drawings(machine: Machine, tex: str) -> tuple[str, ...]:
+    """TikZ's node names are global. Gives the drawings that last set those which `tex` only uses."""
+    machine.budget.spend(len(tex))
+    named, used = (
+        dict.fromkeys("".join(groups).strip() for groups in pattern.findall(tex))
+        for pattern in (_NODE_NAMED, _NODE_USED)
+    )
+    sources = dict.fromkeys(machine.scope.body(f"cm@node {name}") for name in used if name not in named)
+    for name in named:
+        machine.scope.assign(f"cm@node {name}", Macro(tex), everywhere=True)
+    return tuple(filter(None, sources))[:_MAX_EARLIER_DRAWINGS]
+
+
+def places_files(machine: Machine, content: str) -> bool:
     """Most drawings place none, and need not be run."""
     seen: set[str] = set()
     waiting = [content]

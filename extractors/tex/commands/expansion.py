@@ -7,7 +7,7 @@ from extractors.tex.commands.counters import step_counter
 from extractors.tex.limits import MAX_LOOP_ITEMS, OverLimit
 from extractors.tex.machine import Machine
 from extractors.tex.macros import sealed
-from extractors.tex.nodes import GAP, NAME_END, SOFT_SPACE
+from extractors.tex.nodes import NAME_END, SOFT_SPACE
 from extractors.tex.quantities import evaluate, read_glue
 from extractors.tex.reader import key_values, split_outside_braces, unbraced
 from extractors.tex.scope import Commands
@@ -81,9 +81,9 @@ def _symbol(machine: Machine, _: str) -> None:
     machine.emit(f"\\{machine.reader.argument()}{NAME_END}")
 
 
-@COMMANDS.add("par xspace cm@gap")
+@COMMANDS.add("par xspace")
 def _space(machine: Machine, command: str) -> None:
-    machine.emit({"par": PAR, "xspace": SOFT_SPACE}.get(command, GAP))
+    machine.emit(PAR if command == "par" else SOFT_SPACE)
 
 
 @COMMANDS.add("\\ newline tabularnewline cr")
@@ -94,10 +94,9 @@ def _line_break(machine: Machine, _: str) -> None:
         step_counter(machine, "equation")
 
 
-@COMMANDS.add("vskip hskip kern mskip mkern penalty raise lower")
-def _skip(machine: Machine, command: str) -> None:
+@COMMANDS.add("kern mskip mkern penalty raise lower")
+def _skip(machine: Machine, _: str) -> None:
     read_glue(machine)
-    machine.emit({"vskip": PAR, "hskip": " "}.get(command, ""))
 
 
 @COMMANDS.add("hrule vrule cm@boxsize")

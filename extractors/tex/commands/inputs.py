@@ -129,6 +129,7 @@ def _use(machine: Machine, command: str) -> None:
     for name in (name.strip() for name in names):
         base = posixpath.basename(name)
         machine.scope.assign(command_name(f"ver@{base}"), Macro(""))
+        machine.scope.assign("cm@options", Macro(options))
         _apply_known_style(machine, base, re.findall(r"\w+", options) if suffix == ".cls" else [])
         if _DISTRIBUTED_PACKAGE.fullmatch(base):
             continue
@@ -141,7 +142,6 @@ def _use(machine: Machine, command: str) -> None:
             continue
         if suffix == ".cls" and len(source) > _MAX_CLASS_CHARACTERS:
             source = "".join(rf"\providecommand{each}" for each in _REFERENCE_MACRO.findall(source))
-        machine.scope.assign("cm@options", Macro(options))
         _load_style(machine, path, source)
 
 

@@ -81,7 +81,7 @@ def test_overlay_finds_the_node_of_a_remembered_picture(tmp_path):
 @needs("pdflatex")
 def test_named_legend_stays_with_its_chart(tmp_path):
     axis = r"\begin{axis}[legend to name=shared]\addplot coordinates {(0,0) (1,1)};\legend{Adam}\end{axis}"
-    drawing = Drawing(rf"\begin{{tikzpicture}}{axis}\end{{tikzpicture}}", 300)
+    drawing = Drawing(rf"\begin{{tikzpicture}}{axis}\end{{tikzpicture}}", 300, legends=("shared",))
     rendered = render(tmp_path, {}, drawing, preamble=TIKZ + r"\usepackage{pgfplots}")
     assert "Adam" in text_of(rendered.graphics[0])
 

@@ -14,8 +14,8 @@ def body_of(root, content, **keywords):
 def test_widths_follow_the_box_around_them(tmp_path):
     content = r"""\begin{subfigure}[b]{.5\textwidth}
         \includegraphics[width=\dimexpr.5\linewidth-10bp\relax]{a}\caption{Left}\end{subfigure}"""
-    panel = Block((Picture("a.pdf", width=90),), 200, "(a) Left", "bottom")
-    assert body_of(tmp_path, content) == Block((panel,), 400)
+    panel = Block((Picture("a.pdf", width=90),), 200, "(a) Left", "bottom", flush="left")
+    assert body_of(tmp_path, content) == Block((panel,), 400, flush="left")
 
 
 def test_a_column_is_under_half_of_a_two_column_page(tmp_path):
@@ -23,7 +23,7 @@ def test_a_column_is_under_half_of_a_two_column_page(tmp_path):
 
 
 def test_line_ends_and_blank_lines_end_rows(tmp_path):
-    items = body_of(tmp_path, f"\\centering\n\n{A}\\\\[2mm]{B}\\hfill (b)\n\n\n{C}").items
+    items = body_of(tmp_path, f"\\centering\n\n{A}\\\\[2mm]{B} (b)\n\n\n{C}").items
     assert items == (Picture("a.pdf"), Break(), Picture("b.pdf"), Label("(b)"), Break(), Picture("c.pdf"))
 
 
@@ -49,7 +49,7 @@ def test_graphics_options_are_read_in_postscript_points(tmp_path):
 def test_drawing_keeps_its_source_its_files_and_the_definitions_in_force(tmp_path):
     tex = r"\begin{tikzpicture}\node{\includegraphics{\file}};\end{tikzpicture}"
     (drawing,) = body_of(tmp_path, r"{\def\gone{}}\def\file{a}\tikzset{x/.style={red}}" + tex).items
-    assert drawing == Drawing(tex, 400, (Picture("a.pdf"),), drawing.setup)
+    assert drawing == Drawing(tex, 400, (Picture("a.pdf"),), drawing.setup, drawing.preamble)
     assert r"\def\file {a}" in drawing.setup
     assert r"\tikzset{x/.style={red}}" in drawing.setup
     assert "gone" not in drawing.setup
