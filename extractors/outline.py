@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from storage.records.failures import Problem
 
-NAMED_LEGEND = re.compile(r"(?:legend|colorbar) to name\s*=\s*\{?([\w:.-]+)")
+NAMED_LEGEND = re.compile(r"legend to name\s*=\s*\{?([\w:.-]+)")
 """How a pgfplots chart hands its legend to a later `\\ref`."""
 
 

@@ -1,6 +1,8 @@
 """Subcaptions and labels, in a font that is the same on every machine."""
 
 import io
+import re
+import unicodedata
 from functools import cache, lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -22,6 +24,8 @@ _MEASURING_SIZE = 200
 """Pixels. Large, so that hinting does not change the widths."""
 _SIDE_BEARING = 0.25
 """Of the font size. Room at each end of a line, since hinted text runs a little wider or narrower."""
+_MATH_LETTERS = re.compile("[\U0001d400-\U0001d7ff]")
+"""Script, bold and other alphabets, most of which the font lacks. They are set as plain letters."""
 
 
 class Paragraph(Struct, frozen=True):
@@ -36,7 +40,8 @@ class Paragraph(Struct, frozen=True):
 
 def wrap(text: str, width: float) -> Paragraph:
     lines: list[str] = []
-    for word in text[:MAX_CHARACTERS].split():
+    text = _MATH_LETTERS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text[:MAX_CHARACTERS])
+    for word in text.split():
         if lines and _width(f"{lines[-1]} {word}") <= width:
             lines[-1] += f" {word}"
         else:

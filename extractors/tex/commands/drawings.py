@@ -25,6 +25,7 @@ _NODE_NAMED = re.compile(
     r"|\bname\s*=\s*([\w-]{1,40})"
 )
 _NODE_USED = re.compile(r"\(([\w -]{1,40})(?:\.[\w ]{1,20})?\)|\bof[ =]+([\w-]{1,40})")
+_XY_SPACING = re.compile(r"[^{}]{0,100}")
 _CURRENT_FOLDER = re.compile(r"\\currfiledir\b\s*")
 _READS_FILES = frozenset({"includegraphics", "cm@graphics", "epsfig", "psfig", "input"})
 _SETUP_ARGUMENTS = {
@@ -71,14 +72,16 @@ def _environment(machine: Machine, name: str) -> None:
         machine.reader.push(content)
 
 
-@COMMANDS.add("tikz xymatrix Qcircuit feynmandiagram")
+@COMMANDS.add("tikz xymatrix Qcircuit Qcircuit@C Qcircuit@R feynmandiagram")
+@COMMANDS.add(" ".join(f"xymatrix@{letter}" for letter in ("", *"CRMLWH")))
 def _inline(machine: Machine, command: str) -> None:
     reader = machine.reader
     options = "".join(f"[{option}]" for option in reader.options())
-    if spacing := reader.match(re.compile(r"\s*@[^{}]{0,100}")):
+    # We read `@` as a letter, so the first of xy's spacing options may have joined the command's name.
+    if ("@" in command or reader.peek() == "@") and (spacing := reader.match(_XY_SPACING)):
         options += spacing[0]
     body = f"{{{reader.argument()}}}" if reader.peek() == "{" else f"{reader.until(';') or ''};"
-    emit_drawing(machine, f"\\{command} {options}{body}", body)
+    emit_drawing(machine, f"\\{command}{' ' * ('@' not in command)}{options}{body}", body)
 
 
 @COMMANDS.add("stackinset")
