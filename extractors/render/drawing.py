@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.outline import NAMED_LEGEND, Drawing, Picture, Preamble
 from extractors.programs import PDFLATEX, locate, own_files, run
@@ -53,6 +54,8 @@ class Compiled(Struct, frozen=True):
     """The drawing is its first page."""
     error: str | None
     """TeX's first complaint about the drawing. With a PDF, it means that something may be missing."""
+    has_sound_preamble: bool = False
+    """TeX reached the drawing with no complaint, so another class would not help."""
 
 
 class _Job(Struct, frozen=True):
@@ -70,8 +73,12 @@ def compile_drawing(drawing: Drawing, root: Path, preamble: Preamble, scratch: P
     """Tries the paper's class, then a plain one. Errors before the drawing are let pass."""
     preamble = drawing.preamble or preamble
     job = _Job(root, preamble.folder, scratch, time.monotonic() + TOTAL_TIME, drawing.pictures)
-    own = _compile(_document(drawing, preamble.tex), job)
-    if own.error is None:
+    # Node names are matched by their look, so the earlier drawings are run only after an error.
+    needs_legend = r"\pgfplotslegendfromname" in drawing.tex
+    own = _compile(_document(drawing if needs_legend else replace(drawing, earlier=()), preamble.tex), job)
+    if own.error and drawing.earlier and not needs_legend:
+        own = _compile(_document(drawing, preamble.tex), job)
+    if own.error is None or own.has_sound_preamble:
         return own
     try:
         second = _compile(_document(drawing, f"\\chartminePlainClass\n{preamble.tex}"), job)
@@ -139,10 +146,10 @@ def _compile(document: str, job: _Job) -> Compiled:
         if absent := _ABSENT_CLASS.search(output):
             return Compiled(None, absent[0])
         made = stem.with_suffix(".pdf")
-        _, _, since_beginning = output.partition(_BEGINS)
+        before, _, since_beginning = output.partition(_BEGINS)
         during, ended, _ = since_beginning.partition(_ENDS)
         if ended and made.exists() and "Output written" in since_beginning:
-            return Compiled(made.read_bytes(), _first_error(during))
+            return Compiled(made.read_bytes(), _first_error(during), _first_error(before) is None)
         error = _first_error(since_beginning) or _first_error(output)
         return Compiled(None, error or "TeX ended before the drawing did")
 

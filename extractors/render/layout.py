@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from extractors.outline import Block, Break, Drawing, Grid, Item, Label, Picture, Space
+from extractors.outline import Block, Break, Drawing, Flush, Grid, Item, Label, Picture, Space
 from extractors.render import boxes, rows
 from extractors.render.grid import grid
 from extractors.render.records import Extent
@@ -18,8 +18,12 @@ OVERFULL = 1.02
 """Of a block's width. Where rows wrap, one may run this wide, since our widths are not TeX's to the point."""
 ONE_ROW = 1.1
 """Of a block's width. Items no wider than this in all were meant as one row, not a row and a leftover."""
+LOOSEST_LINE = 140
+"""Points. TeX leaves no more of a justified line in a float empty: it lets the next box stick out instead."""
+STICKING_OUT = 1.25
+"""Of a block's width. No author would leave a wider row, so its block must be centred in a way we missed."""
 LEAST_TEXT_WIDTH = 60
-"""Points. Text under a narrower graphic wraps at this width instead."""
+"""Points. A subcaption under a narrower graphic wraps at this width instead."""
 MAX_TEXT_WIDTH = 470
 """Points. Text wraps here, at about a page's line, where no block gives a width."""
 MAX_LENGTH = 16384
@@ -57,10 +61,10 @@ def angles(item: Item, outer: float = 0) -> Iterator[float]:
 def _block(block: Block, extents: _Extents) -> Laid:
     width = _length(block.width)
     subcaption = (block.subcaption or "").strip()
-    stack = list(_stack(_flow(block.items, width, extents), width))
+    stack = list(_stack(_flow(block, width, extents), width))
     laid = body = rows.column(stack, width or 0, "center" if subcaption else block.flush)
     if subcaption:
-        laid = rows.column([body, _text(subcaption, body.width)], body.width)
+        laid = rows.column([body, _text(subcaption, max(body.width, LEAST_TEXT_WIDTH))], body.width)
     # Space before the first row, even none, is the idiom for lining up tops.
     top = stack[0].baseline if stack and isinstance(stack[0], Laid) else 0
     baseline = {"top": top, "center": body.height / 2, "bottom": body.baseline}[block.align]
@@ -73,16 +77,25 @@ def _block(block: Block, extents: _Extents) -> Laid:
     return laid if laid.baseline is None else replace(laid, baseline=laid.baseline + _bounded(block.lift))
 
 
-def _flow(items: Sequence[Item], width: float | None, extents: _Extents) -> Iterator[list[Laid | Space]]:
+def _flow(block: Block, width: float | None, extents: _Extents) -> Iterator[list[Laid | Space]]:
     run: list[Laid | Space] = []
-    for item in (*items, Break()):
+    for item in (*block.items, Break()):
         if isinstance(item, Break):
-            yield from _wrapped(run, width) if width and rows.natural_width(run) > width * ONE_ROW else [run]
+            yield from _wrapped(run, width) if width and _wraps(run, width, block.flush) else [run]
             run = []
         elif isinstance(item, Space):
             run.append(Space(_bounded(item.across), _bounded(item.down), item.fills))
         else:
             run.append(_item(item, width, extents))
+
+
+def _wraps(run: Sequence[Laid | Space], width: float, flush: Flush) -> bool:
+    whole = rows.natural_width(run)
+    if whole <= width * ONE_ROW:
+        return False
+    is_justified = flush == "left" and not any(isinstance(item, Space) and item.fills for item in run)
+    left_empty = width - rows.natural_width(next(_wrapped(run, width)))
+    return not (is_justified and left_empty > LOOSEST_LINE and whole <= width * STICKING_OUT)
 
 
 def _wrapped(run: Sequence[Laid | Space], width: float) -> Iterator[list[Laid | Space]]:
@@ -145,7 +158,7 @@ def _graphic(index: int, extent: Extent, picture: Picture) -> Laid:
 
 
 def _text(text: str, width: float) -> Laid:
-    paragraph = wrap(text, max(width, LEAST_TEXT_WIDTH))
+    paragraph = wrap(text, width)
     parts = (Part(paragraph, (0, 0, paragraph.width, paragraph.height)),) if paragraph.lines else ()
     return Laid(parts, paragraph.width, paragraph.height, paragraph.height, min(paragraph.width, width))
 

@@ -120,6 +120,7 @@ def _spaced_labels(nodes: list[Node], references: References) -> Iterator[Item]:
 
 
 def _labels(tex: str, references: References) -> Iterator[Item]:
+    tex = tex.replace(r"\[", rf"{PAR}\(").replace(rf"\]{NAME_END}", rf"\){NAME_END}{PAR}")
     for index, paragraph in enumerate(_STRAY_ARGUMENT.sub("", tex).split(PAR)):
         if index:
             yield Break()

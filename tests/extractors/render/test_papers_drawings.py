@@ -18,7 +18,8 @@ pytestmark = needs("pdflatex")
 
 TIKZ = r"\usepackage{tikz}"
 WASH = r"\begin{tikzpicture}\node (wash) {Wash};\end{tikzpicture}"
-CHART = r"\begin{tikzpicture}\begin{axis}[OPTIONS]\addplot coordinates {(0,0) (1,1)};\legend{Wash}\end{axis}\end{tikzpicture}"
+CHART = r"""\begin{tikzpicture}\begin{axis}[OPTIONS]
+\addplot coordinates {(0,0) (1,1)};\legend{Wash}\end{axis}\end{tikzpicture}"""
 MATPLOTLIB = r"""\begingroup\makeatletter\begin{pgfpicture}\pgfsys@transformshift{1pt}{1pt}
 \pgftext{Wash $\mathdefault{1}$}\end{pgfpicture}\makeatother\endgroup"""
 

@@ -61,8 +61,11 @@ def test_geometry_sets_the_width_of_the_text(tmp_path, preamble, width):
         (r"\hskip -30bp ".join([picture("120bp")] * 4), [4]),
         (picture("106bp") * 4, [4]),
         (picture("106bp") * 6, [3, 3]),
+        (picture("230bp") * 2, [2]),
+        (r"\centering" + picture("230bp") * 2, [1, 1]),
+        (rf"{picture()}\[{picture()}\]{picture()}\begin{{align*}}{picture()}\end{{align*}}", [1, 1, 1, 1]),
     ],
-    ids=["space", "negative space", "a little overfull", "no space"],
+    ids=["space", "negative space", "a little overfull", "no space", "justified", "centred", "displayed"],
 )
 def test_rows_wrap_where_graphics_and_space_fill_the_line(tmp_path, content, lengths):
     assert row_lengths(places(tmp_path, content)) == lengths
@@ -132,6 +135,11 @@ def test_space_at_the_top_of_minipages_lines_up_their_tops(tmp_path):
 
 def test_script_letters_that_the_font_lacks_are_set_plain(tmp_path):
     assert laid(tmp_path, rf"{picture()}$\mathcal{{Y}}$")[1].content.lines == ("Y",)
+
+
+def test_heading_wraps_at_the_width_of_its_narrow_column(tmp_path):
+    heading, _ = laid(tmp_path, rf"\parbox{{35bp}}{{Ours, large\\{picture('35bp')}}}")
+    assert heading.content.lines == ("Ours,", "large")
 
 
 def test_space_inside_a_formula_does_not_part_it(tmp_path):

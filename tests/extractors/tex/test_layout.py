@@ -60,6 +60,7 @@ def test_drawing_keeps_its_source_its_files_and_the_definitions_in_force(tmp_pat
     [
         ("article", rf"\subfigure[One]{{{A}}}\subfloat[List][Two]{{{B}}}"),
         ("aastex631", r"\gridline{\fig{a}{.4\textwidth}{(a) One}\fig{b}{.4\textwidth}{(b) Two}}"),
+        ("article", rf"\parbox{{1cm}}{{{A}\caption*{{(a) One}}}}\parbox{{1cm}}{{{B}\caption*{{(b) Two}}}}"),
         ("article", rf"{A}\subcaption{{One}}{B}\subcaption{{Two}}"),
     ],
 )
