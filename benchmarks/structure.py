@@ -17,6 +17,16 @@ from extractors.tex import scan_paper
 _MARKUP = re.compile(r"\\[A-Za-z]|\$[^$]*\$|[\x00-\x08]|\w\{|\{\}")
 """A lone dollar sign or the braces of a set are printed text."""
 _TIMED_RUNS = 3
+_SECTIONS = 12
+"""In the smaller of the two papers that growth is measured on, which scans about as fast as a usual one."""
+_SECTION = r"""\section{Part N}\newcommand{\model}{\textsc{Net}\xspace}
+As \cref{f:N} and Fig.~N show, $x_{N}^2 \leq \alpha$ holds~\cite{a}. % Not printed.
+\iffalse Nor is this. \fi TEXT
+
+\begin{figure}\subfloat[One]{\includegraphics[width=.4\linewidth]{a}}\hfill
+\subfloat[Two]{\includegraphics[width=.4\linewidth]{a}}\caption{Chart N.}\label{f:N}\end{figure}
+
+""".replace("TEXT", r"Words \emph{and} $y_i$ of \model. " * 30)
 
 
 class Printed(msgspec.Struct, frozen=True):
@@ -36,11 +46,26 @@ def scan_archive(archive: Path) -> Scan:
     """The outline, and the least CPU time of a few scans. Unpacking is not timed."""
     with tempfile.TemporaryDirectory() as folder, tarfile.open(archive) as tar:
         tar.extractall(folder, filter="data")
-        scans = []
-        for _ in range(_TIMED_RUNS):
-            start = time.process_time()
-            scans.append(Scan(scan_paper(Path(folder)), time.process_time() - start))
+        return _timed(Path(folder))
+
+
+def _timed(root: Path) -> Scan:
+    scans = []
+    for _ in range(_TIMED_RUNS):
+        start = time.process_time()
+        scans.append(Scan(scan_paper(root), time.process_time() - start))
     return min(scans, key=lambda scan: scan.seconds)
+
+
+def scan_generated(sections: int) -> Scan:
+    """Of a paper with a figure and a citing paragraph in each section."""
+    body = "".join(re.sub(r"\bN\b", str(number + 1), _SECTION) for number in range(sections))
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "a.pdf").touch()
+        Path(folder, "main.tex").write_text(
+            rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}", encoding="utf-8"
+        )
+        return _timed(Path(folder))
 
 
 def compare(printed: list[Printed], found: tuple[FoundFigure, ...]) -> Counter[str]:
@@ -89,6 +114,13 @@ def main(corpus: Path) -> None:
     median, slowest = statistics.median(seconds) * 1000, max(seconds) * 1000
     click.echo(
         f"CPU time a paper: median {median:.0f} ms, slowest {slowest:.0f} ms, of {len(seconds)} papers"
+    )
+    small, large = scan_generated(_SECTIONS), scan_generated(10 * _SECTIONS)
+    sizes = (
+        f"{len(each.outline.figures)} figures in {each.seconds * 1000:.0f} ms" for each in (small, large)
+    )
+    click.echo(
+        f"at ten times the size: {large.seconds / small.seconds:.1f} times the time ({', '.join(sizes)})"
     )
 
 

@@ -12,7 +12,7 @@ _MARKS = re.compile(r"\$[^$]*\$|\\\(.{0,200}?\\\)\x04", re.DOTALL)
 _BETWEEN_NAMES = re.compile(r",|;|\band\b|&|·")
 _INSTITUTION = re.compile(
     r"@|\d|\b(?:Univ|Institut|Depart|Dept|School|College|Labs?\b|Laborator|Research|Cent(?:er|re)\b|Inc\b|Facult"
-    r"|Academy|Google|Microsoft|Technolog|Science|Engineering|Corporation|Software|Anonymous|Paper\b)"
+    r"|Academy|Google|Microsoft|Technolog|Science|Engineering|Corporation|Software|Anonymous|Paper\b|Team\b)"
 )
 _MAX_NAME_WORDS = 6
 
@@ -23,7 +23,7 @@ def author_names(block: Box) -> tuple[str, ...]:
     for author in tex.split(PAR):
         lines = [text for line in author.split(_LINE) if (text := plain_text(line).strip(", "))]
         for index, line in enumerate(lines):
-            pieces = [name for piece in _BETWEEN_NAMES.split(line) if (name := piece.strip(" *†‡§∗"))]
+            pieces = [name for piece in _BETWEEN_NAMES.split(line) if (name := piece.strip(" *†‡§∗:"))]
             found = [piece for piece in pieces if _is_name(piece)]
             # Below the first line, a lone pair of capitalised words is more often a company or a town.
             is_list = len(names) > 1 and found == pieces and len(lines[0].split()) > _MAX_NAME_WORDS / 2

@@ -69,8 +69,8 @@ class Machine:
 
     def folders(self, path_macro: str = "input@path") -> list[str]:
         """Where a file is looked for, in order."""
-        imported = self.scope.body("cm@import")
-        bases = [posixpath.join(self.folder, imported)] * bool(imported) + [self.folder]
+        imported = [self.scope.body("cm@import"), *self.scope.body("cm@enclosing").split("\n")]
+        bases = [*(posixpath.join(self.folder, each) for each in imported if each), self.folder]
         listed = re.findall(r"\{([^{}]*)\}", self.expand(self.scope.body(path_macro)))
         return [*bases, *(posixpath.join(base, each.strip(' "')) for base in bases for each in listed), ""]
 

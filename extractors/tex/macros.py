@@ -56,6 +56,16 @@ def internals(body: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for _, name in found if name not in defined))
 
 
+@lru_cache(maxsize=4096)
+def command_name(text: str) -> str:
+    """A name for `\\csname text\\endcsname` that reads back as one command."""
+    return re.sub(r"[^A-Za-z@]", lambda match: "@" + _in_letters(ord(match[0])), text) or "@empty"
+
+
+def _in_letters(number: int) -> str:
+    return "".join(chr(ord("a") + int(digit)) for digit in f"{number:03}")
+
+
 def sealed(text: str) -> str:
     """`text`, such that a letter may follow it."""
     return text + " " if "\\" in text and ends_in_command(text, len(text)) else text

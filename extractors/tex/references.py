@@ -28,15 +28,21 @@ _NAMES = {
     "lstlisting": "Listing", "enumi": "Item", "thm": "Theorem", "lem": "Lemma", "prop": "Proposition",
 }  # fmt: skip
 _UNKNOWN = "??"
+_DRAWN = {"plot": "[symbol]", "legend": ""}
+"""A reference to one of these prints a small drawing."""
 
 
 class References:
-    def __init__(self, labels: dict[str, Target], figures: list[Target]) -> None:
+    def __init__(self, labels: dict[str, Target], figures: list[Target], own: range) -> None:
+        """`figures` are the whole paper's, and `own` the positions of this document's."""
         self._labels = labels
         self._positions = {id(target): index for index, target in enumerate(figures)}
         self._by_number: dict[str, list[int]] = {}
-        for index, target in enumerate(figures):
-            self._by_number.setdefault(plain_text(target.number), []).append(index)
+        for index in sorted(range(len(figures)), key=lambda index: index not in own):
+            number = plain_text(figures[index].number)
+            # Another document's "Figure S1" can be meant, but its plain numbers may start again at 1.
+            if index in own or not number.isdigit():
+                self._by_number.setdefault(number, []).append(index)
 
     def text(self, tex: str) -> str:
         """`tex` as plain text, with its references filled in."""
@@ -80,8 +86,10 @@ class References:
             return ""
         if style == "page" or (first is None and len(targets) == 1):
             return _UNKNOWN
-        if style == "sub" and first:
-            return f"({panel_letter(first)})"
+        if first and first.kind in _DRAWN:
+            return _DRAWN[first.kind]
+        if first and style in ("sub", "letter"):
+            return f"({panel_letter(first)})" if style == "sub" else panel_letter(first)
         numbers = [_number(target) for target in targets]
         if style == "plain":
             return numbers[0]

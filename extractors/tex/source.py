@@ -17,6 +17,8 @@ _UNSCANNED = re.compile(
     %[^\n]*(?P<joined>\n[ \t]*+(?!\n))?
     | \\(?: [\\%]
         | (?:url|href|nolinkurl)[ ]*\{(?P<address>[^{}\n\#%]*+%[^{}\n]++)\}
+        | begin\{(?P<name>verbatim\*?|Verbatim|lstlisting|minted)\}(?!\})
+          (?P<listing>(?:[^\\]++|\\(?!(?:begin|end)\{(?P=name)\}))*+)(?=\\end\{(?P=name)\})
         | (?:verb\*?|lstinline(?:\[[^\]\n]{0,200}\])?|mintinline\{\w+\})
           (?P<fence>[^A-Za-z@\s{\[\\}])(?P<code>[^\n]{0,500}?)(?P=fence)
     )""",
@@ -43,6 +45,8 @@ def ends_in_command(text: str, end: int) -> bool:
 def _replace(match: re.Match[str]) -> str:
     if match[0][0] == "%":
         return " " if match["joined"] and ends_in_command(match.string, match.start()) else ""
+    if match["listing"]:
+        return match[0].replace("%", hide("%"))
     literal = match["address"] or match["code"]
     if not literal:
         return match[0]

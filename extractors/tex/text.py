@@ -9,6 +9,7 @@ from pylatexenc import latex2text, latexwalker
 from extractors.tex.limits import MAX_DEPTH, MAX_PARAGRAPH_CHARACTERS
 from extractors.tex.nodes import NAME_END, SOFT_SPACE
 from extractors.tex.source import reveal
+from extractors.tex.symbols import SYMBOLS
 
 _TOKEN = re.compile(rf"\\([A-Za-z@]+|.){NAME_END}?|\$\$?|[{{}}^_&]|[^\\${{}}^_&]+", re.DOTALL)
 _MARKUP = re.compile(r"[\\${}^_&]")
@@ -24,12 +25,6 @@ _SYNONYMS = {
     "mathbbm": "mathbb",
 }
 _FRACTIONS = frozenset({"frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac"})
-_SYMBOLS = {
-    "-": "", "/": "", "!": "", "@": "", ",": " ", ";": " ", ":": " ", " ": " ", "\n": " ",
-    "\t": " ", "\f": " ",
-    "|": "‖", "today": "", "textbackslash": "\\", "backslash": "\\", "to": "→", "gets": "←", "iff": "⇔",
-    "implies": "⇒", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "ne": "≠", "prime": "′",
-}  # fmt: skip
 _SILENT_IN_MATH = re.compile(
     r"left|right|middle|[bB]igg?[lrm]?|math\w+|\w*(?:brace|style|set|rel|stack)|.*@.*"
 )
@@ -38,9 +33,10 @@ _SCRIPTS = {
     "^": dict(zip("0123456789+-−∘′*†‡", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻°′*†‡", strict=True)),
     "_": dict(zip("0123456789", "₀₁₂₃₄₅₆₇₈₉", strict=True)),
 }
-_RELATION = re.compile(r"(?<=[^\s(\[:=<>]) *+(:?[=<>]++|[≤≥≈≠∈∼≡→∝×±]) *+(?=\S)")
+_RELATION = re.compile(r"(?<=[^\s(\[:=<>]) *+(:?[=<>]++|[≤≥≈≠∈∉∼≡→∝×±]) *+(?=\S)")
 _SOFT_SPACES = re.compile(rf"{SOFT_SPACE}++(?![.,;:!?)\]'’”/-])")
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,;)](?: |\Z))")
+_CITATIONS = re.compile(r"\[citation\](?:[,;]? ?\[citation\])+")
 _OPERATOR = "\x07"
 """Before a word such as "log" in a formula, which stands apart from a letter before it."""
 _OPERATOR_AFTER_LETTER = re.compile(rf"(?<=\w){_OPERATOR}")
@@ -54,7 +50,7 @@ def plain_text(tex: str) -> str:
     text = _OPERATOR_AFTER_LETTER.sub(" ", text).replace(_OPERATOR, "")
     text = _SOFT_SPACES.sub(" ", text).replace(SOFT_SPACE, "").replace(NAME_END, "")
     text = _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(text.split()))
-    return unicodedata.normalize("NFC", reveal(text))
+    return unicodedata.normalize("NFC", reveal(_CITATIONS.sub("[citation]", text)))
 
 
 def _ligatures(text: str) -> str:
@@ -78,8 +74,8 @@ _grammar = cache(latexwalker.get_default_latex_context_db)
 
 @lru_cache(maxsize=8192)
 def _symbol(name: str) -> str | None:
-    if name in _SYMBOLS:
-        return _SYMBOLS[name]
+    if name in SYMBOLS:
+        return SYMBOLS[name]
     if len(name) == 1 and not name.isalpha():
         return name
     spec = _converter().latex_context.get_macro_spec(name)
@@ -91,6 +87,8 @@ def _symbol(name: str) -> str | None:
 
 def _grouped(text: str) -> str:
     text = text.strip()
+    if re.fullmatch(r"\([^()]*\)", text):
+        return text
     return f"({text})" if re.search(r"[-+−/=, ×·∈<>≠≤≥]", text) else text
 
 
@@ -186,6 +184,10 @@ class _Printer:
             return _convert(f"\\{name}{{{argument}}}") if argument else name * (name in "~^")
         if name in _FRACTIONS:
             return _fraction(self._argument(), self._argument().strip())
+        if name == "not":
+            return unicodedata.normalize("NFC", self._argument() + "\N{COMBINING LONG SOLIDUS OVERLAY}")
+        if name in ("binom", "tbinom", "dbinom"):
+            return f"C({self._argument().strip()}, {self._argument().strip()})"
         if name == "sqrt":
             return f"√{_grouped(self._argument())}"
         symbol = "" if name in ")]" else _symbol(name)

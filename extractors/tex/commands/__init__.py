@@ -10,13 +10,14 @@ from extractors.tex.commands import (
     environments,
     expansion,
     inputs,
+    loops,
     pictures,
     spacing,
 )
 
 _MODULES = (
-    boxes, captions, conditionals, counters, definitions, drawings, environments, expansion, inputs, pictures,
-    spacing,
+    boxes, captions, conditionals, counters, definitions, drawings, environments, expansion, inputs, loops,
+    pictures, spacing,
 )  # fmt: skip
 BUILTINS = {name: builtin for module in _MODULES for name, builtin in module.COMMANDS.items()}
 

@@ -21,10 +21,15 @@ def _float(machine: Machine, _: str) -> None:
     set_line_width(machine, width)
     machine.scope.assign("@captype", Macro(kind))
     # The first caption takes this target over, so labels before it or outside its minipage find it.
-    machine.scope.target = Target(kind)
+    machine.scope.target = Target(_printed_kind(kind))
     if machine.scope.value("c@subfigure"):
         _note_last_panel(machine)
     set_counter(machine, "subfigure", 0)
+
+
+def _printed_kind(counter: str) -> str:
+    """A float of the author's own, such as `suppfigure`, is a figure with another counter."""
+    return "figure" if "fig" in counter.lower() and not counter.startswith("sub") else counter
 
 
 def _note_last_panel(machine: Machine) -> None:
@@ -49,7 +54,7 @@ def _panel_from_arguments(machine: Machine, _: str) -> None:
 
 
 def _sub_kind(machine: Machine) -> str:
-    return "sub" + (machine.scope.body("@captype").removeprefix("sub") or "figure")
+    return "sub" + _printed_kind(machine.scope.body("@captype").removeprefix("sub") or "figure")
 
 
 @COMMANDS.add("caption cm@caption captionof subcaption")
@@ -64,8 +69,8 @@ def _caption(machine: Machine, command: str) -> None:
         target = _number(machine, kind)
         shows_letter = machine.scope.body("cm@panelformat") != "empty"
         machine.emit(Caption(target, machine.typeset(text), shows_letter))
-    elif kind.startswith("sub"):
-        machine.emit(Caption(Target(kind), machine.typeset(text)))
+    elif kind.startswith("sub") or (kind == "figure" and machine.scope.box.kind != "float"):
+        machine.emit(Caption(Target(_sub_kind(machine)), machine.typeset(text)))
 
 
 @COMMANDS.add("phantomcaption phantomsubcaption")
@@ -76,14 +81,16 @@ def _phantom_caption(machine: Machine, command: str) -> None:
         machine.emit(Caption(target, None))
 
 
-def _number(machine: Machine, kind: str) -> Target:
+def _number(machine: Machine, counter: str) -> Target:
+    kind = _printed_kind(counter)
     machine.figure_count += kind == "figure"
     if machine.figure_count > MAX_FIGURES:
         raise Exhausted(f"the document has more than {MAX_FIGURES:,} figures")
     if kind == "figure":
         _note_last_panel(machine)
     waiting = machine.scope.target
-    target = step_counter(machine, kind)
+    target = step_counter(machine, counter)
+    target.kind = kind
     if waiting.kind == kind and not waiting.number:
         waiting.number = target.number
         machine.scope.target = target = waiting
@@ -104,6 +111,8 @@ def _caption_setup(machine: Machine, _: str) -> None:
     keys = key_values(machine.reader.argument())
     if kind := keys.get("type"):
         machine.scope.assign("@captype", Macro(kind))
+    if "subrefformat" in keys:
+        machine.scope.assign("cm@subrefstyle", Macro("sub" if "parens" in keys["subrefformat"] else "letter"))
     if applies_to.startswith("sub") and "labelformat" in keys:
         machine.scope.assign("cm@panelformat", Macro(keys["labelformat"]))
 
@@ -118,5 +127,11 @@ def _label(machine: Machine, _: str) -> None:
 
 @COMMANDS.add("cm@ref")
 def _reference(machine: Machine, _: str) -> None:
-    style, keys = machine.reader.argument(), machine.word()
+    style, keys = machine.word(), machine.word()
     machine.emit(f"{REFERENCE_START}{style}:{keys}{REFERENCE_END}")
+
+
+@COMMANDS.add("cm@relabel")
+def _relabel(machine: Machine, _: str) -> None:
+    """Gives what was numbered last another number, as `\\tag` does."""
+    machine.scope.target.number = machine.word()

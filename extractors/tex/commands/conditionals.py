@@ -3,15 +3,16 @@
 import re
 
 from extractors.tex.commands.definitions import meaning_of, read_name
-from extractors.tex.commands.expansion import command_name
 from extractors.tex.machine import Machine
-from extractors.tex.macros import Macro
+from extractors.tex.macros import Macro, command_name
 from extractors.tex.quantities import integer, read_quantity
 from extractors.tex.scope import Builtin, Commands, Meaning
 
 COMMANDS = Commands()
 
 _BRANCH_WORD = re.compile(r"\\(?:\\|(newif\s*\\)?(if[A-Za-z@]*|else|or|fi)(?![A-Za-z@])[ \t\n]*)")
+_EXPRESSION_WORD = re.compile(r"test|bool|togl|not|and|or|[()]")
+_SPACE_AFTER_NUMBER = re.compile(r"[ \t\n]*")
 _FI = re.compile(r"\\fi(?![A-Za-z@])")
 
 
@@ -52,6 +53,11 @@ def _end_of_branch(machine: Machine, command: str) -> None:
 )
 def _constant(machine: Machine, command: str) -> None:
     _branch(machine, command in ("iftrue", "ifhmode") or "pdf" in command.lower())
+
+
+@COMMANDS.add("ifcm@style", conditional=True)
+def _in_style_file(machine: Machine, _: str) -> None:
+    _branch(machine, machine.in_style_file)
 
 
 @COMMANDS.add("cm@unknownif", expandable=True)
@@ -106,6 +112,7 @@ def _compare(machine: Machine, *, is_length: bool) -> bool:
         machine.reader.token()
     relation = machine.expanded_token()
     difference = (left or 0) - (read_quantity(machine, is_length=is_length) or 0)
+    machine.reader.match(_SPACE_AFTER_NUMBER)
     return {"<": difference < 0, ">": difference > 0, "=": difference == 0}.get(relation, False)
 
 
@@ -155,6 +162,35 @@ def _if_star(machine: Machine, _: str) -> None:
 @COMMANDS.add("ifstrequal cm@ifequal", expandable=True)
 def _if_equal(machine: Machine, _: str) -> None:
     choose(machine, machine.reader.argument().strip() == machine.reader.argument().strip())
+
+
+@COMMANDS.add("pdfstrcmp strcmp", expandable=True)
+def _compare_strings(machine: Machine, _: str) -> None:
+    first, second = machine.word(), machine.word()
+    machine.reader.push(str((first > second) - (first < second)))
+
+
+@COMMANDS.add("IfSubStr IfBeginWith IfEndWith", expandable=True)
+def _if_part(machine: Machine, command: str) -> None:
+    machine.reader.take("*")
+    whole, part = machine.word(), machine.word()
+    tests = {"IfBeginWith": whole.startswith(part), "IfEndWith": whole.endswith(part)}
+    choose(machine, bool(part) and tests.get(command, part in whole))
+
+
+@COMMANDS.add("ifboolexpr ifboolexpe", expandable=True)
+def _if_expression(machine: Machine, _: str) -> None:
+    """`etoolbox` also works from left to right, so its words only need respelling."""
+    with machine.reading(machine.reader.argument()) as reader:
+        parts = []
+        while word := reader.search(_EXPRESSION_WORD)[1]:
+            if word[0] == "test":
+                parts.append(f"\\equal{{{reader.argument()}{{y}}{{n}}}}{{y}}")
+            elif word[0] in ("bool", "togl"):
+                parts.append(f"\\boolean{{{'toggle@' * (word[0] == 'togl')}{reader.argument()}}}")
+            else:
+                parts.append(f"\\{word[0]} ")
+    machine.reader.push(f"\\ifthenelse{{{''.join(parts)}}}")
 
 
 @COMMANDS.add("@ifundefined", expandable=True)

@@ -4,7 +4,7 @@ import re
 
 from extractors.tex.commands.definitions import read_name
 from extractors.tex.machine import Machine
-from extractors.tex.macros import Macro
+from extractors.tex.macros import Macro, command_name
 from extractors.tex.nodes import Target
 from extractors.tex.quantities import POINT, evaluate, integer, read_glue, read_quantity
 from extractors.tex.scope import Commands, Register
@@ -21,7 +21,7 @@ _BY = re.compile(r"\s*by")
 
 
 def set_counter(machine: Machine, counter: str, value: float) -> None:
-    machine.scope.assign(f"c@{counter}", Register(value, is_length=False), everywhere=True)
+    machine.scope.assign(command_name(f"c@{counter}"), Register(value, is_length=False), everywhere=True)
 
 
 def printed_number(machine: Machine, counter: str) -> str:
@@ -36,7 +36,7 @@ def step_counter(machine: Machine, counter: str) -> Target:
 
 
 def _advance(machine: Machine, counter: str) -> None:
-    set_counter(machine, counter, machine.scope.value(f"c@{counter}") + 1)
+    set_counter(machine, counter, machine.scope.value(command_name(f"c@{counter}")) + 1)
     within = [counter]
     for outer in within:
         for inner in machine.scope.body(f"cl@{outer}").split():
@@ -54,7 +54,7 @@ def _step(machine: Machine, command: str) -> None:
 @COMMANDS.add("setcounter addtocounter")
 def _set_counter(machine: Machine, command: str) -> None:
     counter = machine.word()
-    start = machine.scope.value(f"c@{counter}") if command == "addtocounter" else 0
+    start = machine.scope.value(command_name(f"c@{counter}")) if command == "addtocounter" else 0
     set_counter(machine, counter, start + integer(machine, machine.reader.argument()))
 
 
@@ -117,12 +117,19 @@ def _set_length(machine: Machine, command: str) -> None:
         _store(machine, name, value + (machine.scope.value(name) if command == "addtolength" else 0))
 
 
+def _read_value(machine: Machine, name: str) -> float | None:
+    """A count takes no unit, so in `\\i=1 \\j=2` the second register starts another assignment."""
+    register = machine.scope.meanings.get(name)
+    is_count = isinstance(register, Register) and not register.is_length
+    return read_quantity(machine, is_length=False) if is_count else read_glue(machine)
+
+
 @COMMANDS.add("cm@assign")
 def _assign(machine: Machine, _: str) -> None:
     """A register met on its own starts an assignment."""
     name = read_name(machine)
     if machine.reader.match(_ASSIGNED):
-        value = read_glue(machine)
+        value = _read_value(machine, name)
         _store(machine, name, value)
         if name == "unitlength" and value:
             machine.remember(f"\\unitlength={value:.5f}bp")
@@ -132,7 +139,7 @@ def _assign(machine: Machine, _: str) -> None:
 def _arithmetic(machine: Machine, command: str) -> None:
     name = machine.expanded_token()[1:]
     machine.reader.match(_BY)
-    old, operand = machine.scope.value(name), read_glue(machine)
+    old, operand = machine.scope.value(name), _read_value(machine, name)
     if operand:
         _store(
             machine, name, {"advance": old + operand, "multiply": old * operand}.get(command, old // operand)

@@ -19,6 +19,7 @@ from extractors.tex.scope import Commands, Meaning
 COMMANDS = Commands()
 
 _PARAMETER_TEXT = re.compile(r"[^{}]{0,500}")
+_TEASER = re.compile(r"\\(?:caption|input\b)")
 _GLYPH_CODE = re.compile(r"\\(?:mathaccent|mathchar|delimiter|mathpalette|ooalign)")
 """A symbol built from a font's slots says less than its name does."""
 
@@ -27,7 +28,7 @@ def define(machine: Machine, name: str, meaning: Meaning | None, *, is_new: bool
     """Assigns a meaning, unless that would replace a command that we know with a class's machinery."""
     everywhere, machine.global_next = machine.global_next, False
     body = meaning.body if isinstance(meaning, Macro) else ""
-    is_teaser = name.endswith("maketitle") and r"\caption" in body
+    is_teaser = name.endswith("maketitle") and _TEASER.search(body) is not None
     if not is_teaser and (_GLYPH_CODE.search(body) or _is_protected(machine, name, body, is_new)):
         return
     if machine.in_style_file and isinstance(meaning, Macro) and not is_teaser:
@@ -123,14 +124,14 @@ def _new_command(machine: Machine, command: str) -> None:
 
 @COMMANDS.add(
     "newenvironment renewenvironment NewDocumentEnvironment RenewDocumentEnvironment "
-    "DeclareDocumentEnvironment NewEnviron"
+    "DeclareDocumentEnvironment NewEnviron RenewEnviron"
 )
 def _new_environment(machine: Machine, command: str) -> None:
     machine.reader.take("*")
     name = machine.word()
     parameters, source = _signature(machine, command, name)
     begin = machine.reader.argument()
-    end = None if command == "NewEnviron" else machine.reader.argument()
+    end = None if command.endswith("Environ") else machine.reader.argument()
     machine.remember(f"\\{command}{{{name}}}{source}{{{begin}}}" + ("" if end is None else f"{{{end}}}"))
     if end is None:
         parameters += (Parameter("body", closing=name),)
@@ -177,5 +178,5 @@ def _patch(machine: Machine, _: str) -> None:
     """The text that a patch looks for is in a class that we do not read. Only a teaser is worth adding."""
     machine.reader.optional()
     name, _old, replacement, *_outcomes = (machine.reader.argument() for _ in range(5))
-    if "maketitle" in name and r"\caption" in replacement:
+    if "maketitle" in name and _TEASER.search(replacement):
         machine.reader.push(f"\\gappto\\@maketitle{{{replacement}}}")

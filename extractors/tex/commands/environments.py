@@ -3,9 +3,11 @@
 import re
 
 from extractors.tex.commands.boxes import set_line_width
+from extractors.tex.commands.definitions import read_name
 from extractors.tex.commands.drawings import opens_drawing, read_drawing
+from extractors.tex.files import as_utf8
 from extractors.tex.machine import Finished, Machine
-from extractors.tex.macros import Macro
+from extractors.tex.macros import Macro, command_name
 from extractors.tex.nodes import Box
 from extractors.tex.scope import Builtin, Commands
 from extractors.tex.source import PAR, compilable
@@ -15,6 +17,7 @@ COMMANDS = Commands()
 _BEGIN_DOCUMENT = re.compile(r"\\begin\s*\{document\}")
 _HIDES = re.compile(r"[^{}]*\\(?:comment|verbatim|Verbatim\w*)\b")
 """How an author's environment is made from `comment` or `verbatim`."""
+_BOX_OPENING = re.compile(r"\d*\s*=?\s*\\(?:[hv]box|vtop)\b[^{}]{0,60}?(?:\{|\\bgroup\b)")
 _NARROWEST_PAGE = 100
 """Points. A smaller `\\textwidth` came from arithmetic on lengths that we do not know."""
 _FALLBACK_TEXT_WIDTH = 468
@@ -40,6 +43,8 @@ def _begin(machine: Machine, _: str) -> None:
         return
     scope.open(name)
     scope.assign("@currenvir", Macro(name))
+    if hook := scope.body(command_name(f"cm@begin@{name}")):
+        machine.run(hook)
     if isinstance(meaning, Builtin):
         meaning.run(machine, meaning.name)
     elif not (isinstance(meaning, Macro) and machine.expand_command(key, meaning)):
@@ -50,6 +55,9 @@ def _begin(machine: Machine, _: str) -> None:
 def _end(machine: Machine, _: str) -> None:
     name = machine.word()
     if name == "document" and not machine.in_style_file:
+        if last_words := machine.scope.body("cm@atend"):
+            machine.scope.assign("cm@atend", None, everywhere=True)
+            machine.run(last_words)
         raise Finished
     key = f"{{/{name}}}" if f"{{{name}}}" in machine.scope.meanings else f"end{name}"
     meaning = machine.scope.meanings.get(key)
@@ -75,7 +83,7 @@ def _begin_document(machine: Machine) -> None:
         for source, inner in zip(sources, machine.open_files[1:], strict=False)
     ]
     machine.run(r"\cm@atbegin")
-    machine.preamble = compilable("".join([*heads, _BEGIN_DOCUMENT.split(sources[-1])[0]]))
+    machine.preamble = compilable(as_utf8("".join([*heads, _BEGIN_DOCUMENT.split(sources[-1])[0]])))
     machine.page.nodes[:] = [
         node for node in machine.page.nodes if isinstance(node, Box) and node.kind == "float"
     ]
@@ -114,6 +122,15 @@ def _set_comment(machine: Machine, command: str) -> None:
     name = machine.word()
     meaning = COMMANDS["cm@unread"] if command == "cm@exclude" else Macro("")
     machine.scope.assign(f"{{{name}}}", meaning, everywhere=True)
+
+
+@COMMANDS.add("setbox")
+def _set_box(machine: Machine, _: str) -> None:
+    """What goes into a box is printed only where the box is used."""
+    name = read_name(machine)
+    if machine.reader.match(_BOX_OPENING):
+        machine.scope.open("{")
+        machine.scope.box = machine.saved_boxes[name] = Box()
 
 
 @COMMANDS.add("cm@titlefigures")

@@ -3,11 +3,11 @@
 import posixpath
 import re
 
+from extractors.tex.classes import worth_running
 from extractors.tex.commands.conditionals import COMMANDS as CONDITIONALS
 from extractors.tex.commands.conditionals import choose
-from extractors.tex.commands.expansion import command_name
 from extractors.tex.machine import Machine
-from extractors.tex.macros import Macro
+from extractors.tex.macros import Macro, command_name
 from extractors.tex.nodes import Box
 from extractors.tex.scope import Commands
 from extractors.tex.source import PAR, hide, reveal
@@ -15,12 +15,9 @@ from storage.records.failures import Cause, Problem, Refusal
 
 COMMANDS = Commands()
 
-_BARE_NAME = re.compile(r'"[^"\n]*"|(?:[^\s{}\\]|\\(?!relax)[A-Za-z]+)+')
+_NAME_PIECE = re.compile(r'"[^"\n]*"|[^\s{}\\]+')
 _DOCUMENT = re.compile(r"\\begin\s*\{document\}")
 _CLASS = re.compile(r"\\documentclass\s*(?:\[[^\]]{0,2000}\])?\s*\{[^{}]*\}")
-_REFERENCE_MACRO = re.compile(
-    r"\\newcommand\*?(\{?\\[A-Za-z]+\}?\[1\]\{[^{}@]{0,40}\\(?:auto|c|C)?ref\{[^{}@]{0,40}\}[^{}@]{0,9}\})"
-)
 _END_DOCUMENT = re.compile(r"\\end\s*\{document\}")
 _DISTRIBUTED_INPUT = re.compile(r"(?:epsf|psfig|glyphtounicode|amssym|xy|xypic|pdfcolor|colordvi)(?:\.\w+)?")
 _DISTRIBUTED_PACKAGE = re.compile(
@@ -30,8 +27,6 @@ _DISTRIBUTED_PACKAGE = re.compile(
     r"|todonotes|microtype|enumitem|tikz|pgf\w*|soul|ulem|authblk|appendix|siunitx|adjustbox|rotating"
 )
 """Copies of these come with many papers. The prelude already says what they do."""
-_MAX_CLASS_CHARACTERS = 12_000
-"""Separates an author's class, which is run, from a publisher's, of which we take only the shorthands for `\\ref`."""
 
 
 def file_name(machine: Machine, source: str) -> str:
@@ -68,8 +63,26 @@ def _is_style_detail(machine: Machine, refusal: Refusal) -> bool:
 def _input(machine: Machine, _: str) -> None:
     if machine.reader.peek() == "{":
         _read(machine, file_name(machine, machine.reader.argument()))
-    elif bare := machine.reader.match(_BARE_NAME):
-        _read(machine, file_name(machine, bare[0]))
+    elif bare := _bare_name(machine):
+        _read(machine, file_name(machine, bare))
+
+
+def _bare_name(machine: Machine) -> str:
+    """It ends at a space, or at a command that is more than a shorthand for text."""
+    reader, name = machine.reader, ""
+    while reader.more():
+        if piece := reader.match(_NAME_PIECE):
+            name += piece[0]
+            continue
+        command = reader.next_token()[1:] if reader.text[reader.position] == "\\" else ""
+        meaning = machine.scope.meanings.get(command)
+        is_text = (
+            isinstance(meaning, Macro) and not meaning.parameters and "\\" not in machine.expand(meaning.body)
+        )
+        if not (is_text or command == "currfiledir"):
+            break
+        name += machine.expand(reader.token())
+    return name
 
 
 @COMMANDS.add("include")
@@ -91,11 +104,14 @@ def _import(machine: Machine, command: str) -> None:
     outer = machine.scope.body("cm@import")
     if command.startswith("sub") and not folder.startswith(outer):
         folder = posixpath.join(outer, folder)
+    enclosing = machine.scope.body("cm@enclosing")
     machine.scope.assign("cm@import", Macro(folder))
+    machine.scope.assign("cm@enclosing", Macro(f"{outer}\n{enclosing}"))
     try:
         _read(machine, name, is_document=command == "subfile")
     finally:
         machine.scope.assign("cm@import", Macro(outer))
+        machine.scope.assign("cm@enclosing", Macro(enclosing))
 
 
 @COMMANDS.add("currfiledir", expandable=True)
@@ -114,18 +130,25 @@ def _if_file_exists(machine: Machine, _: str) -> None:
     name = file_name(machine, machine.reader.argument())
     try:
         machine.files.find([f"{name}.tex", name], machine.folders())
-    except Refusal:
+    except Refusal as refusal:
+        if refusal.problem.cause == Cause.UNSAFE_PATH and not machine.in_style_file:
+            machine.problems[refusal.problem] = None
         choose(machine, name.endswith(".sty"))
     else:
         choose(machine, True)
 
 
-@COMMANDS.add("usepackage RequirePackage documentclass documentstyle LoadClass")
+@COMMANDS.add("usepackage RequirePackage documentclass documentstyle LoadClass LoadClassWithOptions")
 def _use(machine: Machine, command: str) -> None:
     options = ",".join(machine.reader.options())
     names = file_name(machine, machine.reader.argument()).split(",")
     machine.reader.optional()
     suffix = ".sty" if command.endswith("ackage") else ".cls"
+    machine.run("".join(rf"\csgdef{{cm@with@{names[0]}@{each}}}{{}}" for each in re.findall(r"\w+", options)))
+    if re.search(r"\bdvips\b", options) and (suffix == ".cls" or "graphic" in names[0]):
+        machine.scope.assign("Gin@extensions", Macro(".eps,.ps"))
+    if command == "documentstyle":  # In LaTeX 2.09 the options name the packages.
+        machine.reader.push(f"\\usepackage{{{options}}}")
     for name in (name.strip() for name in names):
         base = posixpath.basename(name)
         machine.scope.assign(command_name(f"ver@{base}"), Macro(""))
@@ -140,8 +163,8 @@ def _use(machine: Machine, command: str) -> None:
             if refusal.problem.cause != Cause.MISSING_FILE:
                 machine.report(refusal.problem)
             continue
-        if suffix == ".cls" and len(source) > _MAX_CLASS_CHARACTERS:
-            source = "".join(rf"\providecommand{each}" for each in _REFERENCE_MACRO.findall(source))
+        if suffix == ".cls":
+            source = worth_running(source, knows_appendix=bool(machine.scope.body("cm@classappendix")))
         _load_style(machine, path, source)
 
 

@@ -5,11 +5,13 @@ import re
 
 from extractors.outline import Picture
 from extractors.tex.commands.inputs import file_name
+from extractors.tex.files import is_outside
 from extractors.tex.machine import Machine
 from extractors.tex.quantities import evaluate, integer, size
 from extractors.tex.reader import key_values
 from extractors.tex.scope import Commands
-from storage.records.failures import Refusal
+from extractors.tex.source import hide
+from storage.records.failures import Cause, Refusal
 
 COMMANDS = Commands()
 
@@ -17,17 +19,30 @@ _EXTENSIONS = (
     ".pdf", ".png", ".jpg", ".mps", ".jpeg", ".PDF", ".PNG", ".JPG", ".JPEG", ".eps", ".ps", ".EPS", ".PS",
 )  # fmt: skip
 """pdfTeX's order, then PostScript."""
+_DRAWING_SUFFIXES = (".tikz", ".pgf")
+"""The `tikzscale` package has `\\includegraphics` input these."""
 
 
 def _find(machine: Machine, name: str) -> str:
     stem, suffix = posixpath.splitext(name)
     if suffix.lower() in _EXTENSIONS:
         # arXiv sources often hold only what epstopdf made of an EPS file.
-        names = [name, f"{stem}-eps-converted-to.pdf", name] if suffix == ".eps" else [name]
+        converted = [f"{stem}-eps-converted-to.pdf"] * (suffix == ".eps")
+        names = [name, *converted, f"{name}.pdf", name]
+    elif suffix == ".svg":
+        names = [f"svg-inkscape/{posixpath.basename(stem)}_svg-tex.pdf", f"{stem}.pdf", name]
     else:
         declared = [each.strip() for each in machine.scope.body("Gin@extensions").split(",") if each.strip()]
-        names = [name + each for each in (*declared, *_EXTENSIONS, "-eps-converted-to.pdf", "")]
-    return machine.files.find(names, machine.folders("Ginput@path"))
+        names = [name + each for each in (*declared, *_EXTENSIONS, "-eps-converted-to.pdf", ".tikz", "")]
+    folders = machine.folders("Ginput@path")
+    try:
+        return machine.files.find(names, folders)
+    except Refusal as refusal:
+        listed = [folder for folder in folders if folder not in machine.folders()]
+        if listed and all(map(is_outside, listed)):
+            message = f"{name} is looked for in {listed[0]}, which is outside the paper's folder"
+            raise Refusal(Cause.UNSAFE_PATH, message) from refusal
+        raise
 
 
 def _edges(machine: Machine, source: str | None) -> tuple[float, float, float, float] | None:
@@ -43,6 +58,9 @@ def _place(machine: Machine, source: str, keys: dict[str, str]) -> None:
         file = _find(machine, file_name(machine, source))
     except Refusal as refusal:
         machine.report(refusal.problem)
+        return
+    if file.endswith(_DRAWING_SUFFIXES):
+        machine.reader.push(f"\\cm@input{{{hide(posixpath.relpath(f'/{file}', f'/{machine.folder}'))}}}")
         return
     order = [key for key in keys if key in ("width", "height", "totalheight", "angle")]
     picture = Picture(
@@ -68,7 +86,22 @@ def _include_graphics(machine: Machine, _: str) -> None:
     _place(machine, machine.reader.argument(), key_values(clip + machine.expand(options)))
 
 
-@COMMANDS.add("epsfig psfig")
+@COMMANDS.add("epsfig psfig epsfile")
 def _epsfig(machine: Machine, _: str) -> None:
-    keys = key_values(machine.reader.argument())
+    keys = key_values(machine.expand(machine.reader.argument()))
     _place(machine, keys.get("file") or keys.get("figure", ""), keys)
+
+
+@COMMANDS.add("special")
+def _special(machine: Machine, _: str) -> None:
+    """dvips places a file for `\\special{psfile=NAME hscale=PERCENT angle=DEGREES}`."""
+    keys = dict(re.findall(r"(\w+) ?= ?(\S+)", machine.word().replace("PSfile", "psfile")))
+    if "psfile" in keys:
+        scale = f"{keys.get('hscale', 100)}/100"
+        _place(machine, keys["psfile"], {"scale": scale, "angle": keys.get("angle", "0")})
+
+
+@COMMANDS.add("BoxedEPSF")
+def _boxed(machine: Machine, _: str) -> None:
+    name, _, thousandths = machine.word().partition(" scaled")
+    _place(machine, name, {"scale": f"{thousandths or 1000}/1000"})

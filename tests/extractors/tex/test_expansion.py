@@ -23,6 +23,8 @@ PRINTS_YES = [
     r"\def\x{a}\def\y{a}\ifx\x\y yes\else no\fi",
     r"\def\x{1}\if\x1yes\else no\fi",
     r"\def\x{12}\ifnum\x>3 yes\else no\fi",
+    r"y\ifnum1<10 e\fi s",
+    r"\newcount\i\newcount\j\i=1 \j=2 \advance\i 1 \j=3 \ifnum\i=2 yes\fi",
     r"\ifdim 1in>2cm yes\else no\fi",
     r"\ifcase2 no\or no\or yes\else no\fi",
     r"\def\x#1{\if\relax\detokenize{#1}\relax y\else#1\fi}\x{}\x{es}",
@@ -32,6 +34,16 @@ PRINTS_YES = [
     r"\foreach\x/\y in {y/e,s/}{\x\y}",
     r"\excludecomment{draft}\begin{draft}no\end{draft}yes",
     r"\newenvironment{draft}{\comment}{\endcomment}\begin{draft}no\end{draft}yes",
+    r"\newenvironment{draft}{}{}\RenewEnviron{draft}{}\begin{draft}no\end{draft}yes",
+    r"\newenvironment{draft}{\setbox0=\vbox\bgroup}{\egroup}\begin{draft}no\end{draft}yes",
+    r"\setbox0=\hbox{es}y\box0",
+    r"\newbool{a}\newtoggle{b}\ifboolexpr{bool{a} or (not togl{b} and test{\ifnumless{1}{2}})}{yes}{no}",
+    r"\newbool{a}\ifboolexpr{bool{a} or test{\ifnumgreater{1}{2}}}{no}{yes}",
+    r"\def\x{a}\ifnum\pdfstrcmp{\x}{a}=0 \ifcsstring{x}{b}{no}{yes}\else no\fi",
+    r"\IfSubStr{abc}{b}{y}{no}\IfBeginWith{abc}{b}{no}{es}",
+    r"\usepackage[final]{x}\@ifpackagewith{x}{final}{y}{no}\@ifpackagewith{x}{draft}{no}{es}",
+    r"\AtBeginEnvironment{quote}{\def\x{yes}}\begin{quote}\x\end{quote}",
+    r"\newcounter{a_b}\setcounter{a_b}{25}\alph{a_b}es",
 ]
 
 
@@ -43,6 +55,26 @@ def test_macros_and_conditionals_print_what_tex_prints(tmp_path, source):
 def test_loop_places_a_graphic_for_each_item_of_a_range(tmp_path):
     body = r"\begin{figure}\foreach \n in {a,...,c}{\includegraphics{\n}}\caption{All.}\end{figure}"
     assert numbered_files(scan(tmp_path, body)) == [("1", "a.pdf", "b.pdf", "c.pdf")]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        r"\foreach \x [count=\i] in {p,q} {\includegraphics{f\i}}",
+        r"\foreach \i [evaluate=\i as \j using int(\i/2)] in {2,4} {\includegraphics{f\j}}",
+        r"\foreach \x in {f} \foreach \i in {1,2} {\includegraphics{\x\i}}",
+        r"\def\all{f1,f2}\@for\x:=\all\do{\includegraphics{\x}}",
+        r"\forcsvlist\includegraphics{f1, f2}",
+        r"\pgfplotsinvokeforeach{1,2}{\includegraphics{f#1}}",
+        r"\newcounter{i}\forloop{i}{1}{\value{i}<3}{\includegraphics{f\thei}}",
+        r"\newcount\i\loop\advance\i1 \includegraphics{f\the\i}\ifnum\i<2 \repeat",
+    ],
+)
+def test_every_kind_of_loop_is_unrolled(tmp_path, loop):
+    body = rf"\begin{{figure}}{loop}\caption{{All.}}\end{{figure}}"
+    assert numbered_files(scan(tmp_path, body, files={"f1.pdf": "", "f2.pdf": ""})) == [
+        ("1", "f1.pdf", "f2.pdf")
+    ]
 
 
 def test_conference_style_cannot_replace_structure_but_its_shorthands_work(tmp_path):

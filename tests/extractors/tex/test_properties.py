@@ -20,11 +20,34 @@ PIECES = [
     *"{}[]$&#^_%\\~*=,. \na1-",
     *("\n\n", "{a}", "{figure}", "#1", "9pt", r"\x ", r"\linewidth ", r"\frac", r"\'", r"\ref{a}"),
     *(r"\begin{figure}", r"\end{figure}", r"\begin{tabular}", r"\subfloat", r"\caption{", r"\author"),
+    *(
+        r"\loop",
+        r"\repeat",
+        r"\@for\x:=",
+        r"\do",
+        r"\hbox{",
+        r"\footnote",
+        r"\tag",
+        " in ",
+        r"\begin{verbatim}",
+    ),
 ]
 WORDS = [
     *("Growth", "is", "in", r"\cref{f}", r"\begin{figure}", "[t]", r"\subfloat", "[One]", "{"),
     *(r"\includegraphics", "[", "width=2cm,", "angle=90", "]", "{a}", "}", r"\caption", "{Two", "words}"),
     *(r"\label", "{f}", r"\end", "{figure}", "too."),
+    *(
+        r"\begin{figure}",
+        r"\foreach",
+        r"\x",
+        r"[count=\i]",
+        "in",
+        "{b,",
+        "c}",
+        r"{\includegraphics",
+        r"{\x}}",
+    ),
+    *(r"\iffalse", r"\includegraphics{d}", r"\fi", r"\caption", "[Short]", "{Long}", r"\end{figure}"),
 ]
 GAPS = [" ", "\n", "\r\n", " \t ", " % \\caption{ \n", "\n% }\n  ", " %\n%\\end{figure}\n"]
 
@@ -40,6 +63,7 @@ def test_any_source_gives_an_outline_with_the_figure_before_it(tmp_path, pieces)
 def test_comments_and_white_space_change_nothing(tmp_path, gaps):
     plain = scan(tmp_path, " ".join(WORDS))
     assert plain.figures[0].context == ("Growth is in Figure 1 too.",)
+    assert plain.figures[1].files == ("b.pdf", "c.pdf")
     assert scan(tmp_path, "".join(word + gap for word, gap in zip(WORDS, gaps, strict=True))) == plain
 
 

@@ -56,6 +56,8 @@ def test_missing_graphic_is_its_figures_problem(tmp_path):
         r"\input{../outside}",
         r"\input{OUTSIDE}",
         r"\import{../}{outside}",
+        r"\IfFileExists{../outside.tex}{}{}",
+        r"{\graphicspath{{../}}\includegraphics{outside.tex}}",
         r"\includegraphics{../outside.tex}",
     ],
 )
@@ -84,6 +86,7 @@ def test_input_loop_is_cut_and_reported(tmp_path):
         r"\def\x{{\x}}\x",
         r"\def\x{\csname\x\endcsname}\x",
         r"\foreach\n in {1,...,99999999}{x}",
+        r"\whiledo{1<2}{}",
     ],
 )
 def test_runaway_macro_is_reported_and_scanning_goes_on(tmp_path, runaway):
@@ -103,3 +106,92 @@ def test_graphic_is_found_through_the_folder_of_the_current_file(tmp_path):
     assert numbered_files(scan(tmp_path, r"\input{parts/one/item}", files=files)) == [
         ("1", "parts/one/plot.png")
     ]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r"])
+@pytest.mark.parametrize(
+    ("option", "codec", "words"),
+    [
+        ("latin1", "latin1", "Café ±5 µm"),
+        ("latin2", "iso8859-2", "Łódź Erdős"),
+        ("latin9", "iso8859-15", "5 € œuvre"),
+        ("cp1251", "cp1251", "График роста"),
+        ("koi8-r", "koi8-r", "График роста"),
+        ("applemac", "mac-roman", "Café Müller"),
+    ],
+)
+def test_declared_encoding_holds_for_every_file(tmp_path, option, codec, words, line_end):
+    sources = {
+        "main.tex": document(figure("a", words) + "% Next:\n\\input{part}", r"\input{setup}"),
+        "setup.tex": rf"\usepackage[{option}]{{inputenc}}",
+        "part.tex": figure("b", words),
+    }
+    files = {name: text.replace("\n", line_end).encode(codec) for name, text in sources.items()}
+    assert [found.caption for found in scan(tmp_path, "", files=files).figures] == [words, words]
+
+
+def test_decoded_preamble_is_handed_on_as_utf8(tmp_path):
+    assert "[utf8]{inputenc}" in scan(tmp_path, "", r"\usepackage[latin1]{inputenc}").preamble.tex
+
+
+def test_file_that_only_inputs_its_class_and_body_is_the_main_file(tmp_path):
+    write(
+        tmp_path,
+        {
+            "final.tex": r"\input{head}\input{body}",
+            "head.tex": r"\documentclass{article}\def\name{a}",
+            "body.tex": document(figure(r"\name"), head=""),
+            "a.pdf": "",
+        },
+    )
+    assert numbered_files(scan_paper(tmp_path)) == [("1", "a.pdf")]
+
+
+def test_marked_up_comparison_of_two_versions_is_not_the_paper(tmp_path):
+    marked = document(figure("b") * 3, r"\providecommand{\DIFadd}[1]{#1}")
+    write(tmp_path, {"v2.tex": document(figure("a")), "v1-v2.tex": marked})
+    assert scan_paper(tmp_path).main_file == "v2.tex"
+
+
+def test_name_without_braces_takes_shorthands_and_ends_at_a_command(tmp_path):
+    files = {"parts/one.tex": figure("a"), "two.tex": figure("b")}
+    outline = scan(tmp_path, r"\def\dir{parts}\input \dir/one\clearpage\input two\relax", files=files)
+    assert numbered_files(outline) == [("1", "a.pdf"), ("2", "b.pdf")]
+
+
+def test_nested_import_also_looks_in_the_folders_around_it(tmp_path):
+    files = {"p/one.tex": r"\subimport{q/}{two}", "p/q/two.tex": figure("z"), "p/z.pdf": ""}
+    assert numbered_files(scan(tmp_path, r"\import{p/}{one}", files=files)) == [("1", "p/z.pdf")]
+
+
+def test_options_of_documentstyle_load_local_styles(tmp_path):
+    files = {"mine.sty": rf"\def\chart{{{figure('a')}}}"}
+    outline = scan(tmp_path, r"\chart", files=files, head=r"\documentstyle[12pt,mine]{article}")
+    assert numbered_files(outline) == [("1", "a.pdf")]
+
+
+def test_percent_sign_does_not_hide_the_end_of_a_listing(tmp_path):
+    outline = scan(tmp_path, "\\begin{verbatim}\n50% \\end{verbatim}\n" + figure("a"))
+    assert numbered_files(outline) == [("1", "a.pdf")]
+
+
+@pytest.mark.parametrize("body", [figure("a", "word " * 5000), r"Figure 1 " + "word " * 5000 + figure("a")])
+def test_cut_caption_or_paragraph_is_its_figures_problem(tmp_path, body):
+    assert [problem.cause for problem in scan(tmp_path, body).figures[0].problems] == [Cause.OVER_LIMIT]
+
+
+def test_runaway_title_is_reported(tmp_path):
+    assert causes(scan(tmp_path, figure("a"), r"\def\x{\x}\title{\x}")) == [Cause.OVER_LIMIT]
+
+
+@pytest.mark.parametrize(
+    ("readme", "cause"),
+    [
+        ('{"sources": [{"filename": "real.tex", "usage": "toplevel"},]}', Cause.TEX_ERROR),
+        ('{"sources": [{"filename": "absent.tex", "usage": "toplevel"}]}', Cause.MISSING_FILE),
+        ('{"sources": [{"filename": "../main.tex", "usage": "toplevel"}]}', Cause.UNSAFE_PATH),
+    ],
+)
+def test_readme_that_cannot_be_followed_is_reported(tmp_path, readme, cause):
+    outline = scan(tmp_path, figure("a"), files={"00README.json": readme})
+    assert (outline.main_file, causes(outline)) == ("main.tex", [cause])
