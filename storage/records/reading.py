@@ -11,7 +11,7 @@ from storage.records.geometry import Box
 
 Status = Literal["read", "partial", "abstained"]
 Scale = Literal["linear", "log", "category"]
-Mark = Literal["line", "bar"]
+Mark = Literal["line", "step", "scatter", "bar", "histogram", "area", "box", "pie", "heatmap"]
 Position = float | str
 """A number, or the name of a category."""
 
@@ -27,6 +27,20 @@ class Axis(Struct, frozen=True):
     """Each tick as printed, such as `10k`, `50%` or `10^-3`."""
     limits: tuple[float, float] | None = None
     """The values at the panel's left and right, or bottom and top, edges. None on a category axis."""
+    dates: bool = False
+    """The scale is linear in time, and its values are years with a fraction: 2020.5 is early July."""
+
+
+Span = tuple[float, float]
+"""The lower and the upper value."""
+
+
+class BoxPlot(Struct, frozen=True):
+    """What a box shows beside its median."""
+
+    quartiles: Span
+    whiskers: Span
+    outliers: tuple[float, ...] = ()
 
 
 class Series(Struct, frozen=True):
@@ -34,11 +48,16 @@ class Series(Struct, frozen=True):
     mark: Mark
     color: str | None
     points: tuple[tuple[Position, float], ...]
-    """Position and value. A bar's value is its own length, also when it is stacked or lying."""
+    """Position and value.
+
+    A bar's or an area's value is its own length, also when it is stacked or lying. A step's point is where a level
+    starts. A histogram gives each bin's middle, a box its median, and a pie each label with its percentage.
+    A heat map has one series for each row, named after it, with each column's printed value.
+    """
     hidden: tuple[int, ...] = ()
     """Indexes of the points that a person cannot see: clipped, cropped or painted over."""
     boxes: tuple[Box, ...] = ()
-    """For bars, each point's rectangle."""
+    """For bars, bins, boxes, slices and cells, each point's rectangle."""
     markers: bool = False
     """Whether each point of a line has a marker."""
     dashed: bool = False
@@ -46,6 +65,14 @@ class Series(Struct, frozen=True):
     """Positions run along the vertical axis and values along the horizontal one."""
     stacked: bool = False
     axis: Literal["y", "y2"] = "y"
+    errors: tuple[Span | None, ...] = ()
+    """The ends of each point's error bar along the value axis. Empty if the series has none."""
+    position_errors: tuple[Span | None, ...] = ()
+    band: tuple[tuple[float, float, float], ...] = ()
+    """Position, lower and upper value of the shaded band around a line."""
+    bins: tuple[Span, ...] = ()
+    """For a histogram, each bin's edges."""
+    box_plots: tuple[BoxPlot, ...] = ()
 
 
 class Panel(Struct, frozen=True):
@@ -53,7 +80,7 @@ class Panel(Struct, frozen=True):
     bbox: Box
     """The plot area."""
     x: Axis
-    """The horizontal axis, also when bars are lying."""
+    """The horizontal axis, also when bars are lying. A pie has its labels here, and no ticks on `y`."""
     y: Axis
     series: tuple[Series, ...]
     y2: Axis | None = None
@@ -65,17 +92,35 @@ class Node(Struct, frozen=True):
     id: str
     text: str
     bbox: Box | None = None
+    group: str | None = None
+    """The id of the innermost group around it."""
+
+
+class Group(Struct, frozen=True):
+    """A frame around several nodes. An edge may start or end at it."""
+
+    id: str
+    text: str | None
+    bbox: Box
+    group: str | None = None
 
 
 class Edge(Struct, frozen=True):
     source: str = field(name="from")
     target: str = field(name="to")
     label: str | None = None
+    directed: bool = True
+    """False for a line with no arrowhead. An arrow with two heads is two edges."""
+    path: tuple[tuple[float, float], ...] = ()
+    """Its course on the page."""
 
 
 class Graph(Struct, frozen=True):
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
+    groups: tuple[Group, ...] = ()
+    complete: bool = True
+    """False if the picture may show nodes or edges that are not listed, so that "all" or "none" is unsafe."""
 
 
 class Reading(Struct, frozen=True):
