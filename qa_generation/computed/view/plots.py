@@ -101,7 +101,7 @@ def plots_of(panel: Panel, frame: Frame) -> list[Plot]:
     left, top, right, bottom = frame.pixels(panel.bbox)
     if min(right - left, bottom - top) < _SMALLEST_PLOT or not math.isfinite(right - left + bottom - top):
         raise Unaskable("too_small")
-    if sum(series.mark == "line" or series.name is not None for series in panel.series) > _MOST_SERIES:
+    if sum(series.mark != "bar" or series.name is not None for series in panel.series) > _MOST_SERIES:
         raise Unaskable("too_many_series")
     traces = traces_of(panel, frame)
     placed = [trace for trace in traces if trace]

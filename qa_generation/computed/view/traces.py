@@ -87,6 +87,9 @@ def _join_colored_bars(series: Sequence[Series]) -> Sequence[Series]:
 
 
 def _place(series: Series, name: str | None, panel: Panel, frame: Frame) -> Trace | None:
+    # Other marks, and dates, need rules of their own for what a person can read off them.
+    if series.mark not in ("line", "bar") or panel.x.dates or panel.y.dates:
+        return None
     area, axis, bars = frame.pixels(panel.bbox), value_axis(panel, series), series.mark == "bar"
     ruler = axis and ruler_of(axis, frame, area, vertical=not series.lying)
     if not ruler or not series.points or (bars and len(series.boxes) != len(series.points)):
