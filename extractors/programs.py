@@ -1,9 +1,6 @@
-"""The optional programs, and the one confined way to run them.
+"""The optional programs, and the one confined way to run them."""
 
-Run as a script, this file is the launcher: it takes on the limits and then becomes the program. That keeps
-Python code from running between fork and exec in a process that has threads.
-"""
-
+import json
 import os
 import shutil
 import signal
@@ -13,9 +10,9 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
+from extractors import launcher
 from storage.records.failures import Cause, Refusal
 
 TIME_LIMIT = 60
@@ -27,7 +24,6 @@ FILE_LIMIT = 256 << 20
 KEPT_OUTPUT = 1 << 20
 """Bytes kept from the end of what a program prints."""
 
-_PR_SET_PDEATHSIG = 1
 _INSTALLED = ("bin", "lib*", "share", "texmf*")
 """The parts of an installation prefix that hold a program's code and data."""
 _SYSTEM_FILES = (
@@ -76,16 +72,6 @@ class Finished(Struct, frozen=True):
     output: str
 
 
-class _Confinement(Struct, frozen=True):
-    executable: str
-    folder: str
-    writable: str
-    readable: tuple[str, ...]
-    environment: dict[str, str]
-    seconds: int
-    parent: int
-
-
 def locate(program: Program) -> Path:
     found = shutil.which(program.name)
     if found is None:
@@ -119,7 +105,7 @@ def confined_command(
     """
     home = str(work.resolve())
     paper = (source or work).resolve()
-    confinement = _Confinement(
+    confinement = launcher.Confinement(
         executable=str(executable),
         folder=str(paper / folder),
         writable=home,
@@ -132,9 +118,11 @@ def confined_command(
             **environment,
         },
         seconds=min(seconds or TIME_LIMIT, TIME_LIMIT),
+        memory_bytes=MEMORY_LIMIT,
+        file_bytes=FILE_LIMIT,
         parent=os.getpid(),
     )
-    return [sys.executable, "-P", __file__, msgspec.json.encode(confinement).decode()]
+    return [sys.executable, "-P", launcher.__file__, json.dumps(confinement)]
 
 
 def run(
@@ -167,45 +155,3 @@ def run(
     for path in filter(None, (work, source)):
         output = output.replace(f"{path.resolve()}/", "")
     return Finished(status, output)
-
-
-def _restrict_files(confinement: _Confinement) -> None:
-    from landlock import FSAccess, LandlockError, Ruleset  # type: ignore[import-untyped, unused-ignore]
-
-    try:
-        rules = Ruleset()
-    except LandlockError:
-        return  # A kernel without Landlock leaves each program's own file restrictions.
-    read = FSAccess.READ_FILE | FSAccess.EXECUTE
-    for path in confinement.readable:
-        rules.allow(path, rules=read | FSAccess.READ_DIR if Path(path).is_dir() else read)
-    rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-    rules.allow(confinement.writable)
-    rules.apply()
-
-
-def _launch(confinement: _Confinement, arguments: Sequence[str]) -> None:
-    import ctypes
-    import resource
-
-    limits = {resource.RLIMIT_FSIZE: FILE_LIMIT, resource.RLIMIT_CORE: 0}
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        _restrict_files(confinement)
-        limits[resource.RLIMIT_AS] = MEMORY_LIMIT
-    if os.getppid() != confinement.parent:
-        sys.exit("the process that asked for this program has gone")
-    for kind, limit in limits.items():
-        _, inherited = resource.getrlimit(kind)
-        cap = limit if inherited == resource.RLIM_INFINITY else min(limit, inherited)
-        resource.setrlimit(kind, (cap, cap))
-    # An ignored signal stays ignored across exec, and Python ignores SIGXFSZ. A pending alarm also survives.
-    for number in (signal.SIGXFSZ, signal.SIGALRM):
-        signal.signal(number, signal.SIG_DFL)
-    signal.alarm(confinement.seconds)
-    os.chdir(confinement.folder)
-    os.execve(confinement.executable, [confinement.executable, *arguments], confinement.environment)
-
-
-if __name__ == "__main__":
-    _launch(msgspec.json.decode(sys.argv[1], type=_Confinement), sys.argv[2:])
