@@ -11,7 +11,7 @@ from chartmine.settings import load_settings
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @json_option
 def classify(files: tuple[str, ...], as_json: bool) -> None:
-    """Say of each PDF, EPS, PNG or JPEG file whether it is a data_chart, flowchart, visual_result or other."""
+    """Print the kind of each figure file: data_chart, flowchart, visual_result or other."""
     for name in files:
         existing_file(name)
 

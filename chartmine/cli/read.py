@@ -28,7 +28,9 @@ def _point_rows(reading: Reading) -> Iterator[tuple[object, ...]]:
 
 def _print_table(reading: Reading) -> None:
     if reading.graph:
-        text = {node.id: node.text for node in reading.graph.nodes}
+        text = {node.id: node.text for node in reading.graph.nodes} | {
+            g.id: g.text for g in reading.graph.groups
+        }
         print_csv(
             ("from", "to", "label"), ((text[e.source], text[e.target], e.label) for e in reading.graph.edges)
         )
@@ -47,16 +49,16 @@ def _print_table(reading: Reading) -> None:
     help="Draw the reading on the figure.",
 )
 def read(file: str, as_json: bool, as_csv: bool, overlay: Path | None) -> None:
-    """Print the data in a PDF or EPS figure, or why it cannot be read."""
+    """Print the data or graph in a PDF, EPS, TikZ or pgfplots file, or why it cannot be read."""
     if as_json and as_csv:
         raise UsageError("choose one of --json and --csv")
     path = existing_file(file)
 
-    from chartmine.pipeline.files import read_file
+    from chartmine.pipeline.files import read_or_decline
     from chartmine.pipeline.workers import Workers
 
     with Workers(1, load_settings().timeout) as workers:
-        result = workers.call(read_file, path, overlay is not None)
+        result = read_or_decline(path, overlay is not None, workers)
     reading = result.reading
     if as_csv:
         _print_table(reading)
@@ -67,4 +69,4 @@ def read(file: str, as_json: bool, as_csv: bool, overlay: Path | None) -> None:
     if overlay and result.overlay:
         overlay.write_bytes(result.overlay)
     elif overlay:
-        click.echo("No overlay was drawn: the file is not a vector graphic.", err=True)
+        click.echo(f"No overlay was drawn. {reading.detail}", err=True)

@@ -1,4 +1,4 @@
-"""The read and classify stages for a graphics file outside any paper. Each function is one call to a worker."""
+"""The read and classify stages for a graphics file outside any paper."""
 
 import io
 from pathlib import Path
@@ -6,11 +6,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from chartmine.pipeline.read import RASTER
+from chartmine.pipeline.workers import Workers
 from classifiers.from_reading import chart_types_of, kind_of
 from extractors.overlay import draw_overlay
 from extractors.reading import read_graphics
-from extractors.render import RenderedGraphic, load_file
+from extractors.render import NotVector, load_file, vector_pdf
+from storage.records.failures import Cause, Refusal
 from storage.records.figures import Kind
+from storage.records.geometry import PageView
 from storage.records.reading import Reading
 
 
@@ -26,25 +29,38 @@ class FileClass(Struct, frozen=True):
     chart_types: tuple[str, ...] = ()
 
 
-def _reading(graphic: RenderedGraphic) -> Reading:
-    return read_graphics([(graphic.pdf, graphic.view)])[0] if graphic.pdf and graphic.view else RASTER
-
-
 def read_file(path: Path, overlay: bool) -> FileReading:
-    graphic = load_file(path)
-    reading = _reading(graphic)
-    if not (overlay and graphic.pdf and graphic.view):
+    """Raises `Refusal` for a damaged file. Boxes count from the corner of the file's own page."""
+    try:
+        pdf = vector_pdf(path)
+    except NotVector:
+        load_file(path)
+        return FileReading(RASTER, None)
+    (reading,) = read_graphics([(pdf, PageView())])
+    if reading.reason == Cause.BAD_GRAPHIC:
+        raise Refusal(Cause.BAD_GRAPHIC, reading.detail or "the file is damaged")
+    if not overlay:
         return FileReading(reading, None)
     png = io.BytesIO()
-    draw_overlay(graphic.pdf, graphic.view, reading).save(png, "PNG")
+    draw_overlay(pdf, PageView(), reading).save(png, "PNG")
     return FileReading(reading, png.getvalue())
+
+
+def read_or_decline(path: Path, overlay: bool, workers: Workers) -> FileReading:
+    """A sound file that is too much for the limits gives an abstention, like any other that cannot be read."""
+    try:
+        return workers.call(read_file, path, overlay)
+    except Refusal as refusal:
+        if refusal.problem.cause not in (Cause.OVER_LIMIT, Cause.TIMEOUT):
+            raise
+        return FileReading(Reading("abstained", refusal.problem.cause.value, detail=str(refusal)), None)
 
 
 def classify_file(path: Path, encoder: Path) -> FileClass:
     from classifiers.head import classify
 
     graphic = load_file(path)
-    reading = _reading(graphic)
+    reading = read_graphics([(graphic.pdf, graphic.view)])[0] if graphic.pdf and graphic.view else RASTER
     if kind := kind_of(reading):
         return FileClass(kind, 1.0, chart_types_of(reading))
     verdict = classify(graphic.image.data, encoder)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from extractors.outline import NAMED_LEGEND, Drawing, Picture, Preamble
 from extractors.programs import PDFLATEX, locate, own_files, run
-from extractors.render.files import read_graphic, vector_pdf
+from extractors.render.files import file_pdf, read_graphic
 from storage.records.failures import Cause, Refusal
 
 SPILL_ROOM = 72
@@ -201,7 +201,7 @@ def _convert_postscript(job: _Job, output: Path) -> None:
         if file.suffix == ".eps" and file.is_relative_to(job.folder):
             converted = output / file.relative_to(job.folder).with_name(f"{file.stem}-eps.pdf")
             converted.parent.mkdir(parents=True, exist_ok=True)
-            converted.write_bytes(vector_pdf(job.root / file))
+            converted.write_bytes(file_pdf(job.root / file))
 
 
 def _refuse_outside_reads(job: Path, root: Path, folder: str) -> None:

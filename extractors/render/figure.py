@@ -77,11 +77,6 @@ def render_figure(
     return replace(rendered, problems=tuple(problems), missing_programs=tuple(sorted(missing)))
 
 
-def load_file(path: Path) -> RenderedGraphic:
-    """One graphics file on its own. Raises `Refusal`."""
-    return _alone(picture_tile(Picture(path.name), path.parent, None))
-
-
 def _render(item: Picture | Drawing, root: Path, preamble: Preamble, scratch: Path) -> _Outcome:
     try:
         if isinstance(item, Picture):
@@ -118,7 +113,7 @@ def _assemble(figure: FoundFigure, tiles: dict[int, Tile], images: dict[int, Enc
         return RenderedFigure(None, (None,) * len(indices), (), ())
     parts = lay_out(figure.body, [tiles[index].extent if index in tiles else None for index in indices])
     if len(parts) == len(indices) == 1:
-        graphic = _alone(_stretched(tiles[0], parts[0]))
+        graphic = graphic_of(_stretched(tiles[0], parts[0]))
         return RenderedFigure(graphic.image, (graphic,), (), ())
     sheet = compose(parts, tiles)
     graphics = {
@@ -129,7 +124,7 @@ def _assemble(figure: FoundFigure, tiles: dict[int, Tile], images: dict[int, Enc
     return RenderedFigure(image, tuple(map(graphics.get, indices)), (), ())
 
 
-def _alone(tile: Tile) -> RenderedGraphic:
+def graphic_of(tile: Tile) -> RenderedGraphic:
     return _placed(tile, _encoded(tile), (0, 0, *size_of(tile.pixels)))
 
 

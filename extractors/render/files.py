@@ -20,11 +20,15 @@ HEADER_BYTES = 1024
 _RASTER_STARTS = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"BM", b"II*\0", b"MM\0*", b"RIFF")
 
 
-def vector_pdf(path: Path) -> bytes:
-    """A PDF's own bytes, or PostScript converted. Refuses a raster."""
+class NotVector(Refusal):
+    """The file may still be a sound raster image."""
+
+
+def file_pdf(path: Path) -> bytes:
+    """A PDF's own bytes, or PostScript converted."""
     pdf = as_pdf(read_graphic(path), None)
     if pdf is None:
-        raise Refusal(Cause.BAD_GRAPHIC, "not a PDF, EPS or PostScript file")
+        raise NotVector(Cause.BAD_GRAPHIC, "not a PDF, EPS or PostScript file")
     return pdf
 
 

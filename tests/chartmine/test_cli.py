@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import shutil
 
 import pytest
 from PIL import Image
@@ -114,3 +115,25 @@ def test_a_bad_setting_is_named(tmp_path, monkeypatch, text, named):
     (tmp_path / "chartmine.toml").write_text(text + "\n")
     with pytest.raises(UsageError, match=rf"chartmine\.toml.*{named}"):
         load_settings()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
+def test_read_compiles_a_bare_pgfplots_picture(tmp_path):
+    (tmp_path / "plot.tikz").write_text(
+        r"\begin{tikzpicture}\begin{axis}\addplot coordinates {(0,1) (5,4) (10,2)};\end{axis}\end{tikzpicture}"
+    )
+    (panel,) = json.loads(run_command("read", tmp_path / "plot.tikz").stdout)["panels"]
+    assert [v for point in panel["series"][0]["points"] for v in point] == pytest.approx(
+        [0, 1, 5, 4, 10, 2], abs=0.01
+    )
+
+
+@pytest.mark.parametrize("content", [b"not a picture", b"%PDF-1.4 and no more"])
+def test_reading_a_damaged_file_is_a_one_line_error(tmp_path, content):
+    (tmp_path / "bad.pdf").write_bytes(content)
+    assert re.fullmatch(r"Error: .+\n", run_command("read", tmp_path / "bad.pdf", expect=1).stderr)
+
+
+def test_read_declines_a_figure_that_runs_out_of_time():
+    reading = json.loads(run_command("read", next(SAMPLES.rglob("*.pdf")), CHARTMINE_TIMEOUT=1e-6).stdout)
+    assert (reading["status"], reading["reason"]) == ("abstained", "timeout")
