@@ -12,7 +12,7 @@ from playa.pdftypes import ContentStream, InlineImage, PSKeyword, resolve1, reso
 from extractors.page import boxes
 from extractors.page.fonts import Typeface, named_char
 from extractors.page.model import Glyph, Picture, Shape
-from extractors.page.paths import PATH_OPERATORS, Subpath, extend, to_shape
+from extractors.page.paths import PATH_OPERATORS, Bend, Subpath, extend, to_shape
 from extractors.page.state import (
     IDENTITY,
     STATE_OPERATORS,
@@ -56,6 +56,7 @@ def _check(count: int, limit: int, what: str) -> None:
 class Interpreter:
     def __init__(self, document: Document) -> None:
         self.shapes: list[Shape] = []
+        self.bends: dict[Shape, list[Bend]] = {}
         self.pictures: list[Picture] = []
         self.typesetter = Typesetter()
         self._document = document
@@ -115,6 +116,8 @@ class Interpreter:
         for subpath in path:
             if shape := to_shape(subpath, self._order, state.clip, stroke, fill):
                 self.shapes.append(shape)
+                if subpath.bends:
+                    self.bends[shape] = subpath.bends
         _check(len(self.shapes), MAX_SHAPES, "shapes")
 
     def _place(

@@ -10,6 +10,7 @@ from extractors.page import boxes
 from extractors.page.interpreter import Interpreter
 from extractors.page.lookalikes import disc, drawn_minuses
 from extractors.page.model import Page
+from extractors.page.outlined import recover_outlined
 from extractors.page.runs import join_glyphs
 from extractors.page.state import Matrix, State
 from extractors.pdf import open_page
@@ -46,10 +47,12 @@ def _load(pdf: bytes, view: PageView) -> Page:
         matrix = to_page[shown.get_rotation()]
     interpreter.run(operations, source.resources, State(matrix, (0, 0, *size)))
 
-    glyphs = interpreter.typesetter.glyphs
-    minuses = drawn_minuses(interpreter.shapes, glyphs)
+    outlined = recover_outlined(interpreter.shapes, interpreter.bends, max(size))
+    glyphs = [*interpreter.typesetter.glyphs, *outlined.glyphs]
+    drawn = [shape for shape in interpreter.shapes if shape not in outlined.shapes]
+    minuses = drawn_minuses(drawn, glyphs)
     discs = [disc(glyph) for glyph in glyphs if glyph.char == "●"]
-    shapes = [shape for shape in interpreter.shapes if shape not in minuses]
+    shapes = [shape for shape in drawn if shape not in minuses]
     shapes += [shape for shape in discs if boxes.meets(shape.box, shape.clip)]
     texts = join_glyphs([*(glyph for glyph in glyphs if glyph.char != "●"), *minuses.values()])
     return Page(size, tuple(sorted(shapes, key=lambda s: s.order)), tuple(interpreter.pictures), tuple(texts))

@@ -1,5 +1,6 @@
 """The path operators of a content stream."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -19,10 +20,15 @@ TINY_CURVE = 4.0
 _WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (0.25, 0.5, 0.75)]
 
 
+Bend = tuple[int, Point, Point]
+"""A tiny curve: the index of its last point, and its control points."""
+
+
 class Subpath(Struct):
     points: list[Point]
     closed: bool = False
     curved: bool = False
+    bends: list[Bend] = []
 
 
 def extend(path: list[Subpath], operator: bytes, operands: list[Any], matrix: Matrix) -> None:
@@ -52,11 +58,24 @@ def _curve(subpath: Subpath, operator: bytes, operands: list[Any], matrix: Matri
         given = [start, *given] if operator == b"v" else [*given, given[-1]]
     (x1, y1), (x2, y2), (x3, y3) = given
     if max(abs(x3 - x0), abs(y3 - y0), abs(x1 - x0), abs(y1 - y0), abs(x2 - x0), abs(y2 - y0)) > TINY_CURVE:
-        subpath.points += [
-            (a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3) for a, b, c, d in _WEIGHTS
-        ]
+        subpath.points += _within(start, *given)
+    else:
+        subpath.bends.append((len(subpath.points), given[0], given[1]))
     subpath.points.append((x3, y3))
     subpath.curved = True
+
+
+def _within(*controls: Point) -> list[Point]:
+    (x0, y0), (x1, y1), (x2, y2), (x3, y3) = controls
+    return [(a * x0 + b * x1 + c * x2 + d * x3, a * y0 + b * y1 + c * y2 + d * y3) for a, b, c, d in _WEIGHTS]
+
+
+def smoothed(points: Sequence[Point], bends: Sequence[Bend]) -> list[Point]:
+    """With the tiny curves drawn out too, as the outline of a glyph needs them."""
+    smooth = list(points)
+    for index, first, second in reversed(bends):
+        smooth[index:index] = _within(points[index - 1], first, second, points[index])
+    return smooth
 
 
 def is_upright(a: Point, b: Point) -> bool:

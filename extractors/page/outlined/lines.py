@@ -1,0 +1,150 @@
+"""Strings blobs into lines. Programs paint a line's glyphs one after another, which also tells its direction."""
+
+from collections.abc import Sequence
+from math import cos, radians, sin
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from extractors.page import boxes
+from extractors.page.outlined.blobs import Blob
+from storage.records.geometry import Box
+
+UPRIGHT_ANGLES = (0, 90, 270)
+SLANTED_ANGLES = (45, 30, 60, 315, 20)
+GAP = 1.0
+"""Of the line's height. A wider gap ends it."""
+BACK = 1.3
+"""Of the line's height: how far a dot, an accent or a subscript may lie before the line's end."""
+ASIDE = 0.25
+"""Of the line's height: how far a dot or an underscore may lie above or below the rest."""
+MAX_HEIGHT = 1.75
+"""Of the tallest glyph. A line with scripts and descenders stays below this."""
+FLATTER = 0.75
+"""A slanted reading of the same glyphs must make the line this much lower than an upright one."""
+STACKED = 0.55
+"""Of the narrower width. Blobs that overlap more along the line are parts of one glyph."""
+MAX_BLOBS = 250
+
+
+class Unit(Struct, frozen=True, eq=False):
+    """The blobs of one glyph."""
+
+    blobs: tuple[Blob, ...]
+    box: Box
+    """In the line's coordinates: x along it, and y down across it."""
+
+
+class Line(Struct, frozen=True, eq=False):
+    angle: int
+    units: tuple[Unit, ...]
+    box: Box
+
+
+def rotation(angle: int) -> NDArray[np.float64]:
+    """Takes rows of page points to a line's coordinates."""
+    c, s = cos(radians(angle)), sin(radians(angle))
+    return np.array([[c, s], [-s, c]])
+
+
+def _turned(blob: Blob, angle: int) -> Box:
+    if angle == 0:
+        return blob.box
+    points = np.array(blob.shapes[0].points) @ rotation(angle)
+    (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
+    return left, top, right, bottom
+
+
+def find_lines(blobs: Sequence[Blob]) -> list[Line]:
+    """Only lines with a letter in them: rows of markers and dashes have none."""
+    letters = [index for index, blob in enumerate(blobs) if blob.form == "letter"]
+    lines, free = [], 0
+    for index in letters:
+        if index < free:
+            continue
+        angle, chain = _best_chain(blobs, index, free)
+        lines.append(
+            Line(
+                angle,
+                _units([Unit((blobs[i],), box) for i, box in chain.items()]),
+                boxes.union(chain.values()),
+            )
+        )
+        free = max(chain) + 1
+    return lines
+
+
+def _best_chain(blobs: Sequence[Blob], seed: int, free: int) -> tuple[int, dict[int, Box]]:
+    def rank(found: tuple[int, dict[int, Box]]) -> tuple[int, float]:
+        angle, chain = found
+        height = boxes.extent(boxes.union(chain.values()), 1)
+        if len(chain) == 1:
+            return 1, -angle
+        return len(chain), -height * (1 if angle == 0 else 1 / FLATTER)
+
+    level = 0, _chain(blobs, seed, free, 0)
+    box = boxes.union(level[1].values())
+    if boxes.extent(box, 0) > 3 * boxes.extent(box, 1):
+        return level
+    others = ((angle, _chain(blobs, seed, free, angle)) for angle in (*UPRIGHT_ANGLES[1:], *SLANTED_ANGLES))
+    return max(level, *others, key=rank)
+
+
+def _chain(blobs: Sequence[Blob], seed: int, free: int, angle: int) -> dict[int, Box]:
+    """The blobs after the seed that continue its line, and then the signs and stems before it."""
+    whole = _turned(blobs[seed], angle)
+    chain, tallest = {seed: whole}, boxes.extent(whole, 1)
+    for indexes in (range(seed + 1, min(seed + MAX_BLOBS, len(blobs))), range(seed - 1, free - 1, -1)):
+        for index in indexes:
+            blob, box = blobs[index], _turned(blobs[index], angle)
+            height = max(tallest, boxes.extent(box, 1))
+            if blob.color != blobs[seed].color or not _continues(whole, box, height, ahead=index > seed):
+                break
+            if not _fits(blob, box, tallest, ahead=index > seed):
+                break
+            chain[index], whole, tallest = box, boxes.union((whole, box)), height
+    return chain
+
+
+def _continues(line: Box, box: Box, height: float, *, ahead: bool) -> bool:
+    gap = box[0] - line[2] if ahead else line[0] - box[2]
+    aside = max(box[1] - line[3], line[1] - box[3])
+    small = boxes.extent(box, 1) < 0.4 * height
+    return (
+        -BACK * height <= gap <= GAP * height
+        and aside <= (ASIDE if small else -ASIDE / 2) * height
+        and max(line[3], box[3]) - min(line[1], box[1]) <= MAX_HEIGHT * height
+        and (small or (box[2] > line[2] - 0.3 * height if ahead else box[0] < line[0]))
+    )
+
+
+def _fits(blob: Blob, box: Box, tallest: float, *, ahead: bool) -> bool:
+    """Whether its size is that of a glyph. A legend's swatch before its text is too large."""
+    if blob.form == "dot" and not ahead:
+        return boxes.longest_side(box) < 0.4 * tallest
+    return boxes.extent(box, 1) < 2.2 * tallest and boxes.extent(box, 0) < 2.4 * tallest
+
+
+def _units(parts: list[Unit]) -> tuple[Unit, ...]:
+    units: list[Unit] = []
+    for part in sorted(parts, key=lambda part: part.box[0]):
+        if units and _one_glyph(units[-1], part):
+            last = units.pop()
+            part = Unit((*last.blobs, *part.blobs), boxes.union((last.box, part.box)))
+        units.append(part)
+    return tuple(units)
+
+
+def _one_glyph(a: Unit, b: Unit) -> bool:
+    """As in i, =, % and é. A full stop that is tucked under an r or a T stands alone."""
+    overlap = min(a.box[2], b.box[2]) - max(a.box[0], b.box[0])
+    low = b.box[1] > a.box[1] + 0.7 * boxes.extent(a.box, 1) and b.box[3] < a.box[3] + boxes.extent(b.box, 1)
+    tucked = low and b.box[1] < a.box[3] and b.box[2] > a.box[2] - boxes.extent(b.box, 0)
+    ring = len(a.blobs[0].shapes) > 1 or len(b.blobs[0].shapes) > 1
+    percent = ring and abs(boxes.extent(a.box, 1) - boxes.extent(b.box, 1)) > 0.35 * boxes.extent(
+        boxes.union((a.box, b.box)), 1
+    )
+    percent = percent and any(blob.form == "bar" for blob in (*a.blobs, *b.blobs))
+    least = 0.1 if percent else STACKED
+    return overlap > least * min(boxes.extent(a.box, 0), boxes.extent(b.box, 0)) and not tucked
