@@ -28,6 +28,8 @@ _SUFFIXES = {"PNG": ".png", "JPEG": ".jpg"}
 def raster_tile(data: bytes, picture: Picture) -> Tile:
     try:
         return _tile(_open(data), data, picture)
+    except Image.DecompressionBombError as error:
+        raise Refusal(Cause.OVER_LIMIT, f"more than {MAX_PIXELS:,} pixels") from error
     except UnidentifiedImageError as error:
         raise Refusal(Cause.BAD_GRAPHIC, "not a PDF, PostScript, PNG or JPEG file") from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
@@ -35,26 +37,28 @@ def raster_tile(data: bytes, picture: Picture) -> Tile:
 
 
 def _open(data: bytes) -> Image.Image:
-    too_large = Refusal(Cause.OVER_LIMIT, f"more than {MAX_PIXELS:,} pixels")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=_FORMATS)
-    except Image.DecompressionBombError as error:
-        raise too_large from error
+    with warnings.catch_warnings(action="ignore"):
+        return Image.open(io.BytesIO(data), formats=_FORMATS)
+
+
+def _fit_limit(image: Image.Image) -> None:
+    """A baseline JPEG can be decoded at half its size. A progressive one needs the memory of its full size."""
+    if image.width * image.height > MAX_PIXELS and not image.info.get("progressive"):
+        image.draft(None, (image.width // 2, image.height // 2))
     if image.width * image.height > MAX_PIXELS:
-        raise too_large
-    return image
+        raise Image.DecompressionBombError
 
 
 def _tile(image: Image.Image, data: bytes, picture: Picture) -> Tile:
-    width, height = _natural_size(image)
+    file_size, (width, height) = image.size, _natural_size(image)
+    _fit_limit(image)
     visible = boxes.scaled(
         boxes.visible_part(picture, width, height), image.width / width, image.height / height
     )
     left, top = int(visible[0]), int(visible[1])
     region = left, top, max(left + 1, round(visible[2])), max(top + 1, round(visible[3]))
     shown = boxes.scaled(region, width / image.width, height / image.height)
-    file_size, lossy, original = image.size, image.format in ("JPEG", "MPO"), _as_it_is(image, data)
+    lossy, original = image.format in ("JPEG", "MPO"), _as_it_is(image, data)
 
     pixels = _flattened(image, region)
     kept = _without_margins(pixels)

@@ -2,6 +2,7 @@ import pytest
 from PIL import ExifTags, Image
 
 from extractors.outline import Picture
+from extractors.render import raster
 from storage.records.failures import Cause
 from tests.extractors.render.papers import BLUE, RED, WHITE, causes, colour_at, decoded, render, saved
 
@@ -69,3 +70,9 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path, side):
 def test_truncated_file_is_a_problem(tmp_path):
     data = saved(Image.effect_noise((100, 100), 50))[:2000]
     assert causes(render(tmp_path, {"a.png": data}, Picture("a.png"))) == [Cause.BAD_GRAPHIC]
+
+
+def test_a_baseline_jpeg_past_the_pixel_limit_is_decoded_smaller(tmp_path, monkeypatch):
+    monkeypatch.setattr(raster, "MAX_PIXELS", 1000)
+    data = saved(Image.new("RGB", (64, 32), RED), "JPEG")
+    assert decoded(render(tmp_path, {"a.jpg": data}, Picture("a.jpg")).image).size == (32, 16)
