@@ -10,6 +10,7 @@ from itertools import cycle
 from PIL import Image, ImageDraw, ImageFont
 
 from extractors.charts import to_position
+from extractors.flowcharts import draw_graph
 from extractors.page import Point
 from extractors.pdf import open_page
 from storage.records.geometry import PageView
@@ -56,6 +57,8 @@ def draw_overlay(pdf: bytes, view: PageView, reading: Reading) -> Image.Image:
     faded = Image.blend(graphic, Image.new("RGB", graphic.size, "white"), FADE)
     canvas = _Canvas(faded, scale)
     notes = [f"{reading.status}: {reading.detail}" if reading.detail else reading.status]
+    if reading.graph:
+        draw_graph(canvas, reading.graph)
     for number, panel in enumerate(reading.panels, 1):
         _draw_panel(canvas, panel, number)
         axes = (("x", panel.x), ("y", panel.y), ("y2", panel.y2))

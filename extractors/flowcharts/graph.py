@@ -1,0 +1,131 @@
+"""Puts a page's places and links together as a graph, and says how far it can be trusted."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from extractors.flowcharts.ink import sort_ink
+from extractors.flowcharts.links import Link, Links, follow
+from extractors.flowcharts.naming import Names, name
+from extractors.flowcharts.places import Place, Places, find_places, holds
+from extractors.flowcharts.wires import wire_up
+from extractors.flowcharts.wording import spell
+from extractors.page import Page
+from storage.records.geometry import Box
+from storage.records.reading import Edge, Graph, Group, Node, Reading, Status
+
+MAX_SHAPES, MAX_TEXTS = 2500, 600
+"""A page with more is no diagram that a person would follow."""
+MIN_PLAIN_EDGES = 3
+"""A graph with no arrow between named nodes needs this many edges, and no loose line."""
+MIN_SHARE = 0.25
+"""Of a diagram's texts, at least this share is in its boxes or names its parts. In an annotated chart it is less."""
+DECIMALS = 2
+
+REASONS = {
+    "no_text": "The graphic has no text to name its boxes.",
+    "too_crowded": "The graphic has too many shapes or texts to be followed as a flowchart.",
+    "no_edges": "No connector clearly joins two nodes.",
+    "not_a_diagram": "The few connectors look like notes on another kind of picture.",
+    "unread_text": "The text of a node could not be read, so it is left out with its edges.",
+    "loose_connector": "A line or arrow does not clearly join two nodes.",
+    "unplaced_label": "A text beside an edge could not be given to one edge.",
+    "unexplained_shape": "The graphic shows a shape or picture that is no part of the graph.",
+}
+
+
+def read_flowchart(page: Page) -> Reading:
+    """Only edges that are certain are given. The status is `read` if nothing else is on the page."""
+    if not page.texts:
+        return _reading("abstained", "no_text", page)
+    if len(page.shapes) > MAX_SHAPES or len(page.texts) > MAX_TEXTS:
+        return _reading("abstained", "too_crowded", page)
+    ink = sort_ink(page)
+    wiring = wire_up(ink)
+    found = find_places(wiring, ink.texts, ink.em)
+    followed = follow(wiring.wires, found, ink.em)
+    if not followed.links:
+        return _reading("abstained", "no_edges", page)
+    linked = {place for link in followed.links for place in (link.source, link.target)}
+    texts = [place for place in found.places if place not in linked and _is_wording(place, followed.links)]
+    nodes = [p for p in found.places if p in linked or (p.kind in ("box", "group") and p not in texts)]
+    names = name(texts, nodes, followed.links, followed.loose, ink.em)
+    links = [link for link in followed.links if link.source.legible and link.target.legible]
+    if not _is_diagram(links, nodes, names, followed, page):
+        return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
+    reason = _shortfall(found, followed, nodes, names)
+    graph = _graph([node for node in nodes if node.legible], links, names, complete=reason is None)
+    return _reading("partial" if reason else "read", reason, page, graph)
+
+
+def _reading(status: Status, reason: str | None, page: Page, graph: Graph | None = None) -> Reading:
+    return Reading(status, reason, graph=graph, detail=reason and REASONS[reason], size=page.size)
+
+
+def _is_wording(place: Place, links: Sequence[Link]) -> bool:
+    """Bare text, or a label on a patch of colour that an edge runs through."""
+    patch = place.kind == "box" and not place.stroked
+    return place.kind == "text" or (patch and any(place.area.intersects(link.course) for link in links))
+
+
+def _is_diagram(links: Sequence[Link], nodes: Sequence[Place], names: Names, followed: Links, page: Page) -> bool:
+    def is_named(place: Place) -> bool:
+        return bool(place.texts) or place in names.captions
+
+    arrows = [
+        link
+        for link in links
+        if link.directed and link.source is not link.target and is_named(link.source) and is_named(link.target)
+    ]
+    if not arrows:
+        return len(links) >= MIN_PLAIN_EDGES and not followed.loose
+    boxed = [link for link in arrows if link.source.kind == link.target.kind == "box"]
+    used = sum(len(place.texts) for place in {*nodes, *names.labels.values(), *names.captions.values()})
+    if len(boxed) >= MIN_PLAIN_EDGES:
+        return True
+    return used >= MIN_SHARE * len(page.texts) and (bool(boxed) or len(links) > 1 or not followed.loose)
+
+
+def _shortfall(found: Places, followed: Links, nodes: Sequence[Place], names: Names) -> str | None:
+    if not all(node.legible for node in nodes):
+        return "unread_text"
+    if followed.loose:
+        return "loose_connector"
+    if names.strays:
+        return "unplaced_label"
+    unused = [place for place in found.places if place.kind in ("shape", "picture") and place not in nodes]
+    if unused or found.clutter or len(followed.dots) < len(found.dots):
+        return "unexplained_shape"
+    return None
+
+
+def _bounds(place: Place) -> Box:
+    left, top, right, bottom = (round(side, DECIMALS) for side in place.area.bounds)
+    return left, top, right, bottom
+
+
+def _graph(places: Sequence[Place], links: Sequence[Link], names: Names, *, complete: bool) -> Graph:
+    places = sorted(places, key=lambda place: _bounds(place)[1::-1])
+    frames = [place for place in places if place.kind == "group"]
+    plain = [place for place in places if place.kind != "group"]
+    ids = {place: f"{letter}{n}" for letter, part in (("n", plain), ("g", frames)) for n, place in enumerate(part, 1)}
+
+    def group_of(place: Place) -> str | None:
+        around = [frame for frame in frames if holds(frame, place)]
+        return ids[min(around, key=lambda frame: frame.area.area)] if around else None
+
+    def words(place: Place) -> str:
+        return spell(names.captions.get(place, place).texts)
+
+    edges: dict[tuple[str, str, str | None, bool], Edge] = {}
+    for link in links:
+        label = words(names.labels[link]) if link in names.labels else None
+        path = tuple((x, y) for x, y in shapely.get_coordinates(link.course).round(DECIMALS).tolist())
+        key = ids[link.source], ids[link.target], label, link.directed
+        edges.setdefault(key, Edge(*key, path))
+    return Graph(
+        tuple(Node(ids[place], words(place), _bounds(place), group_of(place)) for place in plain),
+        tuple(edges.values()),
+        tuple(Group(ids[frame], words(frame) or None, _bounds(frame), group_of(frame)) for frame in frames),
+        complete,
+    )

@@ -1,0 +1,112 @@
+"""Says what each end of a wire meets: a place, other wires, or nothing that is certain."""
+
+from collections.abc import Sequence
+
+import shapely
+from msgspec import Struct
+from shapely import LineString
+
+from extractors.flowcharts.places import Place, Places, holds
+from extractors.flowcharts.plane import moved
+from extractors.flowcharts.wires import End, Wire
+from extractors.page import boxes
+
+TOUCH = 0.3
+"""Ems. An end this near to an outline is on it, whichever way it points."""
+REACH = 1.5
+"""Ems that an end may stop short of what it points at."""
+TEXT_MARGIN = 0.3
+"""Ems around a bare text within which an end must aim."""
+TIE = 0.08
+"""Ems. Two places whose distances differ by less are equally near."""
+JOINT = 0.08
+"""Ems between an end and the edge of a wire that it joins."""
+CENTRAL = 0.25
+"""How far from a box's centre a line that aims at it ends, in the box's shorter side."""
+
+
+class Landing(Struct, frozen=True):
+    place: Place | None = None
+    wires: tuple[Wire, ...] = ()
+
+
+class Surroundings:
+    def __init__(self, found: Places, wires: Sequence[Wire], em: float) -> None:
+        self._places, self._wires, self._em = found.places, wires, em
+        self._place_tree = shapely.STRtree([place.area for place in found.places])
+        self._wire_tree = shapely.STRtree([wire.course for wire in wires])
+        self._clutter = shapely.STRtree(found.clutter)
+        self._dots = shapely.STRtree(found.dots)
+
+    def dots_at(self, end: End) -> list[int]:
+        return sorted(self._dots.query(shapely.Point(end.point), "dwithin", TOUCH * self._em).tolist())
+
+    def land(self, wire: Wire, end: End) -> Landing:
+        point = shapely.Point(end.point)
+        near = self._place_tree.query(point, "dwithin", (REACH + TEXT_MARGIN) * self._em)
+        places = [self._places[index] for index in sorted(near) if self._may_end_at(wire, self._places[index])]
+        touched = [(gap, place) for place in places if (gap := self._touch(wire, end, place)) is not None]
+        aimed = [(gap, place) for place in places if (gap := self._aim(wire, end, place)) is not None]
+        if touched:
+            return Landing(self._nearest(touched, [place for _, place in aimed]))
+        joined = self._joined(wire, end)
+        # Connectors that fan out from one point short of a box do not join each other.
+        fanned = all(
+            any(point.distance(shapely.Point(other.point)) <= TOUCH * self._em for other in one.ends)
+            for one in joined
+        )
+        if joined and not (fanned and aimed):
+            return Landing(wires=joined)
+        if not aimed:
+            return Landing()
+        ray = LineString([end.point, moved(end.point, end.direction, min(gap for gap, _ in aimed))])
+        blocked = len(self._clutter.query(ray, "dwithin", TIE * self._em))
+        return Landing(None if blocked else self._nearest(aimed, []))
+
+    def _may_end_at(self, wire: Wire, place: Place) -> bool:
+        """A wire within a frame does not end at the frame."""
+        return place.kind == "text" or not place.area.buffer(TOUCH * self._em, 2).contains(wire.course)
+
+    def _touch(self, wire: Wire, end: End, place: Place) -> float | None:
+        if place.kind == "text":
+            return None
+        point = shapely.Point(end.point)
+        gap = place.area.exterior.distance(point)
+        if gap <= TOUCH * self._em + (min(wire.width, self._em) if end.pointed else 0):
+            return gap
+        if place.kind == "group" or not place.area.contains(point):
+            return None
+        span = place.area.bounds
+        central = point.distance(place.area.centroid) <= CENTRAL * min(boxes.extent(span, d) for d in (0, 1))
+        covered = place.opaque and place.order > wire.order
+        return gap if place.kind == "box" or covered or (central and place.kind == "shape") else None
+
+    def _aim(self, wire: Wire, end: End, place: Place) -> float | None:
+        reach = min(REACH * self._em, max(wire.course.length, self._em))
+        point, ray = shapely.Point(end.point), LineString([end.point, moved(end.point, end.direction, reach)])
+        if place.kind == "text":
+            # A label lies beside its wire; a node lies ahead of it.
+            ahead = place.area.distance(point) <= place.area.distance(wire.course) + TIE * self._em
+            if not ahead or place.area.intersects(wire.course) or place.area.distance(ray) > TEXT_MARGIN * self._em:
+                return None
+            return place.area.distance(point)
+        if place.area.contains(point) or not place.area.intersects(ray):
+            return None
+        return point.distance(place.area.intersection(ray))
+
+    def _nearest(self, found: list[tuple[float, Place]], aimed: list[Place]) -> Place | None:
+        least = min(gap for gap, _ in found)
+        tied = [place for gap, place in found if gap <= least + TIE * self._em]
+        tied = [place for place in tied if not any(holds(place, other) for other in tied)]
+        if len(tied) > 1:
+            tied = [place for place in tied if place in aimed]
+        return tied[0] if len(tied) == 1 else None
+
+    def _joined(self, wire: Wire, end: End) -> tuple[Wire, ...]:
+        dots = [self._dots.geometries[index] for index in self.dots_at(end)]
+        spot = shapely.union_all([shapely.Point(end.point), *dots])
+        near = [self._wires[index] for index in sorted(self._wire_tree.query(spot, "dwithin", self._em))]
+        slack = JOINT * self._em + (wire.width if end.pointed else wire.width / 2)
+        return tuple(
+            other for other in near if other is not wire and other.course.distance(spot) <= slack + other.width / 2
+        )

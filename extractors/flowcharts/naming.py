@@ -1,0 +1,110 @@
+"""Gives the text outside the boxes to what it names: an edge, a picture or shape, or a group."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from extractors.flowcharts.links import Link
+from extractors.flowcharts.places import Place, holds
+from extractors.flowcharts.wires import Wire
+from extractors.page import boxes
+
+LABEL_GAP = 0.9
+"""Ems between a label and its edge."""
+STRAY_GAP = 1.6
+"""Ems. A text this near to an edge may be its label, so the graph is incomplete while it names nothing."""
+CLEARER, MARGIN = 1.6, 0.25
+"""A text names the nearest thing if the next is this many times as far, and this many ems more."""
+CAPTION_GAP = 1.2
+"""Ems between a picture or shape and its caption."""
+DOT_SIZE = 2.5
+"""Ems. A shape this small may have its name on any side; a larger one has it centred above or below."""
+CENTRED = 0.8
+"""Ems between the middles of a caption and its picture."""
+TITLE_GAP = 1.6
+"""Ems between a group's title and the top or bottom of its frame."""
+
+
+class Names(Struct, frozen=True):
+    labels: dict[Link, Place]
+    captions: dict[Place, Place]
+    """For pictures, shapes and groups."""
+    strays: list[Place]
+    """Texts beside an edge that could not be given to it."""
+
+
+def _clearly(near: float, far: float, em: float) -> bool:
+    return far >= CLEARER * near + MARGIN * em
+
+
+def name(texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], loose: Sequence[Wire], em: float) -> Names:
+    names = Names({}, {}, [])
+    for node in nodes:
+        if node.kind in ("shape", "picture") and (caption := _caption(node, texts, nodes, links, em)):
+            names.captions[node] = caption
+    texts = [text for text in texts if text not in names.captions.values()]
+    claims: dict[Link, list[Place]] = {}
+    for text in texts:
+        for link in _labelled(text, texts, nodes, links, loose, em):
+            claims.setdefault(link, []).append(text)
+    names.labels.update({link: found[0] for link, found in claims.items() if len(found) == 1 and found[0].legible})
+    groups = [node for node in nodes if node.kind == "group"]
+    for group in groups:
+        inner = [t for t in texts if next((g for g in groups if holds(g, t)), None) is group]
+        titles = [t for t in inner if _heads_frame(t, group, em) and not any(t in c for c in claims.values())]
+        if len(titles) == 1 and titles[0].legible:
+            names.captions[group] = titles[0]
+    given = {*names.labels.values(), *names.captions.values()}
+    names.strays.extend(
+        text
+        for text in texts
+        if text not in given and any(text.area.distance(link.course) <= STRAY_GAP * em for link in links)
+    )
+    return names
+
+
+def _heads_frame(text: Place, group: Place, em: float) -> bool:
+    inner, outer = text.area.bounds, group.area.bounds
+    return min(inner[1] - outer[1], outer[3] - inner[3]) <= TITLE_GAP * em
+
+
+def _caption(node: Place, texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], em: float) -> Place | None:
+    span = node.area.bounds
+    small = boxes.longest_side(span) <= DOT_SIZE * em
+    found = []
+    for text in texts:
+        gap = node.area.distance(text.area)
+        centred = abs(boxes.centre(text.area.bounds)[0] - boxes.centre(span)[0]) <= CENTRED * em
+        if gap > CAPTION_GAP * em or not (small or centred):
+            continue
+        rivals = [other.area.distance(text.area) for other in nodes if other is not node and other.kind != "group"]
+        beside = not centred and any(
+            node not in (link.source, link.target) and link.course.distance(text.area) < gap for link in links
+        )
+        if all(_clearly(gap, rival, em) for rival in rivals) and not beside:
+            found.append(text)
+    return found[0] if len(found) == 1 and found[0].legible else None
+
+
+def _labelled(
+    text: Place, texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], loose: Sequence[Wire], em: float
+) -> list[Link]:
+    """The edge that the text labels, or the two of a two-headed arrow."""
+    gaps = {link: text.area.distance(link.course) for link in links}
+    least = min(gaps.values())
+    if least > LABEL_GAP * em or any(text.area.distance(wire.course) < least for wire in loose if wire.order not in {link.order for link in links}):
+        return []
+    near = [link for link, gap in gaps.items() if not _clearly(least, gap, em) or gap <= LABEL_GAP * em]
+    # TikZ, Graphviz and draw.io paint a label straight after its edge.
+    last = max((link.order for link in links if link.order < text.order), default=None)
+    between = last is None or any(last < other.order < text.order for other in (*texts, *nodes))
+    painted = [] if between else [link for link in near if link.order == last]
+    if painted and _is_one(painted):
+        return painted
+    near = [link for link in near if not _clearly(least, gaps[link], em)]
+    boxed = any(node.kind != "group" and node.area.distance(text.area) < least for node in nodes)
+    return near if _is_one(near) and not boxed else []
+
+
+def _is_one(links: Sequence[Link]) -> bool:
+    return all(link.course.equals(links[0].course) for link in links)

@@ -1,0 +1,214 @@
+"""Finds what a connector can end at: boxes, groups, pictures, unnamed shapes and bare text."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import shapely
+from msgspec import Struct
+from shapely import Polygon
+
+from extractors.flowcharts.ink import Outline
+from extractors.flowcharts.plane import clusters
+from extractors.flowcharts.wires import Wire, Wiring
+from extractors.flowcharts.wording import Block, area_of, blocks_of
+from extractors.page import Text, boxes
+from extractors.page.model import UNKNOWN
+
+Kind = Literal["box", "group", "shape", "picture", "text"]
+
+SAME_BOX = 0.55
+"""Outlines that share this much of the larger one and hold the same text are one box: a shadow, a double line."""
+INSIDE = 0.9
+"""The share of an outline that lies within the one that holds it."""
+TEXT_INSIDE = 0.5
+"""The share of a text that lies within its box. Some overflow it."""
+SMALLEST = 0.7
+"""Ems. A smaller shape is a dot or a letter, and no node."""
+FLUSH = 0.2
+"""Ems between the sides of two compartments of one box."""
+CLUTTER = 0.3
+"""Ems. An unnamed shape that is nearer to another is a part of a drawing."""
+LETTER_SIZE, LETTER_GAP = 1.4, 0.7
+"""Ems. Filled ink that is this small and this near to a text may be more of it."""
+ARTWORK = 6
+"""A box that holds more shapes than this, and several texts, is a frame around a drawing."""
+
+
+class Place(Struct, eq=False):
+    kind: Kind
+    area: Polygon
+    order: int
+    texts: list[Text]
+    stroked: bool = False
+    opaque: bool = False
+    legible: bool = True
+    """False if a part of its text could not be read."""
+
+
+class Places(Struct, frozen=True):
+    places: list[Place]
+    dots: list[Polygon]
+    """Outlines too small for a node, outside all nodes: junctions, line caps, stray marks."""
+    clutter: list[Polygon]
+    """Larger ones that are no node by themselves."""
+
+
+def _visible(texts: Sequence[Text], outlines: Sequence[Outline]) -> list[Text]:
+    covers = [outline for outline in outlines if outline.opaque]
+    tree = shapely.STRtree([cover.area for cover in covers])
+    return [
+        text
+        for text in texts
+        if all(covers[index].order <= text.order for index in tree.query(area_of(text), "within"))
+    ]
+
+
+def _merged(outlines: Sequence[Outline], texts: Sequence[Text]) -> list[Place]:
+    """One place for each box, however many outlines draw it, with all the text within it. Smallest first."""
+    areas = [outline.area for outline in outlines]
+    words = [area_of(text) for text in texts]
+    held: list[set[int]] = [set() for _ in areas]
+    tree = shapely.STRtree(areas)
+    for index, word in enumerate(words):
+        for found in tree.query(word.centroid, "within"):
+            if areas[found].intersection(word).area >= TEXT_INSIDE * word.area:
+                held[found].add(index)
+    links = []
+    for a, b in tree.query(tree.geometries).T.tolist() if areas else ():
+        small, large = sorted((areas[a].area, areas[b].area))
+        under = outlines[a].order <= outlines[b].order and outlines[b].opaque and held[a] < held[b]
+        alike = a != b and small >= SAME_BOX * large and (held[a] == held[b] or under)
+        if alike and areas[a].intersection(areas[b]).area >= SAME_BOX * large:
+            links.append((a, b))
+    places = []
+    for found in clusters(len(areas), links):
+        parts = [outlines[index] for index in found]
+        drawn = [part for part in parts if not part.picture]
+        inner = [texts[index] for index in sorted(set().union(*(held[index] for index in found)))]
+        kind: Kind = "box" if inner else "shape" if drawn else "picture"
+        area = _union([part.area for part in drawn or parts])
+        stroked, opaque = any(part.stroked for part in parts), any(part.opaque for part in parts)
+        places.append(Place(kind, area, max(part.order for part in parts), inner, stroked, opaque))
+    return sorted(places, key=lambda place: place.area.area)
+
+
+def _union(areas: Sequence[Polygon]) -> Polygon:
+    whole = areas[0] if len(areas) == 1 else shapely.union_all(areas)
+    outer = whole if isinstance(whole, Polygon) else whole.convex_hull
+    assert isinstance(outer, Polygon)
+    return Polygon(outer.exterior)
+
+
+def holds(outer: Place, inner: Place) -> bool:
+    return (
+        outer.area.area > inner.area.area
+        and boxes.meets(outer.area.bounds, inner.area.bounds)
+        and outer.area.intersection(inner.area).area >= INSIDE * inner.area.area
+    )
+
+
+def _stacked(named: list[Place], wires: Sequence[Wire], em: float) -> list[Place]:
+    """Joins the compartments of a box, unless a connector picks one of them out from the side."""
+    slack, spans = FLUSH * em, [place.area.bounds for place in named]
+    square = [place.area.area >= INSIDE * boxes.area(span) for place, span in zip(named, spans, strict=True)]
+    links = [
+        (i, j)
+        for i, a in enumerate(spans)
+        for j, b in enumerate(spans[:i])
+        if boxes.same_span(a, b, 0, slack) and boxes.meets(a, b, slack / 2) and square[i] and square[j]
+    ]
+    places = []
+    for found in clusters(len(named), links):
+        parts, span = [named[index] for index in found], boxes.union(spans[index] for index in found)
+        sides = (span[0] - em, span[1] + slack, span[2] + em, span[3] - slack)
+        if len(parts) == 1 or any(
+            boxes.holds(sides, end.point) and abs(end.direction[0]) > abs(end.direction[1])
+            for wire in wires
+            if not boxes.contains(span, wire.course.bounds, slack)
+            for end in wire.ends
+        ):
+            places += parts
+            continue
+        texts = list(dict.fromkeys(text for part in parts for text in part.texts))
+        order = max(part.order for part in parts)
+        places.append(Place("box", shapely.box(*span), order, texts, parts[0].stroked, parts[0].opaque))
+    return sorted(places, key=lambda place: place.area.area)
+
+
+def _is_frame(place: Place, others: Sequence[Place], wires: Sequence[Wire]) -> bool:
+    inner = [other for other in others if holds(place, other)]
+    if any(other.texts and (other.stroked or len(other.texts) < len(place.texts)) for other in inner):
+        return True
+    if len(place.texts) < 2 or len(blocks_of(place.texts)) < 2:
+        return False
+    arrows = (wire for wire in wires if any(end.pointed for end in wire.ends))
+    return len(inner) > ARTWORK or any(place.area.contains(wire.course) for wire in arrows)
+
+
+def find_places(wiring: Wiring, texts: Sequence[Text], em: float) -> Places:
+    texts = _visible(texts, wiring.outlines)
+    merged = _merged(wiring.outlines, texts)
+    named = _stacked([place for place in merged if place.texts], wiring.wires, em)
+    unnamed = [place for place in merged if not place.texts]
+    taken: set[Text] = set()
+    for place in [place for place in named if _is_frame(place, named + unnamed, wiring.wires)]:
+        place.kind = "group"
+    # Where boxes overlap, a text belongs to the one that was painted last before it.
+    for place in sorted(named, key=lambda place: -place.order):
+        place.texts = [text for text in place.texts if text not in taken and place.kind == "box"]
+        taken.update(place.texts)
+    named = [place for place in named if place.texts or place.kind == "group"]
+    free = [_bare(block) for block in blocks_of([text for text in texts if text not in taken])]
+    solid = [place for place in named if place.kind == "box"]
+    _mark_illegible(solid + free, unnamed, wiring.wires, em)
+    dots, clutter, shapes = _sort_unnamed(unnamed, solid, em)
+    return Places(named + shapes + free, dots, clutter)
+
+
+def _bare(block: Block) -> Place:
+    return Place("text", block.area, block.order, list(block.texts))
+
+
+def _mark_illegible(worded: Sequence[Place], unnamed: Sequence[Place], wires: Sequence[Wire], em: float) -> None:
+    """Letters left as outlines, fraction bars and drawn underscores are parts of a text that it does not spell."""
+    letters = [
+        place.area
+        for place in unnamed
+        if not place.stroked and boxes.longest_side(place.area.bounds) <= LETTER_SIZE * em
+    ]
+    tree = shapely.STRtree(letters)
+    rules = [wire.course.bounds for wire in wires if not any(end.pointed for end in wire.ends)]
+    rules = [rule for rule in rules if boxes.extent(rule, 1) <= FLUSH * em]
+    for place in worded:
+        span = boxes.union(text.box for text in place.texts)
+        near = tree.query(shapely.box(*span), "dwithin", LETTER_GAP * em)
+        place.legible = not (
+            any(UNKNOWN in text.text for text in place.texts)
+            or any(place.kind == "text" or place.area.intersects(letters[index]) for index in near)
+            or any(boxes.contains(span, rule, FLUSH * em) and not _divides(rule, place, em) for rule in rules)
+        )
+
+
+def _divides(rule: tuple[float, float, float, float], place: Place, em: float) -> bool:
+    return place.kind == "box" and boxes.same_span(rule, place.area.bounds, 0, FLUSH * em / 2)
+
+
+def _sort_unnamed(
+    unnamed: Sequence[Place], solid: Sequence[Place], em: float
+) -> tuple[list[Polygon], list[Polygon], list[Place]]:
+    """Dots, clutter and the shapes that stand alone. What lies within a node is a part of it."""
+    everything = [*unnamed, *solid]
+    tree = shapely.STRtree([place.area for place in everything])
+    dots, clutter, shapes = [], [], []
+    for place in unnamed:
+        near = [everything[index] for index in tree.query(place.area, "dwithin", CLUTTER * em)]
+        near = [other for other in near if other is not place]
+        if any(holds(other, place) for other in near):
+            continue
+        if boxes.longest_side(place.area.bounds) < SMALLEST * em:
+            dots.append(place.area)
+        elif all(holds(place, other) for other in near) and place.area.area >= SAME_BOX * place.area.convex_hull.area:
+            shapes.append(place)
+        else:
+            clutter.append(place.area)
+    return dots, clutter, shapes

@@ -1,0 +1,127 @@
+"""Gives each line the arrowheads that belong to it."""
+
+from collections.abc import Sequence
+from math import dist
+
+import shapely
+from msgspec import Struct
+from shapely import LineString
+
+from extractors.flowcharts.heads import OFF_AXIS, Head, misfit
+from extractors.flowcharts.ink import Ink, Line, Mark, Outline
+from extractors.flowcharts.plane import distinct, heading, offset
+from extractors.page import Point, boxes
+
+AIM = 0.15
+"""Ems of a line's end that give its direction."""
+RIVAL = 0.06
+"""A head also serves the lines that suit it within this much of the best, as when connectors overlap."""
+ALONG = 0.97
+"""The cosine between a head in the middle of a line and the line."""
+TWICE = 0.3
+"""Points between the vertices of one line that was painted twice."""
+
+
+class End(Struct, frozen=True):
+    point: Point
+    """The tip, if there is a head."""
+    direction: Point
+    """Outwards."""
+    pointed: bool
+
+
+class Wire(Struct, frozen=True, eq=False):
+    order: int
+    course: LineString
+    width: float
+    ends: tuple[End, End]
+
+
+class Wiring(Struct, frozen=True):
+    wires: list[Wire]
+    outlines: list[Outline]
+    """Those of the ink, and the closed marks that were no heads."""
+
+
+def _bare_end(points: Sequence[Point], em: float) -> End:
+    """The end at the first point."""
+    inner = next((point for point in points if dist(point, points[0]) >= AIM * em), points[1])
+    return End(points[0], heading(inner, points[0]), pointed=False)
+
+
+def _once(lines: Sequence[Line]) -> list[Line]:
+    found = {tuple((round(x / TWICE), round(y / TWICE)) for x, y in line.points): line for line in lines}
+    return list(found.values())
+
+
+def _claims(lines: list[Line], marks: list[Mark], em: float) -> tuple[dict[tuple[Line, int], Head], set[Mark]]:
+    """The head at each end of a line, where 0 is its start, and the marks that these are."""
+    ends = [(line, side, _bare_end(line.points[:: 1 - 2 * side], em)) for line in lines for side in (0, 1)]
+    tree = shapely.STRtree([shapely.Point(end.point) for _, _, end in ends])
+    heads: dict[tuple[Line, int], Head] = {}
+    used = set()
+    for mark in marks:
+        fits = []
+        for index in sorted(tree.query(shapely.box(*mark.box), "dwithin", boxes.longest_side(mark.box))):
+            line, side, end = ends[index]
+            for head in mark.heads if line not in mark.otherwise else ():
+                if (error := misfit(head, end.point, end.direction, line.width)) is not None:
+                    fits.append((error, abs(mark.order - line.order), line, side, head))
+        if not fits:
+            continue
+        used.add(mark)
+        # Where heads crowd, a line's own is the one that was painted with it.
+        least, _, _, _, best = min(fits, key=lambda fit: (fit[1] > 2, fit[0]))
+        for error, _, line, side, head in fits:
+            known = heads.get((line, side))
+            farther = known is None or offset(known.tip, known.direction, head.tip)[0] > 0
+            if head is best and abs(error - least) <= RIVAL and farther:
+                heads[line, side] = head
+    return heads, used
+
+
+def wire_up(ink: Ink) -> Wiring:
+    lines = _once(ink.lines)
+    # A short elbow looks like an open head, so it is tried as both.
+    elbows = [line for mark in ink.marks for line in mark.otherwise if isinstance(line, Line)]
+    _, used = _claims(lines + elbows, ink.marks, ink.em)
+    spare = [mark for mark in ink.marks if mark not in used]
+    lines += [line for mark in spare for line in mark.otherwise if isinstance(line, Line)]
+    heads, used = _claims(lines, [mark for mark in ink.marks if mark in used], ink.em)
+    wires = {line: _wire(line, heads.get((line, 0)), heads.get((line, 1)), ink.em) for line in lines}
+    outlines = list(ink.outlines)
+    for mark in ink.marks:
+        if mark not in used and not _direct_midway(mark, wires):
+            outlines += [outline for outline in mark.otherwise if isinstance(outline, Outline)]
+    return Wiring(list(wires.values()), outlines)
+
+
+def _wire(line: Line, first: Head | None, last: Head | None, em: float) -> Wire:
+    start, end = (
+        End(head.tip, head.direction, pointed=True) if head else _bare_end(points, em)
+        for head, points in ((first, line.points), (last, line.points[::-1]))
+    )
+    return Wire(line.order, LineString(distinct([start.point, *line.points, end.point])), line.width, (start, end))
+
+
+def _direct_midway(mark: Mark, wires: dict[Line, Wire]) -> bool:
+    """A head in the middle of a plain line points to one of its ends."""
+    for line, wire in wires.items():
+        if any(end.pointed for end in wire.ends) or line in mark.otherwise:
+            continue
+        if not boxes.meets(wire.course.bounds, mark.box):
+            continue
+        for head in mark.heads:
+            axis = shapely.points([head.base, head.tip])
+            if shapely.distance(axis, wire.course).max() > OFF_AXIS * head.width / 2:
+                continue
+            base, tip = shapely.line_locate_point(wire.course, axis)
+            if abs(tip - base) < ALONG * dist(head.base, head.tip):
+                continue
+            start, end = (End(e.point, e.direction, (tip > base) == bool(i)) for i, e in enumerate(wire.ends))
+            wires[line] = Wire(wire.order, wire.course, wire.width, (start, end))
+            for part in mark.otherwise:
+                if isinstance(part, Line):
+                    wires.pop(part, None)
+            return True
+    return False

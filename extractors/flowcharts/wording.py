@@ -1,0 +1,103 @@
+"""Joins runs of text into blocks, and spells them in reading order."""
+
+from collections.abc import Sequence
+from math import cos, radians, sin
+
+import shapely
+from msgspec import Struct
+from shapely import Polygon
+
+from extractors.flowcharts.plane import clusters, moved, offset
+from extractors.page import Point, Text, boxes
+from extractors.page.runs import DIGIT_HEIGHT
+
+SAME_LINE = 0.55
+"""Ems. Runs that are nearer than this across their direction share a line."""
+LINE_STEP = 1.55
+"""Ems. Lines that are farther apart belong to separate blocks."""
+PIECE_GAP = 0.5
+"""Ems between two runs of one line."""
+ALIGNED = 0.5
+"""Ems between the starts, middles or ends of the lines of a block."""
+SPACE = 0.16
+"""Ems. A narrower gap between two runs lies within a word."""
+SCRIPT_SIZE, SCRIPT_SHIFT = 0.92, 0.15
+"""A run that is this much smaller than its line, and this many ems off it, is raised or lowered."""
+
+
+class Block(Struct, frozen=True, eq=False):
+    texts: tuple[Text, ...]
+    area: Polygon
+
+    @property
+    def order(self) -> int:
+        return min(text.order for text in self.texts)
+
+
+def _direction(text: Text) -> Point:
+    return cos(radians(text.angle)), -sin(radians(text.angle))
+
+
+def area_of(text: Text) -> Polygon:
+    """Follows a sloping text, as its box does not."""
+    dx, dy = _direction(text)
+    half = DIGIT_HEIGHT * text.size / 2
+    corners = ((text.start, half), (text.end, half), (text.end, -half), (text.start, -half))
+    return Polygon([moved(point, (-dy, dx), side) for point, side in corners])
+
+
+def _belong_together(a: Text, b: Text) -> bool:
+    if a.angle != b.angle:
+        return False
+    em, direction = max(a.size, b.size), _direction(a)
+    start, down = offset(a.start, direction, b.start)
+    end, length = offset(a.end, direction, b.end)[0], offset(a.start, direction, a.end)[0]
+    if abs(down) <= SAME_LINE * em:
+        return max(start - length, -length - end) <= PIECE_GAP * em
+    return abs(down) <= LINE_STEP * em and min(abs(start), abs(end), abs(start + end) / 2) <= ALIGNED * em
+
+
+def block_of(texts: Sequence[Text]) -> Block:
+    return Block(tuple(texts), shapely.multipolygons([area_of(text) for text in texts]).envelope if len(texts) > 1 else area_of(texts[0]))
+
+
+def blocks_of(texts: Sequence[Text]) -> list[Block]:
+    links = [
+        (i, j)
+        for i, a in enumerate(texts)
+        for j, b in enumerate(texts[:i])
+        if boxes.meets(a.box, b.box, max(a.size, b.size)) and _belong_together(a, b)
+    ]
+    return [block_of([texts[index] for index in found]) for found in clusters(len(texts), links)]
+
+
+def spell(texts: Sequence[Text]) -> str:
+    if not texts:
+        return ""
+    main = max(texts, key=lambda text: len(text.text))
+    origin, direction = main.start, _direction(main)
+    lines: list[list[Text]] = []
+    level = 0.0
+    for text in sorted(texts, key=lambda text: offset(origin, direction, text.start)[1]):
+        down = offset(origin, direction, text.start)[1]
+        if not lines or down - level > SAME_LINE * max(text.size, lines[-1][-1].size):
+            lines.append([])
+        lines[-1].append(text)
+        level = down
+    return " ".join(
+        _spell_line(sorted(line, key=lambda text: offset(origin, direction, text.start)[0])) for line in lines
+    )
+
+
+def _spell_line(line: list[Text]) -> str:
+    spelled, base = line[0].text, line[0]
+    for last, text in zip(line, line[1:], strict=False):
+        gap = offset(last.end, _direction(last), text.start)[0]
+        down = offset(base.end, _direction(base), text.start)[1]
+        if gap > SPACE * base.size:
+            spelled, base = f"{spelled} {text.text}", text
+        elif text.size < SCRIPT_SIZE * base.size and abs(down) > SCRIPT_SHIFT * base.size:
+            spelled += ("_" if down > 0 else "^") + text.text
+        else:
+            spelled, base = spelled + text.text, text
+    return spelled
