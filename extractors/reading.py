@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from extractors.charts import Layout, lay_out, read_chart
-from extractors.page import load_page
+from extractors.flowcharts import read_flowchart
+from extractors.page import Page, load_page
 from storage.records.failures import Refusal
 from storage.records.geometry import PageView
 from storage.records.reading import Reading
@@ -14,15 +15,24 @@ def read_graphics(sources: Sequence[tuple[bytes, PageView]]) -> list[Reading]:
 
     A file that is damaged, too large or no chart gives a reading that abstains.
     """
-    layouts = [_lay_out(pdf, view) for pdf, view in sources]
-    return [_read(layout, layouts) if isinstance(layout, Layout) else layout for layout in layouts]
+    pages = [_load(pdf, view) for pdf, view in sources]
+    layouts = [_lay_out(page) if isinstance(page, Page) else page for page in pages]
+    charts = [_read(layout, layouts) if isinstance(layout, Layout) else layout for layout in layouts]
+    return [_or_flowchart(chart, page) for chart, page in zip(charts, pages, strict=True)]
 
 
-def _lay_out(pdf: bytes, view: PageView) -> Layout | Reading:
+def _load(pdf: bytes, view: PageView) -> Page | Reading:
     try:
-        return lay_out(load_page(pdf, view))
+        return load_page(pdf, view)
     except Refusal as refusal:
-        return Reading("abstained", refusal.problem.cause.value, detail=refusal.problem.message)
+        return _refused(refusal)
+
+
+def _lay_out(page: Page) -> Layout | Reading:
+    try:
+        return lay_out(page)
+    except Refusal as refusal:
+        return _refused(refusal)
     except (ArithmeticError, ValueError) as error:
         return _degenerate(error)
 
@@ -33,6 +43,18 @@ def _read(layout: Layout, layouts: Sequence[Layout | Reading]) -> Reading:
         return read_chart(layout, [legend for other in others for legend in other.legends])
     except (ArithmeticError, ValueError) as error:
         return _degenerate(error)
+
+
+def _or_flowchart(chart: Reading, page: Page | Reading) -> Reading:
+    """The chart's reading stands, with its reason, unless it has no series and the page gives a graph."""
+    if not isinstance(page, Page) or any(panel.series for panel in chart.panels):
+        return chart
+    flowchart = read_flowchart(page)
+    return flowchart if flowchart.graph else chart
+
+
+def _refused(refusal: Refusal) -> Reading:
+    return Reading("abstained", refusal.problem.cause.value, detail=refusal.problem.message)
 
 
 def _degenerate(error: Exception) -> Reading:

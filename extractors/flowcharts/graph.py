@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import shapely
+from shapely.errors import ShapelyError
 
 from extractors.flowcharts.ink import sort_ink
 from extractors.flowcharts.links import Link, Links, follow
@@ -25,6 +26,7 @@ DECIMALS = 2
 REASONS = {
     "no_text": "The graphic has no text to name its boxes.",
     "too_crowded": "The graphic has too many shapes or texts to be followed as a flowchart.",
+    "bad_geometry": "The geometry could not be measured.",
     "no_edges": "No connector clearly joins two nodes.",
     "not_a_diagram": "The few connectors look like notes on another kind of picture.",
     "unread_text": "The text of a node could not be read, so it is left out with its edges.",
@@ -40,6 +42,13 @@ def read_flowchart(page: Page) -> Reading:
         return _reading("abstained", "no_text", page)
     if len(page.shapes) > MAX_SHAPES or len(page.texts) > MAX_TEXTS:
         return _reading("abstained", "too_crowded", page)
+    try:
+        return _read(page)
+    except (ArithmeticError, ValueError, ShapelyError):
+        return _reading("abstained", "bad_geometry", page)
+
+
+def _read(page: Page) -> Reading:
     ink = sort_ink(page)
     wiring = wire_up(ink)
     found = find_places(wiring, ink.texts, ink.em)
@@ -49,7 +58,7 @@ def read_flowchart(page: Page) -> Reading:
     linked = {place for link in followed.links for place in (link.source, link.target)}
     texts = [place for place in found.places if place not in linked and _is_wording(place, followed.links)]
     nodes = [p for p in found.places if p in linked or (p.kind in ("box", "group") and p not in texts)]
-    names = name(texts, nodes, followed.links, followed.loose, ink.em)
+    names = name(texts, nodes, followed, ink.em)
     links = [link for link in followed.links if link.source.legible and link.target.legible]
     if not _is_diagram(links, nodes, names, followed, page):
         return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
@@ -68,14 +77,19 @@ def _is_wording(place: Place, links: Sequence[Link]) -> bool:
     return place.kind == "text" or (patch and any(place.area.intersects(link.course) for link in links))
 
 
-def _is_diagram(links: Sequence[Link], nodes: Sequence[Place], names: Names, followed: Links, page: Page) -> bool:
+def _is_diagram(
+    links: Sequence[Link], nodes: Sequence[Place], names: Names, followed: Links, page: Page
+) -> bool:
     def is_named(place: Place) -> bool:
         return bool(place.texts) or place in names.captions
 
     arrows = [
         link
         for link in links
-        if link.directed and link.source is not link.target and is_named(link.source) and is_named(link.target)
+        if link.directed
+        and link.source is not link.target
+        and is_named(link.source)
+        and is_named(link.target)
     ]
     if not arrows:
         return len(links) >= MIN_PLAIN_EDGES and not followed.loose
@@ -108,7 +122,11 @@ def _graph(places: Sequence[Place], links: Sequence[Link], names: Names, *, comp
     places = sorted(places, key=lambda place: _bounds(place)[1::-1])
     frames = [place for place in places if place.kind == "group"]
     plain = [place for place in places if place.kind != "group"]
-    ids = {place: f"{letter}{n}" for letter, part in (("n", plain), ("g", frames)) for n, place in enumerate(part, 1)}
+    ids = {
+        place: f"{letter}{n}"
+        for letter, part in (("n", plain), ("g", frames))
+        for n, place in enumerate(part, 1)
+    }
 
     def group_of(place: Place) -> str | None:
         around = [frame for frame in frames if holds(frame, place)]

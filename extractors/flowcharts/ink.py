@@ -139,7 +139,13 @@ def _add(shape: Shape, ink: Ink) -> None:
     if area is not None:
         plain = Outline(shape.order, area, shape.stroke is not None, _is_opaque(shape))
     small = boxes.longest_side(shape.box) <= max(HEAD_SIZE * ink.em, HEAD_WIDTHS * width)
-    if small and not worded and len(points) > 2 and not shape.rectangular and (heads := ways_to_point(points)):
+    if (
+        small
+        and not worded
+        and len(points) > 2
+        and not shape.rectangular
+        and (heads := ways_to_point(points))
+    ):
         ink.marks.append(Mark(shape.order, shape.box, heads, [plain]))
     elif isinstance(plain, Line):
         ink.lines.append(plain)
@@ -214,7 +220,10 @@ def _vee(a: Line, b: Line, em: float) -> Mark | None:
         return None
     for tip, barb in (a.points, a.points[::-1]):
         for other_tip, other_barb in (b.points, b.points[::-1]):
-            if dist(tip, other_tip) <= a.width / 2 and dot(heading(tip, barb), heading(tip, other_barb)) > -0.5:
+            if (
+                dist(tip, other_tip) <= a.width / 2
+                and dot(heading(tip, barb), heading(tip, other_barb)) > -0.5
+            ):
                 heads = [head for head in ways_to_point([barb, tip, other_barb]) if head.tip == tip]
                 return Mark(b.order, boxes.around([barb, tip, other_barb]), heads, [a, b]) if heads else None
     return None

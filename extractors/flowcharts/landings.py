@@ -44,7 +44,9 @@ class Surroundings:
     def land(self, wire: Wire, end: End) -> Landing:
         point = shapely.Point(end.point)
         near = self._place_tree.query(point, "dwithin", (REACH + TEXT_MARGIN) * self._em)
-        places = [self._places[index] for index in sorted(near) if self._may_end_at(wire, self._places[index])]
+        places = [
+            self._places[index] for index in sorted(near) if self._may_end_at(wire, self._places[index])
+        ]
         touched = [(gap, place) for place in places if (gap := self._touch(wire, end, place)) is not None]
         aimed = [(gap, place) for place in places if (gap := self._aim(wire, end, place)) is not None]
         if touched:
@@ -65,7 +67,10 @@ class Surroundings:
 
     def _may_end_at(self, wire: Wire, place: Place) -> bool:
         """A wire within a frame does not end at the frame."""
-        return place.kind == "text" or not place.area.buffer(TOUCH * self._em, 2).contains(wire.course)
+        if place.kind == "text":
+            # An ellipsis says that the wire goes on.
+            return any(char.isalnum() for text in place.texts for char in text.text)
+        return not place.area.buffer(TOUCH * self._em, 2).contains(wire.course)
 
     def _touch(self, wire: Wire, end: End, place: Place) -> float | None:
         if place.kind == "text":
@@ -87,7 +92,11 @@ class Surroundings:
         if place.kind == "text":
             # A label lies beside its wire; a node lies ahead of it.
             ahead = place.area.distance(point) <= place.area.distance(wire.course) + TIE * self._em
-            if not ahead or place.area.intersects(wire.course) or place.area.distance(ray) > TEXT_MARGIN * self._em:
+            if (
+                not ahead
+                or place.area.intersects(wire.course)
+                or place.area.distance(ray) > TEXT_MARGIN * self._em
+            ):
                 return None
             return place.area.distance(point)
         if place.area.contains(point) or not place.area.intersects(ray):
@@ -108,5 +117,7 @@ class Surroundings:
         near = [self._wires[index] for index in sorted(self._wire_tree.query(spot, "dwithin", self._em))]
         slack = JOINT * self._em + (wire.width if end.pointed else wire.width / 2)
         return tuple(
-            other for other in near if other is not wire and other.course.distance(spot) <= slack + other.width / 2
+            other
+            for other in near
+            if other is not wire and other.course.distance(spot) <= slack + other.width / 2
         )

@@ -30,6 +30,8 @@ class Links(Struct, frozen=True):
     links: list[Link]
     loose: list[Wire]
     """The wires that the links do not wholly explain."""
+    met: set[Place]
+    """All places that a wire ends at, also a loose one."""
     dots: set[int]
     """Indexes of the dots that are junctions or line caps."""
 
@@ -56,7 +58,8 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
     landings = {wire: [around.land(wire, end) for end in wire.ends] for wire in wires}
     number = {wire: index for index, wire in enumerate(wires)}
     joints = [(number[w], number[other]) for w in wires for landing in landings[w] for other in landing.wires]
-    result = Links([], [wire for wire in inner if any(end.pointed for end in wire.ends)], set())
+    met = {landing.place for pair in landings.values() for landing in pair if landing.place}
+    result = Links([], [wire for wire in inner if any(end.pointed for end in wire.ends)], met, set())
     for members in clusters(len(wires), joints):
         net = [wires[index] for index in members]
         links = _links(net, landings) if len(net) <= MAX_NET else []
@@ -102,7 +105,9 @@ def _links(net: list[Wire], landings: _Landings, *, alone: bool = False) -> list
         pairs = [(source, target) for source in sources for target in targets]
     else:
         return []
-    links = [link for source, target in pairs if (link := _link(source, target, net, landings, directed=True))]
+    links = [
+        link for source, target in pairs if (link := _link(source, target, net, landings, directed=True))
+    ]
     return links if len(links) == len(pairs) else []
 
 
@@ -119,14 +124,20 @@ def _plain(terminals: list[_Terminal], net: list[Wire], landings: _Landings) -> 
     return links[:1] if len(links) == 1 or not directed else []
 
 
-def _link(source: _Terminal, target: _Terminal, net: list[Wire], landings: _Landings, *, directed: bool) -> Link | None:
+def _link(
+    source: _Terminal, target: _Terminal, net: list[Wire], landings: _Landings, *, directed: bool
+) -> Link | None:
     """None if no way leads there without running against a head."""
-    queue: deque[tuple[Wire, Point, list[Point]]] = deque([(source.wire, source.wire.ends[source.side].point, [])])
+    queue: deque[tuple[Wire, Point, list[Point]]] = deque(
+        [(source.wire, source.wire.ends[source.side].point, [])]
+    )
     seen = {source.wire}
     while queue:
         wire, entry, behind = queue.popleft()
         if wire is target.wire:
-            points = _along(wire, entry, wire.ends[target.side].point, whole=target.side if not behind else None)
+            points = _along(
+                wire, entry, wire.ends[target.side].point, whole=target.side if not behind else None
+            )
             course = distinct(behind + points)
             if not points or len(course) < 2:
                 return None

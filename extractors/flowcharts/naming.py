@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from extractors.flowcharts.links import Link
+from extractors.flowcharts.links import Link, Links
 from extractors.flowcharts.places import Place, holds
-from extractors.flowcharts.wires import Wire
+
 from extractors.page import boxes
 
 LABEL_GAP = 0.9
@@ -37,17 +37,22 @@ def _clearly(near: float, far: float, em: float) -> bool:
     return far >= CLEARER * near + MARGIN * em
 
 
-def name(texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], loose: Sequence[Wire], em: float) -> Names:
-    names = Names({}, {}, [])
-    for node in nodes:
-        if node.kind in ("shape", "picture") and (caption := _caption(node, texts, nodes, links, em)):
-            names.captions[node] = caption
+def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: float) -> Names:
+    names, links = Names({}, {}, []), followed.links
+    for kind in ("shape", "picture"):
+        alike = [node for node in nodes if node.kind == kind]
+        captions = {node: text for node in alike if (text := _caption(node, texts, nodes, links, em))}
+        # Text beside a few of many shapes heads their row or column.
+        if kind == "picture" or 2 * len(captions) > len(alike):
+            names.captions.update(captions)
     texts = [text for text in texts if text not in names.captions.values()]
     claims: dict[Link, list[Place]] = {}
     for text in texts:
-        for link in _labelled(text, texts, nodes, links, loose, em):
+        for link in _labelled(text, texts, nodes, followed, em):
             claims.setdefault(link, []).append(text)
-    names.labels.update({link: found[0] for link, found in claims.items() if len(found) == 1 and found[0].legible})
+    names.labels.update(
+        {link: found[0] for link, found in claims.items() if len(found) == 1 and found[0].legible}
+    )
     groups = [node for node in nodes if node.kind == "group"]
     for group in groups:
         inner = [t for t in texts if next((g for g in groups if holds(g, t)), None) is group]
@@ -68,7 +73,9 @@ def _heads_frame(text: Place, group: Place, em: float) -> bool:
     return min(inner[1] - outer[1], outer[3] - inner[3]) <= TITLE_GAP * em
 
 
-def _caption(node: Place, texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], em: float) -> Place | None:
+def _caption(
+    node: Place, texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], em: float
+) -> Place | None:
     span = node.area.bounds
     small = boxes.longest_side(span) <= DOT_SIZE * em
     found = []
@@ -77,7 +84,9 @@ def _caption(node: Place, texts: Sequence[Place], nodes: Sequence[Place], links:
         centred = abs(boxes.centre(text.area.bounds)[0] - boxes.centre(span)[0]) <= CENTRED * em
         if gap > CAPTION_GAP * em or not (small or centred):
             continue
-        rivals = [other.area.distance(text.area) for other in nodes if other is not node and other.kind != "group"]
+        rivals = [
+            other.area.distance(text.area) for other in nodes if other is not node and other.kind != "group"
+        ]
         beside = not centred and any(
             node not in (link.source, link.target) and link.course.distance(text.area) < gap for link in links
         )
@@ -87,12 +96,15 @@ def _caption(node: Place, texts: Sequence[Place], nodes: Sequence[Place], links:
 
 
 def _labelled(
-    text: Place, texts: Sequence[Place], nodes: Sequence[Place], links: Sequence[Link], loose: Sequence[Wire], em: float
+    text: Place, texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: float
 ) -> list[Link]:
     """The edge that the text labels, or the two of a two-headed arrow."""
+    links = followed.links
     gaps = {link: text.area.distance(link.course) for link in links}
     least = min(gaps.values())
-    if least > LABEL_GAP * em or any(text.area.distance(wire.course) < least for wire in loose if wire.order not in {link.order for link in links}):
+    if least > LABEL_GAP * em or text in followed.met:
+        return []
+    if not all(_clearly(least, text.area.distance(wire.course), em) for wire in followed.loose):
         return []
     near = [link for link, gap in gaps.items() if not _clearly(least, gap, em) or gap <= LABEL_GAP * em]
     # TikZ, Graphviz and draw.io paint a label straight after its edge.

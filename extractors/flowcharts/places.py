@@ -169,7 +169,9 @@ def _bare(block: Block) -> Place:
     return Place("text", block.area, block.order, list(block.texts))
 
 
-def _mark_illegible(worded: Sequence[Place], unnamed: Sequence[Place], wires: Sequence[Wire], em: float) -> None:
+def _mark_illegible(
+    worded: Sequence[Place], unnamed: Sequence[Place], wires: Sequence[Wire], em: float
+) -> None:
     """Letters left as outlines, fraction bars and drawn underscores are parts of a text that it does not spell."""
     letters = [
         place.area
@@ -184,6 +186,7 @@ def _mark_illegible(worded: Sequence[Place], unnamed: Sequence[Place], wires: Se
         near = tree.query(shapely.box(*span), "dwithin", LETTER_GAP * em)
         place.legible = not (
             any(UNKNOWN in text.text for text in place.texts)
+            or (place.area.area < INSIDE * place.area.convex_hull.area and len(blocks_of(place.texts)) > 1)
             or any(place.kind == "text" or place.area.intersects(letters[index]) for index in near)
             or any(boxes.contains(span, rule, FLUSH * em) and not _divides(rule, place, em) for rule in rules)
         )
@@ -207,7 +210,10 @@ def _sort_unnamed(
             continue
         if boxes.longest_side(place.area.bounds) < SMALLEST * em:
             dots.append(place.area)
-        elif all(holds(place, other) for other in near) and place.area.area >= SAME_BOX * place.area.convex_hull.area:
+        elif (
+            all(holds(place, other) for other in near)
+            and place.area.area >= SAME_BOX * place.area.convex_hull.area
+        ):
             shapes.append(place)
         else:
             clutter.append(place.area)

@@ -8,14 +8,16 @@ import shapely
 from msgspec import Struct
 from shapely import LineString, Polygon
 
-from extractors.flowcharts.heads import EQUAL_SIDES, Head
+from extractors.flowcharts.heads import Head
 from extractors.flowcharts.plane import distinct, heading, middle, offset, turn
 from extractors.page import Point
 
 STRAIGHT = 1.0
 """Degrees. A vertex that turns less is no corner."""
-TIP_TURN, BARB_TURN = 35.0, 80.0
+TIP_TURN, BARB_TURN = 35.0, 55.0
 """Degrees that an outline turns at least, at the tip and at the barbs of a head."""
+SKEWED = 0.45
+"""The shorter side of a head over its longer one. An arrow in a plot's coordinates is stretched with them."""
 NECK = 0.85
 """The greatest width of a shaft, in widths of its head."""
 CAP_TURN, CAP_LENGTH = 150.0, 1.8
@@ -44,7 +46,7 @@ def _head_at(ring: list[Point], index: int) -> Head | None:
         return None
     head = Head(tip, middle(barb, other_barb), dist(barb, other_barb))
     along, aside = offset(tip, head.direction, middle(neck, other_neck))
-    even = EQUAL_SIDES <= dist(tip, barb) / dist(tip, other_barb) <= 1 / EQUAL_SIDES
+    even = SKEWED <= dist(tip, barb) / dist(tip, other_barb) <= 1 / SKEWED
     narrow = dist(neck, other_neck) <= NECK * head.width and abs(aside) <= (1 - NECK) * head.width
     return head if even and narrow and -along <= SWELLING * dist(tip, head.base) else None
 

@@ -54,7 +54,9 @@ def _once(lines: Sequence[Line]) -> list[Line]:
     return list(found.values())
 
 
-def _claims(lines: list[Line], marks: list[Mark], em: float) -> tuple[dict[tuple[Line, int], Head], set[Mark]]:
+def _claims(
+    lines: list[Line], marks: list[Mark], em: float
+) -> tuple[dict[tuple[Line, int], Head], set[Mark]]:
     """The head at each end of a line, where 0 is its start, and the marks that these are."""
     ends = [(line, side, _bare_end(line.points[:: 1 - 2 * side], em)) for line in lines for side in (0, 1)]
     tree = shapely.STRtree([shapely.Point(end.point) for _, _, end in ends])
@@ -101,7 +103,9 @@ def _wire(line: Line, first: Head | None, last: Head | None, em: float) -> Wire:
         End(head.tip, head.direction, pointed=True) if head else _bare_end(points, em)
         for head, points in ((first, line.points), (last, line.points[::-1]))
     )
-    return Wire(line.order, LineString(distinct([start.point, *line.points, end.point])), line.width, (start, end))
+    return Wire(
+        line.order, LineString(distinct([start.point, *line.points, end.point])), line.width, (start, end)
+    )
 
 
 def _direct_midway(mark: Mark, wires: dict[Line, Wire]) -> bool:

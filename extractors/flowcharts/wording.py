@@ -1,6 +1,7 @@
 """Joins runs of text into blocks, and spells them in reading order."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import cos, radians, sin
 
 import shapely
@@ -58,7 +59,12 @@ def _belong_together(a: Text, b: Text) -> bool:
 
 
 def block_of(texts: Sequence[Text]) -> Block:
-    return Block(tuple(texts), shapely.multipolygons([area_of(text) for text in texts]).envelope if len(texts) > 1 else area_of(texts[0]))
+    return Block(
+        tuple(texts),
+        shapely.multipolygons([area_of(text) for text in texts]).envelope
+        if len(texts) > 1
+        else area_of(texts[0]),
+    )
 
 
 def blocks_of(texts: Sequence[Text]) -> list[Block]:
@@ -71,18 +77,35 @@ def blocks_of(texts: Sequence[Text]) -> list[Block]:
     return [block_of([texts[index] for index in found]) for found in clusters(len(texts), links)]
 
 
+def _base_of(text: Text, texts: Sequence[Text]) -> Text | None:
+    """The run that a raised or lowered one follows."""
+    for base in texts:
+        gap, down = offset(base.end, _direction(base), text.start)
+        if text.size < SCRIPT_SIZE * base.size and abs(gap) <= SPACE * base.size and abs(down) <= text.size:
+            return base
+    return None
+
+
+def _scripts_of(base: Text, scripts: dict[Text, Text]) -> list[Text]:
+    own = [text for text, other in scripts.items() if other is base]
+    return own + [text for script in own for text in _scripts_of(script, scripts)]
+
+
 def spell(texts: Sequence[Text]) -> str:
     if not texts:
         return ""
     main = max(texts, key=lambda text: len(text.text))
     origin, direction = main.start, _direction(main)
     lines: list[list[Text]] = []
+    scripts = {text: base for text in texts if (base := _base_of(text, texts))}
     level = 0.0
     for text in sorted(texts, key=lambda text: offset(origin, direction, text.start)[1]):
+        if text in scripts:
+            continue
         down = offset(origin, direction, text.start)[1]
         if not lines or down - level > SAME_LINE * max(text.size, lines[-1][-1].size):
             lines.append([])
-        lines[-1].append(text)
+        lines[-1] += [*_scripts_of(text, scripts), text]
         level = down
     return " ".join(
         _spell_line(sorted(line, key=lambda text: offset(origin, direction, text.start)[0])) for line in lines
@@ -91,7 +114,7 @@ def spell(texts: Sequence[Text]) -> str:
 
 def _spell_line(line: list[Text]) -> str:
     spelled, base = line[0].text, line[0]
-    for last, text in zip(line, line[1:], strict=False):
+    for last, text in pairwise(line):
         gap = offset(last.end, _direction(last), text.start)[0]
         down = offset(base.end, _direction(base), text.start)[1]
         if gap > SPACE * base.size:
