@@ -1,35 +1,33 @@
-"""Ink in a plot area that is no series: background, spines, grid, reference lines, and what adorns a series."""
+"""Ink in a plot area that is no series: background, spines, grid and reference lines."""
 
 from collections.abc import Sequence
 
-import numpy as np
-import shapely
-
-from extractors.charts.looks import same_color
-from extractors.charts.marks.trace import Trace
+from extractors.charts.frames import MIN_GRID_LINES
+from extractors.charts.marks.guides import is_grey
+from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.rules import MAX_RULE_POINTS, rules_of
+from extractors.charts.scales import to_position
 from extractors.page import Shape, boxes
 from extractors.page.model import WHITE
-from extractors.page.paths import is_upright
+from extractors.page.paths import UPRIGHT, is_upright
 from storage.records.geometry import Box
 
 EDGE = 1.2
 """Points by which a spine, a grid line or a background may miss the frame."""
 ON_POINT = 0.35
-"""Points by which an error bar may miss its point, or a cap its bar."""
-MAX_CAP = 40.0
+"""Points by which a rule may miss an edge or a tick."""
 MAX_ARROWHEAD = 8.0
-"""Points across: the cap of an error bar, and the arrowhead at the end of an axis."""
+"""Points across: the arrowhead at the end of an axis."""
 BREAK_LENGTH = (2.0, 20.0)
 """Points. The size of the slashes that mark a break in an axis."""
 DIAGONAL_MARGIN = 0.05
 """Of the frame, between its corners and the ends of a diagonal."""
-BAND_SHARE = 0.9
-"""Of a line's points, that its error band must enclose."""
 
 
-def without_furniture(shapes: Sequence[Shape], frame: Box) -> list[Shape]:
-    rest = [shape for shape in shapes if not _is_furniture(shape, frame)]
+def without_furniture(shapes: Sequence[Shape], scene: Scene, traces: Sequence[Trace]) -> list[Shape]:
+    """`shapes` are those that `traces` have left."""
+    frame = scene.frame
+    rest = [s for s in shapes if not _is_furniture(s, frame) or _could_be_series(s, scene, traces)]
     kept = set(rest)
     grid = {shape.stroke for shape in shapes if shape not in kept and len(shape.points) == 2}
     # A grid line that a legend cuts short still starts at the frame, in the stroke of the others.
@@ -43,6 +41,24 @@ def without_furniture(shapes: Sequence[Shape], frame: Box) -> list[Shape]:
             and not boxes.contains(frame, shape.box, -ON_POINT)
         )
     ]
+
+
+def _could_be_series(shape: Shape, scene: Scene, traces: Sequence[Trace]) -> bool:
+    """Whether a level line across the plot is drawn like data, rather than like a grid or a reference line."""
+    stroke, frame, y = shape.stroke, scene.frame, shape.box[1]
+    if not stroke or boxes.extent(shape.box, 1) > UPRIGHT or not frame[1] + EDGE < y < frame[3] - EDGE:
+        return False
+    alike = sum(other.stroke == stroke and len(other.points) == 2 for other in scene.shapes)
+    at_zero = scene.y.scale == "linear" and abs(to_position(scene.y, 0) - y) <= ON_POINT
+    if alike >= MIN_GRID_LINES or at_zero or stroke.paint.color == WHITE:
+        return False
+    if not stroke.dash and not is_grey(stroke.paint.color):
+        return True
+    unnamed = [trace.look.line for trace in traces if trace.look.line and not scene.names(trace.look)]
+    return any(
+        line.width == stroke.width and is_grey(line.paint.color) == is_grey(stroke.paint.color)
+        for line in unnamed
+    )
 
 
 def _is_furniture(shape: Shape, frame: Box) -> bool:
@@ -88,35 +104,3 @@ def is_broken(frame: Box, shapes: Sequence[Shape]) -> bool:
     # A cross-shaped marker on the edge is two slashes about one point.
     lone = [s for s in slashes if not any(o is not s and boxes.same(o.box, s.box, ON_POINT) for o in slashes)]
     return len(lone) >= 2
-
-
-def adornments(trace: Trace, shapes: Sequence[Shape]) -> set[Shape]:
-    """The error bars and error bands of a series."""
-    spots = np.array(trace.spots)
-    strokes = [s for s in shapes if len(s.points) == 2 and is_upright(*s.points)]
-    found = {shape for shape in shapes if _is_band(shape, trace)}
-    if strokes and (trace.bars or len(spots) <= len(strokes) * 4):
-        tree = shapely.STRtree(shapely.linestrings([stroke.points for stroke in strokes]))
-        bars = [strokes[i] for i in np.unique(tree.query(shapely.points(spots), "dwithin", ON_POINT)[1])]
-        if bars:
-            ends = shapely.points([end for bar in bars for end in bar.points])
-            caps = [strokes[i] for i in np.unique(tree.query(ends, "dwithin", ON_POINT)[1])]
-            found.update(bars, (cap for cap in caps if boxes.longest_side(cap.box) <= MAX_CAP))
-    return found
-
-
-def _is_band(shape: Shape, trace: Trace) -> bool:
-    line, fill = trace.look.line, shape.fill
-    if (
-        not line
-        or not fill
-        or fill.alpha == 1
-        or len(shape.points) < 4
-        or not same_color(fill.color, line.paint.color)
-    ):
-        return False
-    band, reach = (boxes.intersection(box, shape.clip) for box in (shape.box, boxes.around(trace.spots)))
-    if not boxes.same_span(band, reach, 0, EDGE):
-        return False
-    xs, ys = np.array(trace.spots[1:-1] or trace.spots).T
-    return bool(shapely.intersects_xy(shapely.Polygon(shape.points), xs, ys).mean() >= BAND_SHARE)

@@ -6,23 +6,23 @@ from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler
 from extractors.charts.frames import Evidence
-from extractors.charts.furniture import EDGE, adornments, without_furniture
+from extractors.charts.furniture import EDGE, without_furniture
 from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
 from extractors.charts.looks import alike
-from extractors.charts.marks import READERS
+from extractors.charts.marks import find_traces
 from extractors.charts.marks.markers import MAX_MARKER
-from extractors.charts.marks.trace import Scene, Trace
+from extractors.charts.marks.trace import Scene
 from extractors.charts.naming import Key, key_for, name_series
 from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
 from extractors.charts.scales import as_categories
-from extractors.charts.series import merge_colored_bars, on_ticks, to_series
+from extractors.charts.series import merge_colored, on_ticks, to_series
 from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
 from extractors.charts.zoom import as_shown
-from extractors.page import Shape, boxes
+from extractors.page import Shape, Text, boxes
 from storage.records.geometry import Box
 from storage.records.reading import Panel, Reading, Series
 
@@ -70,8 +70,9 @@ def _why_no_plots(layout: Layout) -> str:
 def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Panel:
     own, in_insets = _ink(plot, layout)
     x, y, y2 = across.axis, up.axis, plot.y2.axis if plot.y2 else None
-    scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()))
-    traces = _traces(scene)
+    scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()), _notes(plot.box, layout))
+    found = find_traces(scene)
+    traces = [trace for trace in found if trace.spots]
     if any(trace.by_category for trace in traces):
         if any(trace.lying for trace in traces):
             y = as_categories(y)
@@ -82,35 +83,28 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     sides = assign_axes(traces, up, plot.y2, scene)
 
     series: list[Series] = []
-    left_over = without_furniture([shape for shape in own if shape not in layout.tick_marks], plot.box)
     for trace, side, name in zip(traces, sides, name_series([t.look for t in traces], key), strict=True):
         one = to_series(trace, x, y2 if y2 and side == "y2" else y)
         if one is None or side is None:
             continue
         hidden = hidden_points(trace, plot.box, layout.covers, traces)
         series.append(replace(one, name=name, hidden=hidden, axis=side))
-        explained = {*trace.shapes}
-        explained |= adornments(trace, [shape for shape in left_over if shape not in explained])
-        left_over = [shape for shape in left_over if shape not in explained]
+    explained = layout.tick_marks.union(shape for trace in traces for shape in trace.shapes)
+    left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
     names = {one.name for one in series}
     unread_entry = any(
         (not e.name or e.name not in names) and not any(alike(e.look, t.look) for t in traces)
         for e in key.own
     )
-    complete = bool(series) and len(series) == len(traces) and not any(trace.gaps for trace in traces)
+    complete = bool(series) and len(series) == len(found)
     complete = complete and not (left_over or in_insets or unread_entry or _shows_picture(plot.box, layout))
-    return Panel(plot.title, plot.box, x, y, tuple(merge_colored_bars(series)), y2, complete)
+    return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)
 
 
-def _traces(scene: Scene) -> list[Trace]:
-    """Each reader sees the shapes that those before it have left."""
-    traces: list[Trace] = []
-    for reader in READERS:
-        traces += reader(scene)
-        taken = {shape for trace in traces for shape in trace.shapes}
-        scene = replace(scene, shapes=tuple(shape for shape in scene.shapes if shape not in taken))
-    return traces
+def _notes(frame: Box, layout: Layout) -> tuple[Text, ...]:
+    keyed = {text for legend in layout.legends for entry in legend.entries for text in entry.texts}
+    return tuple(text for text in layout.page.texts if boxes.meets(text.box, frame) and text not in keyed)
 
 
 def _ink(plot: Plot, layout: Layout) -> tuple[list[Shape], list[Shape]]:

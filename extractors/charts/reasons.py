@@ -7,7 +7,7 @@ REASONS = {
     "uneven_ticks": "The tick labels of an axis fit neither a linear nor a log scale.",
     "broken_axis": "An axis has a break in it.",
     "second_axis": "A second axis could not be read, or it is not known which series it measures.",
-    "unsupported_marks": "The axes were read, but no lines or bars on them.",
+    "unsupported_marks": "The axes were read, but no marks of a known type on them.",
     "raster_marks": "The axes were read, but the data on them is a raster image.",
     "unread_panel": "The axes of some panels could not be read.",
     "unexplained_ink": "A plot area shows something that the series leave out.",

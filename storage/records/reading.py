@@ -73,6 +73,10 @@ class Series(Struct, frozen=True):
     bins: tuple[Span, ...] = ()
     """For a histogram, each bin's edges."""
     box_plots: tuple[BoxPlot, ...] = ()
+    breaks: tuple[int, ...] = ()
+    """Indexes of the points of a line that are not joined to the next."""
+    winding: bool = False
+    """The line turns back, so its points are in drawn order and a position may have several values."""
 
 
 class Panel(Struct, frozen=True):

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from extractors.charts.looks import Look
-from extractors.page import Point, Shape
+from extractors.charts.looks import Look, alike
+from extractors.page import Point, Shape, Text
 from storage.records.geometry import Box
-from storage.records.reading import Axis, Mark
+from storage.records.reading import Axis, Mark, Span
 
 
 class Scene(Struct, frozen=True):
@@ -17,24 +17,47 @@ class Scene(Struct, frozen=True):
     """The ink in the plot area, in paint order, without legends."""
     swatches: tuple[Look, ...]
     """The looks that the figure's legends show."""
+    texts: tuple[Text, ...] = ()
+    """Those in the plot area, without legends."""
+
+    def names(self, look: Look) -> bool:
+        return any(alike(look, swatch) for swatch in self.swatches)
+
+
+class Whiskers(Struct, frozen=True):
+    """Places along the value axis."""
+
+    ends: Span
+    outliers: tuple[float, ...]
 
 
 class Trace(Struct, frozen=True):
-    """A series in page coordinates, before it has a name or values."""
+    """A series in page coordinates, before it has a name or values. The fields follow those of `Series`."""
 
     mark: Mark
     look: Look
     spots: tuple[Point, ...]
-    """A line's vertices from left to right, or the middle of each bar's end."""
+    """A line's vertices from left to right, the middle of each bar's end, or of each marker or median.
+
+    Empty for marks that were recognised but cannot be read, so that no other reader takes them for its own.
+    """
     shapes: tuple[Shape, ...]
     """The ink that it explains, its main shape first."""
     markers: bool = False
-    gaps: bool = False
-    """Whether a line is interrupted inside the plot area."""
+    breaks: tuple[int, ...] = ()
+    winding: bool = False
     bars: tuple[Box, ...] = ()
     starts: tuple[float | None, ...] = ()
-    """Where each bar begins, or None if it stands on the baseline."""
+    """Where each bar, or an area at each spot, begins. None if it stands on the baseline."""
     lying: bool = False
     stacked: bool = False
     by_category: bool = False
     """Whether its bars stand around ticks, which are then names even if they spell numbers."""
+    errors: tuple[tuple[Span | None, ...], tuple[Span | None, ...]] = ((), ())
+    """The horizontal and the vertical error bars."""
+    band: tuple[tuple[float, float, float], ...] = ()
+    whiskers: tuple[Whiskers, ...] = ()
+
+
+def withheld(mark: Mark, shapes: tuple[Shape, ...]) -> Trace:
+    return Trace(mark, Look(), (), shapes)

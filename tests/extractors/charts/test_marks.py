@@ -50,15 +50,14 @@ def test_grid_reference_lines_error_bars_and_bands_are_not_data():
 @pytest.mark.parametrize(
     "add",
     [
-        lambda axes: axes.scatter([1.5, 2.5, 3.2], [4, 1, 2]),
-        lambda axes: axes.step(X, DOWN),
+        lambda axes: axes.axhline(2.4, color="red"),
         lambda axes: axes.fill_between(X, 1, 1.5),
         lambda axes: axes.plot([2, 3, 2.5, 4], [1, 2, 3, 4]),
         lambda axes: axes.annotate("peak", (4, 5), (2, 4.5), arrowprops={"arrowstyle": "->"}),
         lambda axes: axes.imshow(np.eye(2), extent=(1, 2, 4, 5), aspect="auto"),
         lambda axes: axes.axvspan(2, 3, alpha=0.2),
     ],
-    ids=["scatter", "steps", "area", "loop", "arrow", "image", "span"],
+    ids=["level line", "area", "loop", "arrow", "image", "span"],
 )
 def test_other_ink_makes_the_reading_partial(add):
     figure, axes = chart()
@@ -125,13 +124,11 @@ def test_bars_that_each_have_a_colour_are_one_series():
 @pytest.mark.parametrize(
     "draw",
     [
-        lambda axes: axes.boxplot([[0, 0, 0, 1, 2], [1, 2, 3, 4, 5]], patch_artist=True),
         lambda axes: axes.bar(NAMES, UP, bottom=[0, 1, 4, 6, 11]),
         lambda axes: (axes.bar(NAMES, np.array(UP) + 2), axes.bar(NAMES, UP)),
-        lambda axes: axes.hist([1, 2, 2, 3, 3, 3, 4], bins=4),
         lambda axes: (axes.bar(range(9), range(1, 10)), axes.set_xticks([0, 3, 6], NAMES[:3])),
     ],
-    ids=["boxes", "waterfall", "overlaid", "histogram", "skipped labels"],
+    ids=["waterfall", "overlaid", "skipped labels"],
 )
 def test_rectangles_that_are_not_plain_bars_abstain(draw):
     figure, axes = chart()
@@ -139,12 +136,12 @@ def test_rectangles_that_are_not_plain_bars_abstain(draw):
     assert read(figure).status == "abstained"
 
 
-def test_line_in_pieces_is_one_series_and_a_gap_leaves_the_panel_incomplete():
+def test_line_in_pieces_is_one_series_and_says_where_it_breaks():
     figure, axes = chart()
     axes.plot(range(7), [1, 2, 3, np.nan, 2, 4, 1], marker="o")
     panel = only_panel(figure)
     assert [positions(series) for series in panel.series] == [[0, 1, 2, 4, 5, 6]]
-    assert not panel.complete
+    assert (panel.series[0].breaks, panel.complete) == ((2,), True)
 
 
 def test_axis_line_that_looks_like_a_series_is_not_one():

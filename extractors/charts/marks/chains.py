@@ -1,0 +1,47 @@
+"""Joins the pieces in which a line was painted."""
+
+from collections.abc import Iterator, Sequence
+
+from extractors.page import Point, Shape
+from extractors.page.paths import is_upright
+
+JOINED = 0.05
+"""Points between the end of one piece of a line and the start of the next."""
+
+
+def chains(strokes: Sequence[Shape]) -> Iterator[list[Shape]]:
+    """A line may be painted a piece at a time, even from its last piece back, or as one path with gaps in it."""
+    chain: list[Shape] = []
+    for shape in strokes:
+        if not chain or _continues(chain[-1], shape):
+            chain.append(shape)
+        elif (
+            shape.order <= chain[0].order + 1
+            and touch(shape.points[-1], chain[0].points[0])
+            and _continues(shape, chain[0])
+        ):
+            chain.insert(0, shape)
+        else:
+            yield chain
+            chain = [shape]
+    if chain:
+        yield chain
+
+
+def touch(a: Point, b: Point) -> bool:
+    return abs(a[0] - b[0]) <= JOINED and abs(a[1] - b[1]) <= JOINED
+
+
+def _continues(last: Shape, shape: Shape) -> bool:
+    if shape.stroke != last.stroke or shape.order > last.order + 1:
+        return False
+    heading, onward = last.points[-1][0] - last.points[0][0], shape.points[-1][0] - shape.points[0][0]
+    if touch(last.points[-1], shape.points[0]):
+        return heading * onward > 0 or len(last.points) + len(shape.points) > 4
+    ruled = all(len(s.points) == 2 and is_upright(*s.points) for s in (last, shape))
+    return (
+        shape.order == last.order
+        and not ruled
+        and heading > 0 < onward
+        and shape.points[0][0] >= last.points[-1][0]
+    )

@@ -1,0 +1,78 @@
+"""Tells lines of data from grid lines, guides for the eye, pointers and contours."""
+
+from collections.abc import Sequence
+
+import shapely
+
+from extractors.charts.looks import Look
+from extractors.charts.marks.chains import JOINED
+from extractors.charts.marks.markers import MAX_MARKER, Markers, has_color
+from extractors.charts.marks.trace import Scene, Trace
+from extractors.page import Point, Shape, Stroke, boxes
+
+OVERHANG = 3.0
+"""Points by which a line may show outside its plot area."""
+MIN_SPAN = 0.15
+MIN_SPAN_OF_FEW = 0.45
+"""The share of the plot's width that a line without markers or a legend entry must cross, so that arrows
+and brackets are not taken for data. The second is for lines of three points, and for smooth curves."""
+GREY = 24
+"""Levels of 255 by which the channels of a grey may differ."""
+MIN_CONTOUR_POINTS = 12
+
+
+def is_grey(color: str) -> bool:
+    channels = bytes.fromhex(color[1:])
+    return max(channels) - min(channels) <= GREY
+
+
+def is_data(points: Sequence[Point], look: Look, markers: Markers, curved: bool, scene: Scene) -> bool:
+    frame, box = scene.frame, boxes.around(points)
+    span = boxes.extent(boxes.intersection(box, frame), 0) / boxes.extent(frame, 0)
+    level = boxes.extent(box, 1) <= JOINED
+    named = scene.names(look)
+    on_edge = min(abs(box[1] - frame[1]), abs(box[1] - frame[3])) <= OVERHANG
+    if level and on_edge and not markers.vertices:
+        return False
+    if len(points) == 2 and level:
+        # Markers of other lines may happen to sit on both ends of a grid line.
+        marked = any(look.line and has_color(part, look.line) for part in markers.sample)
+        return marked or (named and span >= MIN_SPAN_OF_FEW and not _has_siblings(look.line, scene))
+    if markers.vertices:
+        return True
+    if named:
+        return span >= MIN_SPAN or len(points) > 3
+    if level and boxes.same_span(boxes.intersection(box, frame), frame, 0, OVERHANG):
+        return False
+    return len(points) > 2 and span >= (MIN_SPAN_OF_FEW if len(points) == 3 or curved else MIN_SPAN)
+
+
+def _has_siblings(stroke: Stroke | None, scene: Scene) -> bool:
+    """As a grid line has."""
+    return sum(shape.stroke == stroke and len(shape.points) == 2 for shape in scene.shapes) > 1
+
+
+def without_guides(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
+    plain = [t for t in traces if t.mark == "line" and not t.look.symbol and not scene.names(t.look)]
+    if not plain:
+        return list(traces)
+    taken = {shape for trace in traces for shape in trace.shapes}
+    loops = [s.stroke for s in scene.shapes if s not in taken and _is_loop(s)]
+    keyed = any(scene.names(trace.look) for trace in traces)
+    guides = {id(t) for t in plain if t.look.line and _is_guide(t, t.look.line, loops, keyed=keyed)}
+    return [trace for trace in traces if id(trace) not in guides]
+
+
+def _is_loop(shape: Shape) -> bool:
+    points = shape.points
+    if shape.fill or len(points) < MIN_CONTOUR_POINTS or boxes.longest_side(shape.box) <= MAX_MARKER:
+        return False
+    return boxes.extent(shape.box, 0) > abs(points[-1][0] - points[0][0]) + OVERHANG
+
+
+def _is_guide(trace: Trace, stroke: Stroke, loops: Sequence[Stroke | None], *, keyed: bool) -> bool:
+    # The contours of one plot share their width, and some of them turn back.
+    if stroke in loops or sum(loop is not None and loop.width == stroke.width for loop in loops) > 1:
+        return True
+    suspect = keyed or bool(stroke.dash) or is_grey(stroke.paint.color)
+    return suspect and len(shapely.LineString(trace.spots).simplify(JOINED).coords) == 2

@@ -1,0 +1,114 @@
+"""Reads scatter plots: markers that no line joins."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from extractors.charts.looks import Look, Symbol, symbol_of
+from extractors.charts.marks.symbols import Dot, find_dots, is_round
+from extractors.charts.marks.trace import Scene, Trace
+from extractors.page import Text, boxes
+from extractors.page.model import WHITE
+
+MAX_BUBBLE = 60.0
+"""Points across."""
+MIN_DOTS = 3
+"""Of one form, unless a legend shows it. Fewer point something out."""
+MAX_COLORS = 10
+"""Of one form, that no legend names. More are a colour scale, not series."""
+LABEL_GAP = 2.5
+"""Ems from a swatch to its text."""
+MAX_LABEL_PAIRS = 200_000
+"""Of markers and texts."""
+
+_Kind = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+"""A marker's form, its fills and its strokes."""
+
+
+def read_scatter(scene: Scene) -> list[Trace]:
+    kinds: dict[_Kind, list[Dot]] = defaultdict(list)
+    for dot in find_dots(scene.shapes, MAX_BUBBLE):
+        kind = _kind(dot)
+        if set(kind[1] + kind[2]) != {WHITE}:
+            kinds[kind].append(dot)
+    swatches = _stray_swatches(list(kinds.values()), scene.texts)
+    forms: dict[tuple[str, ...], list[list[Dot]]] = defaultdict(list)
+    for kind, dots in kinds.items():
+        if kept := [dot for dot in dots if dot not in swatches]:
+            forms[kind[0]].append(kept)
+    traces = []
+    for groups in forms.values():
+        groups = _layers_joined(groups)
+        named = [scene.names(_look(dots[0])) for dots in groups]
+        count = sum(map(len, groups))
+        if not any(named) and (len(groups) > MAX_COLORS or count == len(groups) >= MIN_DOTS):
+            dots = [dot for dots in groups for dot in dots]
+            traces.append(_trace(dots, Look(symbol=Symbol(symbol_of(dots[0].parts).outline, None)), scene))
+        else:
+            traces += [
+                _trace(dots, _look(dots[0]), scene)
+                for dots, has_name in zip(groups, named, strict=True)
+                if has_name or count >= MIN_DOTS
+            ]
+    return traces
+
+
+def _kind(dot: Dot) -> _Kind:
+    parts = dot.parts
+    return (
+        ("round",) if all(map(is_round, parts)) else symbol_of(parts).outline,
+        tuple(part.fill.color for part in parts if part.fill),
+        tuple(part.stroke.paint.color for part in parts if part.stroke),
+    )
+
+
+def _look(dot: Dot) -> Look:
+    _, fills, strokes = _kind(dot)
+    return Look(symbol=symbol_of(dot.parts), ink=next(color for color in fills + strokes if color != WHITE))
+
+
+def _layers_joined(groups: Sequence[list[Dot]]) -> list[list[Dot]]:
+    """A program may fill all markers of a series first, and then outline them all."""
+    joined: list[list[Dot]] = []
+    for dots in groups:
+        last = joined[-1] if joined else []
+        if (
+            len(last) == len(dots)
+            and not any(part.stroke for part in last[0].parts)
+            and not any(part.fill for part in dots[0].parts)
+            and all(boxes.same(a.parts[0].box, b.parts[0].box, 0.5) for a, b in zip(last, dots, strict=True))
+        ):
+            joined[-1] = [replace(a, parts=a.parts + b.parts) for a, b in zip(last, dots, strict=True)]
+        else:
+            joined.append(dots)
+    return joined
+
+
+def _stray_swatches(groups: Sequence[list[Dot]], texts: Sequence[Text]) -> set[Dot]:
+    """The markers of a legend that was not recognised: beside a text, and painted apart from their like."""
+    stray = set()
+    for dots in groups if len(groups) * len(texts) <= MAX_LABEL_PAIRS else ():
+        clip = Counter(dot.parts[0].clip for dot in dots).most_common(1)[0][0]
+        # A swatch is the first or the last of its kind, and may show up to three markers.
+        for count in range(min(3, len(dots) - 1), 0, -1):
+            for few, neighbour in ((dots[-count:], dots[-count - 1]), (dots[:count], dots[count])):
+                gap = min(abs(dot.parts[0].order - neighbour.parts[0].order) for dot in few)
+                apart = gap > len(neighbour.parts) + 1 or few[0].parts[0].clip != clip
+                if apart and any(all(_is_beside(dot, text, count) for dot in few) for text in texts):
+                    stray.update(few)
+    return stray
+
+
+def _is_beside(dot: Dot, text: Text, count: int) -> bool:
+    x, y = dot.spot
+    level = abs(y - boxes.centre(text.box)[1]) <= text.size / 2
+    return level and 0 < max(text.box[0] - x, x - text.box[2]) <= (LABEL_GAP + count) * text.size
+
+
+def _trace(dots: Sequence[Dot], look: Look, scene: Scene) -> Trace:
+    lying = scene.y.scale == "category"
+    spots = sorted((dot.spot for dot in dots), key=lambda spot: -spot[1] if lying else spot[0])
+    return Trace(
+        "scatter", look, tuple(spots), tuple(part for dot in dots for part in dot.parts), lying=lying
+    )

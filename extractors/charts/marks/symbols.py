@@ -1,0 +1,88 @@
+"""Finds free-standing markers, and the point that each of them marks."""
+
+from collections.abc import Sequence
+from math import dist
+
+from msgspec import Struct
+
+from extractors.charts.marks.markers import CENTRED, MAX_MARKER, PLUS_ARMS
+from extractors.page import Point, Shape, boxes
+
+MAX_ASPECT = 1.75
+"""Of a marker's longer side to its shorter, as in a thin diamond."""
+ROUND_ASPECT = 1.12
+"""The same for a circle or a square."""
+TALL_TRIANGLE = 0.9
+"""Of height to base. A triangle that fills a square marks that square's middle, a flatter one its own."""
+MAX_CORNERS = 12
+"""A polygon with more stands for a circle."""
+SYMMETRIC = 0.13
+"""Of a marker's size, by which the mean of its corners may miss the middle of its box, as a star's does."""
+
+
+class Dot(Struct, frozen=True, eq=False):
+    spot: Point
+    parts: tuple[Shape, ...]
+    """In paint order."""
+
+
+def is_round(shape: Shape) -> bool:
+    return shape.curved or len(shape.points) > MAX_CORNERS + 1
+
+
+def anchor(shape: Shape) -> Point | None:
+    """The point that it marks. None if no marker has this form."""
+    left, top, right, bottom = shape.box
+    middle = (left + right) / 2, (top + bottom) / 2
+    if len(shape.points) == 2:
+        return middle
+    short, long = sorted((right - left, bottom - top))
+    if not (shape.closed or shape.fill) or not short:
+        return None
+    if shape.rectangular or is_round(shape):
+        even = long <= ROUND_ASPECT * short + CENTRED
+        return middle if even and (shape.rectangular or _is_circle(shape, middle, long / 2)) else None
+    corners = [p for p in shape.points[1:] if dist(p, shape.points[0]) > long / 20] + [shape.points[0]]
+    mean = sum(x for x, _ in corners) / len(corners), sum(y for _, y in corners) / len(corners)
+    offsets = sorted((abs(mean[0] - middle[0]), abs(mean[1] - middle[1])))
+    if long > MAX_ASPECT * short or offsets[0] > long / 20:
+        return None
+    if len(corners) == 3:
+        return middle if short >= TALL_TRIANGLE * long else mean
+    return mean if offsets[1] <= SYMMETRIC * long else None
+
+
+def _is_circle(shape: Shape, middle: Point, radius: float) -> bool:
+    return all(dist(point, middle) >= 0.8 * radius - CENTRED for point in shape.points[1::3])
+
+
+def find_dots(shapes: Sequence[Shape], largest: float) -> list[Dot]:
+    """Only circles may be larger than `MAX_MARKER`, up to `largest`."""
+    groups: list[tuple[Point, list[Shape]]] = []
+    for shape in shapes:
+        size = boxes.longest_side(shape.box)
+        if not 0 < size <= (largest if is_round(shape) else MAX_MARKER) or not (spot := anchor(shape)):
+            continue
+        if groups and dist(spot, groups[-1][0]) <= CENTRED and _adds_to(groups[-1][1], shape):
+            groups[-1][1].append(shape)
+        else:
+            groups.append((spot, [shape]))
+    return [Dot(spot, tuple(parts)) for spot, parts in groups if _is_whole(parts)]
+
+
+def _adds_to(parts: Sequence[Shape], shape: Shape) -> bool:
+    """A marker may be painted as fill and outline, or stroke by stroke. A repeat is another point."""
+    sizes = boxes.longest_side(parts[0].box), boxes.longest_side(shape.box)
+    if shape.order > parts[-1].order + 1 or max(sizes) > MAX_ASPECT * min(sizes):
+        return False
+    if len(shape.points) == 2:
+        return all(part.points != shape.points for part in parts)
+    solid = [part for part in parts if len(part.points) > 2]
+    return not any((part.stroke and shape.stroke) or (part.fill and shape.fill) for part in solid)
+
+
+def _is_whole(parts: Sequence[Shape]) -> bool:
+    if any(len(part.points) > 2 for part in parts):
+        return True
+    lengths = [dist(*part.points) for part in parts]
+    return len(parts) > 1 and max(lengths) <= (PLUS_ARMS if len(parts) == 2 else MAX_ASPECT) * min(lengths)
