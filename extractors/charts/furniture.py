@@ -68,7 +68,8 @@ def _is_furniture(shape: Shape, frame: Box) -> bool:
         return True
     if boxes.contains(shape.box, frame, EDGE) and len(shape.points) <= MAX_RULE_POINTS and shape.rectangular:
         return True
-    if shape.stroke is None and shape.fill and shape.fill.color == WHITE and not shape.fill.pattern:
+    paints = [paint for paint in (shape.fill, shape.stroke.paint if shape.stroke else None) if paint]
+    if shape.fill and all(paint.color == WHITE and not paint.pattern for paint in paints):
         return True
     if not boxes.longest_side(shape.box) and not boxes.contains(frame, shape.box, -2 * EDGE):
         # MATLAB ends each grid line with a stroke of no length.

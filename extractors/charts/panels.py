@@ -28,6 +28,8 @@ from storage.records.reading import Panel, Reading, Series
 
 INSET_SIDE = (0.12, 0.9)
 """The share of a plot's width and height that an inset takes."""
+MAX_COMPARED = 60
+"""Only so many of the topmost series are asked whether they hide another, since that is done in pairs."""
 
 
 def read_chart(layout: Layout, foreign: Sequence[Legend] = ()) -> Reading:
@@ -87,7 +89,7 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
         one = to_series(trace, x, y2 if y2 and side == "y2" else y)
         if one is None or side is None:
             continue
-        hidden = hidden_points(trace, plot.box, layout.covers, traces)
+        hidden = hidden_points(trace, plot.box, layout.covers, traces[-MAX_COMPARED:])
         series.append(replace(one, name=name, hidden=hidden, axis=side))
     explained = layout.tick_marks.union(shape for trace in traces for shape in trace.shapes)
     left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
@@ -122,6 +124,8 @@ def _ink(plot: Plot, layout: Layout) -> tuple[list[Shape], list[Shape]]:
     for shape in layout.shapes:
         seen = boxes.intersection(shape.box, shape.clip)
         if not _reaches_into(seen, frame) or any(boxes.contains(inset, seen, EDGE) for inset in insets):
+            continue
+        if not boxes.meets(shape.clip, frame, -EDGE):
             continue
         if hosts and not boxes.contains(frame, seen, MAX_MARKER / 2):
             continue

@@ -43,7 +43,10 @@ def read_box_plots(scene: Scene) -> list[Trace]:
     for d in (0, 1):
         found = [box for patch in patches if (box := _box(patch, struts[d], struts[1 - d], scene))]
         if found and (scene.y, scene.x)[d].scale != "category" and not _are_markers(found):
-            return _traces(found, scene, d)
+            # A box whose whiskers are out of sight must not pass for a bar.
+            width, whole = boxes.extent(found[0].bar.patch.box, d), {box.bar.patch for box in found}
+            cut = [p for p in patches if p not in whole and abs(boxes.extent(p.box, d) - width) <= ON_POINT]
+            return [*_traces(found, scene, d), *(withheld("box", patch.layers) for patch in cut)]
     return []
 
 

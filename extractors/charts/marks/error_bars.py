@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
+from math import dist
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from extractors.charts.looks import color_of, same_color
 from extractors.charts.marks.struts import ON_POINT, Struts
 from extractors.charts.marks.trace import Scene, Trace
-from extractors.page import Point, Shape, Stroke, boxes
+from extractors.page import Point, Shape, boxes
 from storage.records.geometry import Box
 from storage.records.reading import Span
 
@@ -22,17 +25,20 @@ MAX_PAIRS = 25_000_000
 """Of points and strokes."""
 
 
+class _Claim(Struct, frozen=True):
+    """One stroke through a spot, or two that meet there."""
+
+    strokes: tuple[Shape, ...]
+    merit: tuple[bool, bool, bool]
+    """Whether the spot is its middle or its joint, whether it has the series' colour, and whether the spot shows."""
+
+
 def with_error_bars(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     inner = [shape for shape in scene.shapes if not _spans(shape.box, scene.frame)]
-    struts = Struts(inner, 0), Struts(inner, 1)
-    colors = {color for trace in traces if (color := _color(trace))}
-    found = []
-    for trace in traces:
-        for d in (1, 0):
-            size = len(trace.spots)
-            if trace.mark != "box" and 0 < MIN_SHARE * size <= len(struts[d]) <= MAX_PAIRS / size:
-                trace = _with_bars(trace, struts[d], struts[1 - d], colors, scene.frame)
-        found.append(trace)
+    struts, found = (Struts(inner, 0), Struts(inner, 1)), list(traces)
+    for d in (1, 0):
+        claims = _settled([_claims(trace, struts[d]) for trace in found])
+        found = [_with_bars(*pair, struts[1 - d], scene.frame) for pair in zip(found, claims, strict=True)]
     return found
 
 
@@ -40,18 +46,62 @@ def _spans(box: Box, frame: Box) -> bool:
     return any(box[d] <= frame[d] + ON_POINT and box[d + 2] >= frame[d + 2] - ON_POINT for d in (0, 1))
 
 
-def _color(trace: Trace) -> str | None:
-    return color_of(trace.look) or trace.look.ink
+def _claims(trace: Trace, struts: Struts) -> list[_Claim | None]:
+    d, size = struts.along, len(trace.spots)
+    if trace.mark == "box" or (trace.bars and d == trace.lying):
+        return []
+    if not 0 < MIN_SHARE * size <= len(struts) <= MAX_PAIRS / size:
+        return []
+    color = color_of(trace.look) or trace.look.ink
+    shown = trace.markers or not trace.look.line
+    claims: list[_Claim | None] = []
+    for spot in trace.spots:
+        near = struts.between(spot[1 - d], spot[1 - d])
+        near = [s for s in near if s.box[d] - ON_POINT <= spot[d] <= s.box[d + 2] + ON_POINT]
+        own = [s for s in near if color and s.stroke and same_color(s.stroke.paint.color, color)]
+        strokes, centred = _own(spot, own, d)
+        if not strokes:
+            strokes, centred = _own(spot, near, d)
+        claims.append(_Claim(strokes, (centred, strokes[0] in own, shown)) if strokes else None)
+    return claims
 
 
-def _with_bars(trace: Trace, struts: Struts, across: Struts, colors: set[str], frame: Box) -> Trace:
-    d = struts.along
-    if trace.bars and d == trace.lying:
-        return trace
-    bars = [_own(spot, near, d) for spot, near in zip(trace.spots, _near(trace, struts, colors), strict=True)]
-    spans = [(min(s.box[d] for s in bar), max(s.box[d + 2] for s in bar)) if bar else None for bar in bars]
+def _own(spot: Point, near: Sequence[Shape], d: int) -> tuple[tuple[Shape, ...], bool]:
+    """The spot's strokes, none if it is not plain which, and whether they are centred on it."""
+    if not near:
+        return (), False
+    even = min(near, key=lambda shape: dist(boxes.centre(shape.box), spot))
+    if dist(boxes.centre(even.box), spot) <= EXACT:
+        return tuple(shape for shape in near if shape.box == even.box), True
+    near = [s for s in near if abs(s.box[1 - d] - spot[1 - d]) <= EXACT] or near
+    for slack in (EXACT, ON_POINT):
+        before, after = ([s for s in near if abs(s.box[end] - spot[d]) <= slack] for end in (d + 2, d))
+        if len(before) == len(after) == 1 and before != after:
+            return (*before, *after), True
+    close = [s for s in near if abs(boxes.centre(s.box)[d] - spot[d]) <= ON_POINT]
+    plain = next((bar for bar in (near, close) if len({shape.box for shape in bar}) == 1), ())
+    return tuple(plain), bool(plain) and plain[0] in close
+
+
+def _settled(claims: Sequence[list[_Claim | None]]) -> list[list[_Claim | None]]:
+    """A stroke through several spots is that of the best claim, and nobody's if the best are doubtful."""
+    merits: dict[Shape, list[tuple[bool, bool, bool]]] = defaultdict(list)
+    for claim in filter(None, chain.from_iterable(claims)):
+        merits[claim.strokes[0]].append(claim.merit)
+
+    def wins(claim: _Claim) -> bool:
+        rivals = merits[claim.strokes[0]]
+        return claim.merit == max(rivals) and (claim.merit[0] or rivals.count(claim.merit) == 1)
+
+    return [[claim if claim and wins(claim) else None for claim in row] for row in claims]
+
+
+def _with_bars(trace: Trace, claims: Sequence[_Claim | None], across: Struts, frame: Box) -> Trace:
+    d = 1 - across.along
+    reaches = [boxes.union(shape.box for shape in claim.strokes) if claim else None for claim in claims]
+    spans = [(box[d], box[d + 2]) if box else None for box in reaches]
     drawn = [span for span in spans if span]
-    if len(drawn) < MIN_SHARE * len(spans):
+    if not drawn or len(drawn) < MIN_SHARE * len(spans):
         return trace
     caps = [
         cap
@@ -60,50 +110,12 @@ def _with_bars(trace: Trace, struts: Struts, across: Struts, colors: set[str], f
         for cap in across.centred(spot[1 - d], end, end)
         if boxes.longest_side(cap.box) <= MAX_CAP
     ]
-    shapes = (*trace.shapes, *(shape for bar in bars for shape in bar), *caps)
+    shapes = (*trace.shapes, *(shape for claim in claims if claim for shape in claim.strokes), *caps)
     if not caps and _are_stems(drawn):
         return replace(trace, shapes=shapes)
     # A program may cut a bar at the frame, and nobody sees where it ends beyond it.
     shown = tuple(s if s and frame[d] + EXACT < s[0] and s[1] < frame[d + 2] - EXACT else None for s in spans)
     return replace(trace, shapes=shapes, errors=(trace.errors[0], shown) if d else (shown, trace.errors[1]))
-
-
-def _near(trace: Trace, struts: Struts, colors: set[str]) -> list[list[Shape]]:
-    """For each spot, the strokes through it that are drawn like the error bars of this series."""
-    d, color = struts.along, _color(trace)
-    near = [
-        [
-            s
-            for s in struts.between(p[1 - d], p[1 - d])
-            if s.box[d] - ON_POINT <= p[d] <= s.box[d + 2] + ON_POINT
-        ]
-        for p in trace.spots
-    ]
-    if color is None:
-        return near
-    reached: dict[Stroke, set[int]] = defaultdict(set)
-    for index, shapes in enumerate(near):
-        for shape in shapes:
-            if shape.stroke:
-                reached[shape.stroke].add(index)
-    own = [stroke for stroke in reached if same_color(stroke.paint.color, color)]
-    # Black bars may serve every series, also where one of them is black.
-    free = [s for s in reached if s.paint.color == "#000000" or s.paint.color not in colors]
-    stroke = max(own or free, key=lambda stroke: len(reached[stroke]), default=None)
-    return [[shape for shape in shapes if shape.stroke == stroke] for shapes in near]
-
-
-def _own(spot: Point, near: Sequence[Shape], d: int) -> list[Shape]:
-    """One stroke through the spot, or two that meet there. Empty if it is not plain which."""
-    near = [s for s in near if abs(s.box[1 - d] - spot[1 - d]) <= EXACT] or near
-    halves = [s for s in near if min(abs(s.box[d] - spot[d]), abs(s.box[d + 2] - spot[d])) <= EXACT]
-    even = [s for s in near if abs(boxes.centre(s.box)[d] - spot[d]) <= EXACT]
-    if len(near) == 2 and not boxes.meets(near[0].box, near[1].box, -ON_POINT):
-        overlap = boxes.extent(boxes.intersection(near[0].box, near[1].box), d)
-        halves = list(near) if overlap <= ON_POINT else halves
-    if len(halves) == 2 and boxes.extent(boxes.intersection(halves[0].box, halves[1].box), d) <= ON_POINT:
-        return halves
-    return next((list(bar) for bar in (near, even) if len({shape.box for shape in bar}) == 1), [])
 
 
 def _are_stems(spans: Sequence[Span]) -> bool:

@@ -19,8 +19,8 @@ from extractors.page.model import WHITE
 
 BACKTRACK = 0.8
 """Points by which a line may run backwards, where a program has merged vertices that were nearly in line."""
-MAX_LINES = 500
-"""In one plot. Lines are compared in pairs, to see which hides which."""
+MAX_LINES = 1000
+"""In one plot. More are a texture."""
 MIN_STEPS = 5
 """Vertices of a flight without markers or a legend entry. Fewer are a bracket or a pointer."""
 

@@ -10,6 +10,7 @@ from extractors.charts.marks.symbols import Dot, find_dots, is_round
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.page import Text, boxes
 from extractors.page.model import WHITE
+from storage.records.geometry import Box
 
 MAX_BUBBLE = 60.0
 """Points across."""
@@ -17,6 +18,8 @@ MIN_DOTS = 3
 """Of one form, unless a legend shows it. Fewer point something out."""
 MAX_COLORS = 10
 """Of one form, that no legend names. More are a colour scale, not series."""
+TILED = 0.3
+"""The share of squares that begin where another ends, from which they are cells."""
 LABEL_GAP = 2.5
 """Ems from a swatch to its text."""
 MAX_LABEL_PAIRS = 200_000
@@ -28,9 +31,11 @@ _Kind = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
 
 def read_scatter(scene: Scene) -> list[Trace]:
     kinds: dict[_Kind, list[Dot]] = defaultdict(list)
-    for dot in find_dots(scene.shapes, MAX_BUBBLE):
+    found = find_dots(scene.shapes, MAX_BUBBLE)
+    tiled = _are_cells([dot.parts[0].box for dot in found if dot.parts[0].rectangular])
+    for dot in found:
         kind = _kind(dot)
-        if set(kind[1] + kind[2]) != {WHITE}:
+        if set(kind[1] + kind[2]) != {WHITE} and not (tiled and dot.parts[0].rectangular):
             kinds[kind].append(dot)
     swatches = _stray_swatches(list(kinds.values()), scene.texts)
     forms: dict[tuple[str, ...], list[list[Dot]]] = defaultdict(list)
@@ -52,6 +57,13 @@ def read_scatter(scene: Scene) -> list[Trace]:
                 if has_name or count >= MIN_DOTS
             ]
     return traces
+
+
+def _are_cells(squares: Sequence[Box]) -> bool:
+    """The cells of a heat map or a 2D histogram share their corners."""
+    starts = {(round(box[0], 1), round(box[1], 1)) for box in squares}
+    joined = sum((round(box[2], 1), round(box[1], 1)) in starts for box in squares)
+    return joined > TILED * len(squares)
 
 
 def _kind(dot: Dot) -> _Kind:
