@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.dates import date_readings
 from extractors.charts.numbers import (
     Multiplier,
     is_number,
@@ -65,13 +67,35 @@ def build_ruler(
         ]
         if scale := fit_scale(values, positions, marks, powers=all("^" in label for label in labels)):
             axis = Axis(None, scale, tuple(values), positions, labels)
-            low, high = to_values(axis, [frame[side.along], frame[side.along + 2]][order])
-            return Ruler(replace(axis, limits=(low, high)), frame, side, ticks, (*ticks.runs, *notes))
-    # Numbers that fit no scale are names only if they are set out like names.
-    numeric = all(map(is_number, labels))
-    if (numeric and (notes or not evenly_spaced(positions))) or side not in (Side.LEFT, Side.BOTTOM):
+            return Ruler(_with_limits(axis, frame, side), frame, side, ticks, (*ticks.runs, *notes))
+    if side is Side.BOTTOM and ticks.exact and (dates := _dates(labels, positions)):
+        axis = Axis(None, "linear", dates, positions, labels, dates=True)
+        return Ruler(_with_limits(axis, frame, side), frame, side, ticks, ticks.runs)
+    # Numbers that fit no scale are names only if they are set out like names, or each at a mark below the plot.
+    named = evenly_spaced(positions) or (side is Side.BOTTOM and ticks.exact and _rising(values or []))
+    if (all(map(is_number, labels)) and (notes or not named)) or side not in (Side.LEFT, Side.BOTTOM):
         return None
     return Ruler(Axis(None, "category", labels, positions, labels), frame, side, ticks, ticks.runs)
+
+
+def _with_limits(axis: Axis, frame: Box, side: Side) -> Axis:
+    edges = [frame[side.along], frame[side.along + 2]]
+    low, high = to_values(axis, edges[::-1] if side.along else edges)
+    return replace(axis, limits=(low, high))
+
+
+def _rising(values: Sequence[float]) -> bool:
+    return len(values) > 2 and all(a < b for a, b in pairwise(values))
+
+
+def _dates(labels: Sequence[str], positions: Sequence[float]) -> tuple[float, ...] | None:
+    """None unless just one way to read the labels puts them where they are."""
+    readings = {
+        tuple(dates)
+        for dates in date_readings(labels)
+        if _rising(dates) and fit_scale(dates, positions, (), powers=False) == "linear"
+    }
+    return readings.pop() if len(readings) == 1 else None
 
 
 def _multipliers(frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text]) -> list[Text]:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.facets import find_strips
 from extractors.charts.frames import Frame, find_frames
 from extractors.charts.furniture import is_broken
+from extractors.charts.labels import add_axis_labels
 from extractors.charts.legends import Legend, find_legends
 from extractors.charts.plots import Plot, find_plots
 from extractors.charts.rules import Rule, find_rules
@@ -47,7 +49,7 @@ def lay_out(shown: Page) -> Layout:
     frames = find_frames(page, rules)
     covers = find_covers(page)
     texts = [text for text in page.texts if not is_covered(text, covers)]
-    plots = find_plots(frames, texts, rules)
+    plots = find_plots(frames, texts, rules, find_strips(page, frames))
     plots = [
         replace(plot, fault="broken_axis") if is_broken(plot.box, page.shapes) else plot for plot in plots
     ]
@@ -58,13 +60,16 @@ def lay_out(shown: Page) -> Layout:
     legends = find_legends(texts, [shape for shape in page.shapes if shape not in marks])
 
     in_legends = {text for legend in legends for entry in legend.entries for text in entry.texts}
-    plots = add_titles(plots, [text for text in texts if text not in in_legends])
+    texts = [text for text in texts if text not in in_legends]
     swatches = {shape for legend in legends for shape in legend.shapes}
     rest = tuple(shape for shape in page.shapes if shape not in swatches)
     # A legend's box can pass for a panel without axes.
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
+    plots = add_titles(add_axis_labels(plots, texts), texts)
+    if not plots and len(texts) <= len(legends):
+        legends = [replace(legend, alone=True) for legend in legends]
     return Layout(
         page, zoom, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks)
     )

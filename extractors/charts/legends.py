@@ -41,6 +41,8 @@ class Legend(Struct, frozen=True):
     box: Box
     shapes: tuple[Shape, ...]
     """The swatches and the box behind them."""
+    alone: bool = False
+    """Whether its graphic shows nothing else, so that it must speak of the figure's other graphics."""
 
 
 def find_legends(texts: Sequence[Text], shapes: Sequence[Shape]) -> list[Legend]:

@@ -11,6 +11,8 @@ SAME_COLOR = 3
 """Levels of 255, in any channel: rounding in the file."""
 SAME_DASH = 0.15
 """The share by which dash lengths may differ."""
+GREY = 12
+"""Levels of 255 between the channels of a colour that still has no hue."""
 CLEARLY_WIDER = 1.4
 """The ratio of widths or opacities from which a person tells two lines apart."""
 
@@ -36,6 +38,11 @@ def same_color(a: str, b: str) -> bool:
     return a == b or all(
         abs(p - q) <= SAME_COLOR for p, q in zip(bytes.fromhex(a[1:]), bytes.fromhex(b[1:]), strict=True)
     )
+
+
+def is_grey(color: str | None) -> bool:
+    channels = bytes.fromhex(color[1:]) if color else b""
+    return bool(channels) and max(channels) - min(channels) <= GREY
 
 
 def _outline(shape: Shape) -> str:
@@ -65,7 +72,7 @@ def _same_paint(a: Paint, b: Paint) -> bool:
     return same_color(a.color, b.color) and a.pattern == b.pattern
 
 
-def _same_dash(a: Stroke, b: Stroke) -> bool:
+def same_dash(a: Stroke, b: Stroke) -> bool:
     if len(a.dash) != len(b.dash):
         return False
     # A legend may draw its lines thicker, and dashes grow with the width.
@@ -78,7 +85,7 @@ def _same_dash(a: Stroke, b: Stroke) -> bool:
 def alike(a: Look, b: Look) -> bool:
     """Whether colour, dash, marker and hatch all agree."""
     if a.line and b.line:
-        return _same_paint(a.line.paint, b.line.paint) and _same_dash(a.line, b.line) and a.symbol == b.symbol
+        return _same_paint(a.line.paint, b.line.paint) and same_dash(a.line, b.line) and a.symbol == b.symbol
     for drawn, shown in ((a, b), (b, a)):
         if drawn.line:
             return (
@@ -98,6 +105,11 @@ def _weights(look: Look) -> list[float]:
 def same_weight(a: Look, b: Look) -> bool:
     """Whether two looks that are alike also agree in width and opacity."""
     return all(max(p, q) <= CLEARLY_WIDER * min(p, q) for p, q in zip(_weights(a), _weights(b), strict=False))
+
+
+def hue_of(look: Look) -> str | None:
+    """Its colour, also if it is a marker alone."""
+    return color_of(look) or look.ink
 
 
 def color_of(look: Look) -> str | None:

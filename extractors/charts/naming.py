@@ -1,24 +1,32 @@
 """Binds the names in legends to the series that look like their swatches."""
 
 from collections.abc import Sequence
+from itertools import combinations, pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.factors import factored_names
 from extractors.charts.legends import Entry, Legend
-from extractors.charts.looks import Look, alike, color_of, same_weight
+from extractors.charts.looks import Look, alike, color_of, hue_of, is_grey, same_color, same_weight
+from extractors.charts.marks.trace import Trace
 from extractors.charts.plots import Plot
-from extractors.page import boxes
+from extractors.charts.tags import tagged_names
+from extractors.page import Text, boxes
+
+SECTION_GAP = 8.0
+"""Ems between the sections of one legend, with room for a heading."""
 
 
 class Key(Struct, frozen=True):
-    """The legend entries that may speak of one plot, from the surest to the least sure."""
+    """What may name the series of one plot, from the surest to the least sure."""
 
     own: tuple[Entry, ...]
     shared: tuple[Entry, ...]
-    """Outside every plot of a graphic that has several."""
+    """Outside every plot of a graphic that has several, or in a graphic to itself."""
+    notes: tuple[Text, ...]
     borrowed: tuple[tuple[Entry, ...], ...]
-    """Each legend of another plot, or of another graphic."""
+    """Each legend of another plot."""
 
     def looks(self) -> list[Look]:
         return [entry.look for entries in (self.own, self.shared, *self.borrowed) for entry in entries]
@@ -37,38 +45,87 @@ def key_for(plot: Plot, plots: Sequence[Plot], legends: Sequence[Legend], foreig
             borrowed.append(legend.entries)
         else:
             outside.append(legend)
-    if len(outside) > 1:
+    if len(outside) > 1 and not _are_sections(outside, plots):
         # Several legends outside the plots each speak of the nearest.
         for legend in outside:
-            nearest = min(plots, key=lambda other: boxes.distance(other.box, legend.box))
-            own += legend.entries if nearest is plot else ()
+            own += legend.entries if _nearest(legend, plots) is plot else ()
         borrowed += [legend.entries for legend in outside]
         outside = []
-    return Key(tuple(own), outside[0].entries if outside else (), tuple(borrowed))
+    apart = [legend for legend in foreign if legend.alone]
+    if not outside and not own and _differ(apart):
+        outside = apart
+    shared = tuple(entry for legend in outside for entry in legend.entries)
+    return Key(tuple(own), shared, plot.notes, tuple(borrowed))
 
 
-def name_series(looks: Sequence[Look], key: Key) -> list[str | None]:
+def _nearest(legend: Legend, plots: Sequence[Plot]) -> Plot:
+    return min(plots, key=lambda plot: boxes.distance(plot.box, legend.box))
+
+
+def _differ(legends: Sequence[Legend]) -> bool:
+    return not any(
+        alike(a.look, b.look)
+        for one, other in combinations(legends, 2)
+        for a in one.entries
+        for b in other.entries
+    )
+
+
+def _are_sections(legends: Sequence[Legend], plots: Sequence[Plot]) -> bool:
+    """Whether they are one legend with a section for colours and one for styles, rather than one for each plot."""
+    reach = SECTION_GAP * legends[0].entries[0].texts[0].size
+    close = all(boxes.distance(a.box, b.box) <= reach for a, b in pairwise(legends))
+    styles = any(all(is_grey(hue_of(e.look)) for e in legend.entries) for legend in legends)
+    return close and _differ(legends) and (styles or len(legends) < len(plots))
+
+
+def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
+    looks = [trace.look for trace in traces]
+    # One line in a default colour beside a legend of several is as likely something else.
+    lone = len(looks) == 1 and len(key.shared) > 1
+    for entries in (key.own, () if lone else key.shared):
+        names = factored_names(looks, entries) or _by_color(looks, entries, _bind(looks, entries))
+        if any(names):
+            return names
     if key.own or key.shared:
-        names = _bind(looks, key.own or key.shared)
-        # One line in a default colour beside a legend of several is as likely something else.
-        lone = not key.own and len(looks) == 1 and len(key.shared) > 1
-        return [None] if lone else names
-    # Every panel starts from the same colours, so a legend from elsewhere must fit exactly.
-    fitting = [_bind(looks, entries) for entries in key.borrowed if len(entries) == len(looks) > 1]
-    fitting = [names for names in fitting if all(names)]
+        return [None] * len(looks)
+    tagged = tagged_names(traces, key.notes)
+    # As many remarks as series may be their names, written where no rule can bind them.
+    remarks = sum(any(char.isalpha() for char in note.text) for note in key.notes)
+    return tagged if any(tagged) or remarks >= len(looks) else _borrow(looks, key.borrowed)
+
+
+def has_unread_entry(traces: Sequence[Trace], key: Key) -> bool:
+    """Whether the plot's own legend shows something that is not among the traces."""
+    looks = [trace.look for trace in traces]
+    factored = factored_names(looks, key.own)
+    if factored:
+        return not all(any(f", {e.name}, " in f", {name}, " for name in factored) for e in key.own)
+    names = name_series(traces, key)
+    return any(not (e.name and e.name in names) and not _matches(e.look, looks, weigh=False) for e in key.own)
+
+
+def _borrow(looks: Sequence[Look], legends: Sequence[Sequence[Entry]]) -> list[str | None]:
+    """Every panel starts from the same colours, so a legend from elsewhere must fit exactly."""
+    tried = [
+        factored_names(looks, entries)
+        or (_bind(looks, entries) if len(entries) == len(looks) > 1 else [None])
+        for entries in legends
+    ]
+    fitting = [names for names in tried if all(names)]
     return fitting[0] if fitting and all(names == fitting[0] for names in fitting) else [None] * len(looks)
 
 
-def _matches(look: Look, others: Sequence[Look]) -> list[int]:
+def _matches(look: Look, others: Sequence[Look], *, weigh: bool = True) -> list[int]:
     found = [index for index, other in enumerate(others) if alike(look, other)]
-    return found if len(found) < 2 else [index for index in found if same_weight(look, others[index])]
+    return [index for index in found if len(found) < 2 or not weigh or same_weight(look, others[index])]
 
 
 def _bind(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
     swatches = [entry.look for entry in entries]
     if not any(swatch.symbol for swatch in swatches):
         # A legend that was put together by hand may leave out the markers.
-        bare = [replace(look, symbol=None) for look in looks]
+        bare = [replace(look, symbol=None) if look.line else look for look in looks]
         looks = bare if len(set(bare)) == len(set(looks)) else looks
     names: list[str | None] = []
     for index, look in enumerate(looks):
@@ -80,3 +137,19 @@ def _bind(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
         unnamed = {color_of(look) for look, name in zip(looks, names, strict=True) if not name and look.line}
         names = [None if color_of(look) in unnamed else name for look, name in zip(looks, names, strict=True)]
     return [name if names.count(name) == 1 else None for name in names]
+
+
+def _by_color(
+    looks: Sequence[Look], entries: Sequence[Entry], names: Sequence[str | None]
+) -> list[str | None]:
+    """Markers that overlap are often misread. A line needs none if no other series or entry has its colour."""
+    found = list(names)
+    for index, look in enumerate(looks):
+        if found[index] or not look.line or is_grey(color := look.line.paint.color):
+            continue
+        rivals = [other for other in looks if same_color(hue_of(other) or "#000000", color)]
+        shown = [entry for entry in entries if same_color(hue_of(entry.look) or "#000000", color)]
+        if len(rivals) == len(shown) == 1 and shown[0].name not in found:
+            bare = alike(replace(look, symbol=None), replace(shown[0].look, symbol=None))
+            found[index] = shown[0].name if shown[0].look.line and bare else None
+    return found

@@ -9,11 +9,10 @@ from extractors.charts.frames import Evidence
 from extractors.charts.furniture import EDGE, without_furniture
 from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
-from extractors.charts.looks import alike
 from extractors.charts.marks import find_traces
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.trace import Scene
-from extractors.charts.naming import Key, key_for, name_series
+from extractors.charts.naming import Key, has_unread_entry, key_for, name_series
 from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
@@ -82,10 +81,13 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
             x = as_categories(x)
         else:
             traces = [trace for trace in traces if not trace.by_category]
-    sides = assign_axes(traces, up, plot.y2, scene)
+    if x.dates and traces and all(on_ticks(trace, x) for trace in traces):
+        x = as_categories(x)
+    names = name_series(traces, key)
+    sides = assign_axes(traces, names, up, plot.y2, scene)
 
     series: list[Series] = []
-    for trace, side, name in zip(traces, sides, name_series([t.look for t in traces], key), strict=True):
+    for trace, side, name in zip(traces, sides, names, strict=True):
         one = to_series(trace, x, y2 if y2 and side == "y2" else y)
         if one is None or side is None:
             continue
@@ -94,11 +96,7 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     explained = layout.tick_marks.union(shape for trace in traces for shape in trace.shapes)
     left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
-    names = {one.name for one in series}
-    unread_entry = any(
-        (not e.name or e.name not in names) and not any(alike(e.look, t.look) for t in traces)
-        for e in key.own
-    )
+    unread_entry = has_unread_entry(traces, key)
     complete = bool(series) and len(series) == len(found)
     complete = complete and not (left_over or in_insets or unread_entry or _shows_picture(plot.box, layout))
     return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)

@@ -1,11 +1,13 @@
 """Chooses the page's plot areas and gives each its axes, also those it shares with a neighbour."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler, build_ruler
+from extractors.charts.facets import are_facets, same_size
 from extractors.charts.frames import Evidence, Frame
 from extractors.charts.numbers import is_number
 from extractors.charts.rules import Rule
@@ -36,6 +38,8 @@ class Plot(Struct, frozen=True):
     title: str | None = None
     fault: str | None = None
     """Why its marks must not be read, as one of the reasons for abstaining."""
+    notes: tuple[Text, ...] = ()
+    """The other texts in it."""
 
 
 class _Candidate(Struct, frozen=True):
@@ -62,16 +66,30 @@ class _Candidate(Struct, frozen=True):
         )
 
 
-def find_plots(frames: Sequence[Frame], texts: Sequence[Text], rules: Sequence[Rule]) -> list[Plot]:
+def find_plots(
+    frames: Sequence[Frame], texts: Sequence[Text], rules: Sequence[Rule], strips: set[Box]
+) -> list[Plot]:
     """In reading order."""
+    frames = [frame for frame in frames if not any(boxes.same(frame.box, strip, ALIGNED) for strip in strips)]
     chosen = _choose([_measure(frame, texts, rules) for frame in frames])
     places = [candidate.frame.box for candidate in chosen]
     chosen = [_without_neighbours_labels(candidate, places) for candidate in chosen]
     chosen = [_without_corner_labels(candidate, places, texts, rules) for candidate in chosen]
     taken = {text for candidate in chosen for ruler in candidate.rulers.values() for text in ruler.texts}
     free = [text for text in texts if text not in taken]
-    plots = [_plot(candidate, chosen, free, rules) for candidate in chosen]
+    faceted = are_facets(places, strips)
+    plots = [_plot(candidate, chosen, free, rules, faceted=faceted) for candidate in chosen]
+    plots = [replace(plot, fault="second_axis") if _lacks_twin(plot, plots) else plot for plot in plots]
     return sorted(plots, key=lambda plot: (round(plot.box[1] / 10), plot.box[0]))
+
+
+def _lacks_twin(plot: Plot, plots: Sequence[Plot]) -> bool:
+    """A row of panels may show its left axis on the first and its right axis on the last, and use both in all."""
+    y = plot.y
+    return bool(y and not plot.y2) and any(
+        y and other.y and other.y2 and other.y.frame != other.box and other.y.axis.ticks == y.axis.ticks
+        for other in plots
+    )
 
 
 def _measure(frame: Frame, texts: Sequence[Text], rules: Sequence[Rule]) -> _Candidate:
@@ -140,9 +158,11 @@ def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
             )
         elif sound:
             accept = not taken.issuperset(runs) or any(_in_line(box, other) for other in others)
+        elif candidate.frame.evidence >= Evidence.SPINES:
+            accept = len(candidate.ticks) == 2 or any(_in_line(box, other) for other in others)
         else:
-            accept = candidate.frame.evidence >= Evidence.SPINES and (
-                len(candidate.ticks) == 2 or any(_in_line(box, other) for other in others)
+            accept = candidate.frame.evidence is Evidence.CLIP and any(
+                _in_line(box, other) and same_size(box, other) for other in others
             )
         if accept:
             chosen.append(candidate)
@@ -152,7 +172,8 @@ def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
 
 def _spans_panels(box: Box, panels: Sequence[Box]) -> bool:
     """The grid lines of a whole row of panels look like those of one wide panel."""
-    return any(
+    inside = [panel for panel in panels if _overlap(box, panel)]
+    return any(same_size(a, b) and not _overlap(a, b) for a, b in combinations(inside, 2)) or any(
         boxes.same_span(box, panel, d, ALIGNED)
         and boxes.meets(box, panel, -ALIGNED)
         and PANEL_SHARE[0] < boxes.extent(panel, 1 - d) / boxes.extent(box, 1 - d) < PANEL_SHARE[1]
@@ -191,7 +212,12 @@ def _without_neighbours_labels(candidate: _Candidate, places: Sequence[Box]) -> 
 
 
 def _plot(
-    candidate: _Candidate, chosen: Sequence[_Candidate], free: Sequence[Text], rules: Sequence[Rule]
+    candidate: _Candidate,
+    chosen: Sequence[_Candidate],
+    free: Sequence[Text],
+    rules: Sequence[Rule],
+    *,
+    faceted: bool,
 ) -> Plot:
     box, places = candidate.frame.box, [other.frame.box for other in chosen]
     x, y = candidate.rulers.get(Side.BOTTOM), candidate.rulers.get(Side.LEFT)
@@ -202,16 +228,16 @@ def _plot(
             second[side] = build_ruler(box, side, ticks, free, rules)
     right, top = second.get(Side.RIGHT), second.get(Side.TOP)
     if Side.BOTTOM not in candidate.ticks:
-        x = top or _shared(box, Side.BOTTOM, chosen, rules)
+        x = top or _shared(box, Side.BOTTOM, chosen, rules, faceted=faceted)
     if Side.LEFT not in candidate.ticks:
-        y = _shared(box, Side.LEFT, chosen, rules) or right
-    plot = Plot(box, x, y, right if right and y and not _same_ticks(right, y) else None)
+        y = _shared(box, Side.LEFT, chosen, rules, faceted=faceted) or right
+    plot = Plot(box, x, y, right if right and y and not same_ticks(right, y) else None)
     if x is None or y is None:
         unfit = any(side not in candidate.rulers for side in candidate.ticks)
         return replace(plot, fault="uneven_ticks" if unfit else "no_axes")
     if x.axis.scale == y.axis.scale == "category":
         return replace(plot, fault="uneven_ticks")
-    if None in second.values() or (top and not _same_ticks(top, x)):
+    if None in second.values() or (top and not same_ticks(top, x)):
         return replace(plot, fault="second_axis")
     return plot
 
@@ -221,13 +247,18 @@ def _is_second_axis(frame: Box, side: Side, ticks: Ticks) -> bool:
     return min(near) <= SECOND_AXIS_REACH and (ticks.exact or (side is Side.RIGHT and len(near) > 2))
 
 
-def _same_ticks(a: Ruler, b: Ruler) -> bool:
+def same_ticks(a: Ruler, b: Ruler) -> bool:
     pairs = zip(a.axis.tick_positions, b.axis.tick_positions, strict=False)
     return a.axis.ticks == b.axis.ticks and all(abs(p - q) <= ALIGNED for p, q in pairs)
 
 
-def _shared(frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequence[Rule]) -> Ruler | None:
-    """The axis of the nearest labelled panel to the left or below, if this one has marks at all its ticks."""
+def _shared(
+    frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequence[Rule], *, faceted: bool
+) -> Ruler | None:
+    """The axis of the nearest labelled panel to the left or below, if this one has marks at all its ticks.
+
+    Facets need no marks: those with a scale of their own show it.
+    """
     donors = [
         other
         for other in chosen
@@ -239,6 +270,8 @@ def _shared(frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequenc
         return None
     ruler = min(donors, key=lambda other: side.near(frame, other.frame.box)).rulers.get(side)
     marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
+    if faceted and not tick_marks(frame, side, rules) and len(set(map(round, marks))) <= 2:
+        return ruler
     marks += [frame[side.along], frame[side.along + 2]] if marks else []
     if ruler and all(any(abs(mark - p) <= ALIGNED for mark in marks) for p in ruler.axis.tick_positions):
         return ruler

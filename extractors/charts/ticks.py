@@ -7,6 +7,7 @@ from statistics import median
 
 from msgspec import Struct
 
+from extractors.charts.levels import grouped, is_staggered, second_row
 from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line, merged, paragraph
 from extractors.charts.rules import Rule
@@ -28,6 +29,10 @@ SNAP = 0.6
 """Ems from a label's middle to its mark, at most."""
 SNAP_SPREAD = 0.45
 """Ems by which that distance may differ between the labels of one axis."""
+STRAY = 0.2
+"""Ems past the end of its side from which a label needs a mark to be this frame's."""
+TALL = 16.0
+"""Ems. Programs centre a label on its value to about 0.08 em, which is 0.5% of an axis this long."""
 SAME_SIZE = 0.25
 """The share by which the sizes of one axis's labels may differ."""
 
@@ -86,8 +91,48 @@ def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Ru
     for seed in seeds[:3]:
         row = sorted((t for t in beside if _in_row(frame, side, seed, t)), key=lambda t: _anchor(side, t))
         if len(row) > 1:
-            return _place(frame, side, _labels(side, row, beside), rules)
+            ticks = _place(
+                frame, side, _labels(side, _without_strays(frame, side, row, rules), beside), rules
+            )
+            return _with_second_row(frame, side, ticks, beside, rules) if ticks else None
     return None
+
+
+def _without_strays(frame: Box, side: Side, row: list[Text], rules: Sequence[Rule]) -> list[Text]:
+    """A number past the end of the side, with no mark of this frame at it, is the next panel's."""
+    low, high = frame[side.along], frame[side.along + 2]
+    strays = [
+        text
+        for text in (row[0], row[-1])
+        if text.angle % 90 == 0
+        and is_number(text.text)
+        and not low - STRAY * text.size <= side.middle(text.box) <= high + STRAY * text.size
+    ]
+    if not strays:
+        return row
+    marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
+    strays = [t for t in strays if all(abs(mark - side.middle(t.box)) > SNAP * t.size for mark in marks)]
+    return [text for text in row if text not in strays] if marks and len(row) - len(strays) > 1 else row
+
+
+def _with_second_row(
+    frame: Box, side: Side, ticks: Ticks, beside: Sequence[Text], rules: Sequence[Rule]
+) -> Ticks:
+    names = [label.text for label in ticks.labels]
+    repeated = len(set(names)) < len(names)
+    if not repeated and all(map(is_number, names)):
+        return ticks
+    row = second_row(side, ticks.labels, beside)
+    if repeated:
+        labels = grouped(side, ticks.labels, ticks.positions, row)
+        return Ticks(tuple(labels), ticks.positions, False, (*ticks.runs, *row)) if labels else ticks
+    marks = (
+        [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules) if row else []
+    )
+    if ticks.runs != ticks.labels or not is_staggered(side, ticks.labels, row, marks):
+        return ticks
+    both = sorted([*ticks.labels, *row], key=lambda text: side.middle(text.box))
+    return _place(frame, side, [[text] for text in both], rules) or ticks
 
 
 def without_corners(frame: Box, side: Side, ticks: Ticks) -> list[Ticks]:
@@ -160,6 +205,8 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
         fits = [fit for wanted in (anchors, middles) if (fit := _snap(wanted, places, em, labels[0].angle))]
         if fits:
             return Ticks(tuple(labels), min(fits)[1], True, runs)
+    if one_each := _one_mark_each(side, labels, tick_marks(frame, side, rules, reach)):
+        return Ticks(tuple(labels), one_each, True, runs)
     if any(b - a < em / 2 for a, b in pairwise(anchors)):
         return None
     if labels[0].angle % 90:
@@ -169,10 +216,21 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
         return Ticks(tuple(labels), tuple(middles), not tick_marks(frame, side, rules), runs)
     misses = [frame[side.along] - middles[0], frame[side.along + 2] - middles[-1]]
     shifts = [miss for miss in misses if abs(miss) <= SNAP * em / 2]
-    exact = bool(shifts) and not tick_marks(frame, side, rules)
-    return Ticks(
-        tuple(labels), tuple(m + shifts[-1] for m in middles) if exact else tuple(middles), exact, runs
+    tall = boxes.extent(frame, 1) >= TALL * em and len(labels) > 2 and len(grid_lines(frame, side, rules)) < 3
+    exact = (bool(shifts) or (tall and side is Side.LEFT)) and not tick_marks(frame, side, rules)
+    shift = shifts[-1] if exact and shifts else 0
+    return Ticks(tuple(labels), tuple(middle + shift for middle in middles), exact, runs)
+
+
+def _one_mark_each(side: Side, labels: Sequence[Text], marks: Sequence[Rule]) -> tuple[float, ...]:
+    """Labels that were moved by hand still cover their marks."""
+    places = sorted({round(mark.at, 3) for mark in marks})
+    covered = len(places) == len(labels) > 2 and all(
+        label.angle % 90 == 0
+        and label.box[side.along] - MARK_SLACK <= at <= label.box[side.along + 2] + MARK_SLACK
+        for label, at in zip(labels, places, strict=True)
     )
+    return tuple(places) if covered else ()
 
 
 def _mark_sets(frame: Box, side: Side, rules: Sequence[Rule], reach: float) -> list[list[float]]:

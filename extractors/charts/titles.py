@@ -1,109 +1,104 @@
-"""Finds the labels of a plot's axes, and its title."""
+"""Finds each plot's title: above it, on the strips of a grid of facets, or written inside it."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from extractors.charts.axes import Ruler
-from extractors.charts.paragraphs import merged, paragraph
-from extractors.charts.plots import Plot
+from extractors.charts.labels import FLUSH, find_label, spelled
+from extractors.charts.notes import could_be_name, notes_in
+from extractors.charts.plots import ALIGNED, Plot
 from extractors.charts.sides import Side
-from extractors.charts.ticks import label_box
 from extractors.page import Text, boxes
-from extractors.page.model import UNKNOWN
 from storage.records.geometry import Box
 
-LABEL_REACH = 3.6
 TITLE_REACH = 3.2
-"""Ems from the tick labels to the axis label, and from the frame to its title."""
-OFF_CENTRE = 0.12
-"""Of the side's length. A text farther from the middle is about something else."""
-FLUSH = 0.6
-"""Ems by which a title may miss the frame's left edge, or a shared label the middle of its panels."""
-
-_SUBCAPTION = re.compile(r"\(?[a-h]\)( .*)?")
+STRIP_REACH = 1.5
+"""Ems from the frame to its title, and to the name of its row of facets."""
+TOP_SHARE = 0.3
+"""Of the frame's height, in which a title may be written inside it."""
 
 
 def add_titles(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
-    """`texts` are those that no axis or legend has taken."""
-    places = [plot.box for plot in plots]
-    labelled: dict[int, Ruler] = {}
-    for plot in plots:
-        for ruler in filter(None, (plot.x, plot.y, plot.y2)):
-            if id(ruler) not in labelled:
-                labelled[id(ruler)] = _with_label(ruler, places, texts)
-    taken = {text for ruler in labelled.values() for text in ruler.texts}
+    """Also gives each plot its notes. `texts` are those that no legend has taken."""
+    taken = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
     free = [text for text in texts if text not in taken]
-    titles = [_find(plot.box, plot.box, Side.TOP, TITLE_REACH, places, free) for plot in plots]
-    untitled = [plot for plot, title in zip(plots, titles, strict=True) if not title]
+    places = [plot.box for plot in plots]
+    above = [_above(place, places, free) for place in places]
+    untitled = [place for place, runs in zip(places, above, strict=True) if not runs]
+    titles = [
+        None if _could_be_caption(place, untitled) else spelled(runs)
+        for place, runs in zip(places, above, strict=True)
+    ]
+    titles = _of_facets(places, titles, free) or titles
+    used = {run for runs in above for run in runs}
+    notes = [notes_in(place, [text for text in free if text not in used]) for place in places]
+    inside = [] if any(titles) else _inside(places, notes)
+    if inside:
+        titles = [note.text for note in inside]
     return [
-        replace(
-            plot,
-            x=labelled.get(id(plot.x)),
-            y=labelled.get(id(plot.y)),
-            y2=labelled.get(id(plot.y2)),
-            title=None if _could_be_caption(plot, untitled) else _spelled(title),
-        )
-        for plot, title in zip(plots, titles, strict=True)
+        replace(plot, title=title, notes=tuple(note for note in own if note not in inside))
+        for plot, title, own in zip(plots, titles, notes, strict=True)
     ]
 
 
-def _could_be_caption(plot: Plot, untitled: Sequence[Plot]) -> bool:
+def _above(frame: Box, places: Sequence[Box], texts: Sequence[Text]) -> list[Text]:
+    outside = [
+        t for t in texts if not any(boxes.contains(p, t.box) for p in places if not boxes.meets(p, frame, -1))
+    ]
+    runs = find_label(frame, frame, Side.TOP, TITLE_REACH, places, outside)
+    if not runs or len(places) > 1:
+        return runs
+    # A subtitle lies between the plot and its title.
+    larger = [text for text in texts if text.size > runs[0].size * 1.1]
+    return find_label(frame, boxes.union(run.box for run in runs), Side.TOP, 1, places, larger) or runs
+
+
+def _could_be_caption(frame: Box, untitled: Sequence[Box]) -> bool:
     """Under a panel without a title, a text is as likely that panel's caption as the next one's title."""
-    x = boxes.centre(plot.box)[0]
-    return any(other.box[3] <= plot.box[1] and other.box[0] <= x <= other.box[2] for other in untitled)
+    x = boxes.centre(frame)[0]
+    return any(other[3] <= frame[1] and other[0] <= x <= other[2] for other in untitled)
 
 
-def _is_in_a_row(runs: Sequence[Text], texts: Sequence[Text]) -> bool:
-    """A label stands alone. Words side by side are a legend whose swatches were not recognised."""
-    first = runs[0]
-    return any(
-        text not in runs
-        and text.angle == first.angle == 0
-        and text.size == first.size
-        and abs(text.box[3] - first.box[3]) <= first.size / 10
-        and not _SUBCAPTION.fullmatch(text.text)
-        and sum(char.isalpha() for char in text.text) > 1
-        for text in texts
-    )
+def _of_facets(
+    places: Sequence[Box], titles: Sequence[str | None], texts: Sequence[Text]
+) -> list[str | None]:
+    """In a grid whose rows are named on the right, a panel is called by its column and its row."""
+    turned = [text for text in texts if text.angle in (90, 270)]
+    found: list[str | None] = []
+    for place in places:
+        last = max((p for p in places if boxes.same_span(p, place, 1, ALIGNED)), key=lambda p: p[2])
+        row = spelled(find_label(last, last, Side.RIGHT, STRIP_REACH, places, turned))
+        if not row:
+            return []
+        column = [
+            t for p, t in zip(places, titles, strict=True) if t and boxes.same_span(p, place, 0, ALIGNED)
+        ]
+        found.append(", ".join([*column, row]) if len(column) < 2 else None)
+    return found if len(set(found)) == len(found) > 1 else []
 
 
-def _spelled(runs: Sequence[Text]) -> str | None:
-    text = merged(runs).text if runs else None
-    return None if text is None or UNKNOWN in text else text
+def _inside(places: Sequence[Box], notes: Sequence[Sequence[Text]]) -> list[Text]:
+    """The note that each panel has in the same place near its top, if they all differ."""
+    if len(places) < 2:
+        return []
+    rows = []
+    for first in notes[0]:
+        row = [
+            next((note for note in own if _same_place(first, places[0], note, place)), None)
+            for place, own in zip(places, notes, strict=True)
+        ]
+        named = [note for note in row if note and could_be_name(note.text)]
+        if len({note.text for note in named}) == len(places):
+            rows.append(named)
+    return rows[0] if len(rows) == 1 else []
 
 
-def _with_label(ruler: Ruler, places: Sequence[Box], texts: Sequence[Text]) -> Ruler:
-    runs = _find(ruler.frame, label_box(ruler.ticks), ruler.side, LABEL_REACH, places, texts)
-    if runs and _SUBCAPTION.fullmatch(merged(runs).text):
-        return ruler
-    return replace(ruler, axis=replace(ruler.axis, label=_spelled(runs)), texts=(*ruler.texts, *runs))
+def _same_place(a: Text, a_frame: Box, b: Text, b_frame: Box) -> bool:
+    def insets(box: Box, frame: Box) -> tuple[float, ...]:
+        return box[0] - frame[0], box[2] - frame[2], boxes.centre(box)[0] - boxes.centre(frame)[0]
 
-
-def _find(
-    frame: Box, inner: Box, side: Side, reach: float, places: Sequence[Box], texts: Sequence[Text]
-) -> list[Text]:
-    """The nearest label beyond `inner` that is centred on the frame, or else on the row of panels that it is in."""
-    others = [place for place in places if not boxes.meets(place, frame, -1)]
-    row = boxes.union([frame, *(p for p in others if abs(p[side.index] - frame[side.index]) < 1)])
-    beyond = [text for text in texts if side.near(inner, text.box) >= -0.3 * text.size]
-    beyond.sort(key=lambda text: side.near(inner, text.box))
-    slack = OFF_CENTRE * boxes.extent(frame, side.along)
-    for span in [frame] if side is Side.TOP else [frame, row]:
-        within = [t for t in beyond if span[side.along] <= side.middle(t.box) <= span[side.along + 2]]
-        for seed in within:
-            gap = side.near(inner, seed.box)
-            upright = seed.angle == 0 or (side.along == 1 and seed.angle in (90, 270))
-            if gap > reach * seed.size or not upright or not any(char.isalpha() for char in seed.text):
-                continue
-            runs = paragraph(seed, within)
-            box = boxes.union(run.box for run in runs)
-            nearer = any(boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others)
-            if nearer and span is frame and side is not Side.TOP:
-                continue
-            miss = abs(side.middle(box) - side.middle(span))
-            flush = side is Side.TOP and abs(box[0] - frame[0]) <= FLUSH * seed.size
-            if flush or miss <= (slack if span is frame else FLUSH * seed.size):
-                return [] if span is frame and _is_in_a_row(runs, within) else runs
-    return []
+    high = all(t.box[1] - f[1] <= TOP_SHARE * boxes.extent(f, 1) for t, f in ((a, a_frame), (b, b_frame)))
+    level = abs(a.box[1] - a_frame[1] - b.box[1] + b_frame[1]) <= a.size
+    pairs = zip(insets(a.box, a_frame), insets(b.box, b_frame), strict=True)
+    alike = a.size == b.size and a.color == b.color
+    return high and level and alike and any(abs(p - q) <= FLUSH * a.size for p, q in pairs)

@@ -1,5 +1,6 @@
 """Says which vertical axis each series is measured on."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -12,11 +13,14 @@ from extractors.page import boxes
 
 Which = Literal["y", "y2"]
 
+_SAID_SIDE = re.compile(r"[(\[](left|right|lhs|rhs)(?: y?-? ?axis| scale)?[)\]]", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]")
+
 
 def assign_axes(
-    traces: Sequence[Trace], left: Ruler, right: Ruler | None, scene: Scene
+    traces: Sequence[Trace], names: Sequence[str | None], left: Ruler, right: Ruler | None, scene: Scene
 ) -> list[Which | None]:
-    """None where neither the colours of the axes nor the paint order tells, or where they disagree."""
+    """None where the colours of the axes, the paint order and the names all say nothing, or disagree."""
     layers = _layers(traces, scene)
     if len(set(layers)) > (2 if right else 1):
         # Some of the plots that lie on each other have an axis that was not read, or that is not shown.
@@ -26,8 +30,25 @@ def assign_axes(
     by_order = _by_order(traces, left, right)
     if len(set(layers)) == 2 and left.ticks.labels[0].order < right.ticks.labels[0].order:
         by_order = ["y" if layer == min(layers) else "y2" for layer in layers]
-    pairs = zip(_by_color(traces, left, right), by_order, strict=True)
-    return [None if color and order and color != order else color or order for color, order in pairs]
+    by_name = [_by_name(name, left, right) for name in names]
+    # Names that all point to one axis leave the other without a series, so they mean something else.
+    by_name = by_name if {"y", "y2"} <= set(by_name) else [None] * len(traces)
+    votes = [set(row) - {None} for row in zip(_by_color(traces, left, right), by_order, by_name, strict=True)]
+    return [vote.pop() if len(vote) == 1 else None for vote in votes]
+
+
+def _words(text: str | None) -> set[str]:
+    return set(re.findall(r"[^\W_]+", (text or "").casefold()))
+
+
+def _by_name(name: str | None, left: Ruler, right: Ruler) -> Which | None:
+    """A name may say `(right axis)`, or repeat the label of one axis."""
+    if said := _SAID_SIDE.search(name or ""):
+        return "y" if said[1].lower() in ("left", "lhs") else "y2"
+    words = _words(name)
+    labels = [_words(_UNIT.sub("", ruler.axis.label or "")) for ruler in (left, right)]
+    on_left, on_right = (bool(words and label) and (words <= label or label <= words) for label in labels)
+    return None if on_left == on_right else "y" if on_left else "y2"
 
 
 def _layers(traces: Sequence[Trace], scene: Scene) -> list[int]:

@@ -1,0 +1,160 @@
+"""Finds the labels of a plot's axes."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from extractors.charts.axes import Ruler
+from extractors.charts.paragraphs import merged, paragraph
+from extractors.charts.plots import Plot, same_ticks
+from extractors.charts.sides import Side
+from extractors.charts.ticks import label_box
+from extractors.page import Text, boxes
+from extractors.page.model import UNKNOWN
+from storage.records.geometry import Box
+
+LABEL_REACH = 3.6
+"""Ems from the tick labels to the axis label."""
+HUGGING = 1.5
+"""Ems. A label this near to the tick labels is theirs, even where another panel is nearer."""
+OFF_CENTRE = 0.12
+"""Of the side's length. A text farther from the middle is about something else."""
+FLUSH = 0.6
+"""Ems by which a title may miss the frame's left edge, or a label the middle of the panels that share it."""
+
+SUBCAPTION = re.compile(r"\(?[a-h]\)( .*)?")
+_REPEATED = re.compile(r"(.{4,}?)(?: ?\1)+")
+
+
+def add_axis_labels(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
+    """`texts` are those that no axis or legend has taken."""
+    places = [plot.box for plot in plots]
+    rulers = {id(ruler): ruler for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler}
+    own = {key: _with_own_label(ruler, places, texts) for key, ruler in rulers.items()}
+    done = {key: _with_shared_label(ruler, list(own.values()), places, texts) for key, ruler in own.items()}
+    return [
+        replace(plot, x=done.get(id(plot.x)), y=done.get(id(plot.y)), y2=done.get(id(plot.y2)))
+        for plot in plots
+    ]
+
+
+def spelled(runs: Sequence[Text]) -> str | None:
+    if not runs or UNKNOWN in (text := merged(runs).text):
+        return None
+    # The labels of stacked panels may touch, and then read as one.
+    repeated = _REPEATED.fullmatch(text)
+    return repeated[1] if repeated else text
+
+
+def _labelled(ruler: Ruler, runs: Sequence[Text]) -> Ruler:
+    if not runs or SUBCAPTION.fullmatch(merged(runs).text):
+        return ruler
+    return replace(ruler, axis=replace(ruler.axis, label=spelled(runs)), texts=(*ruler.texts, *runs))
+
+
+def _with_own_label(ruler: Ruler, places: Sequence[Box], texts: Sequence[Text]) -> Ruler:
+    return _labelled(
+        ruler, find_label(ruler.frame, label_box(ruler.ticks), ruler.side, LABEL_REACH, places, texts)
+    )
+
+
+def _with_shared_label(
+    ruler: Ruler, rulers: Sequence[Ruler], places: Sequence[Box], texts: Sequence[Text]
+) -> Ruler:
+    """The one label along the side of several panels, or else that of an outer panel with the same ticks."""
+    side = ruler.side
+    peers = [other for other in rulers if other.side is side]
+    if ruler.axis.label or len(places) < 2:
+        return ruler
+    row = [other for other in peers if abs(other.frame[side.index] - ruler.frame[side.index]) < 1]
+    row_places = [place for place in places if abs(place[side.index] - ruler.frame[side.index]) < 1]
+    for group, frames in ((row, row_places), (peers, places)):
+        runs = _common_label(group, frames, texts)
+        if runs and all(other.axis.label in (None, spelled(runs)) for other in group):
+            return _labelled(ruler, runs)
+    donors = [
+        other for other in peers if side.near(ruler.frame, other.frame) > 0 and same_ticks(ruler, other)
+    ]
+    labels = {other.axis.label for other in donors} - {None}
+    if len(labels) != 1 or _may_have_label(ruler, places, texts):
+        return ruler
+    return replace(ruler, axis=replace(ruler.axis, label=labels.pop()))
+
+
+def _may_have_label(ruler: Ruler, places: Sequence[Box], texts: Sequence[Text]) -> bool:
+    """Whether any words stand where its own label would."""
+    inner, side = label_box(ruler.ticks), ruler.side
+    return any(
+        _could_be_label(text, inner, side, HUGGING if side is Side.BOTTOM else LABEL_REACH)
+        and not any(boxes.contains(place, text.box) for place in places)
+        for text in _beyond(inner, ruler.frame, side, texts)
+    )
+
+
+def _common_label(rulers: Sequence[Ruler], frames: Sequence[Box], texts: Sequence[Text]) -> list[Text]:
+    side, whole = rulers[0].side, boxes.union(frames)
+    if any(boxes.same_span(frame, whole, side.along, 1) for frame in frames):
+        return []
+    inner = boxes.union([whole, *(label_box(ruler.ticks) for ruler in rulers)])
+    near = [t for t in _beyond(inner, whole, side, texts) if _could_be_label(t, inner, side, LABEL_REACH)]
+    if not near:
+        return []
+    runs = paragraph(near[0], _beyond(inner, whole, side, texts))
+    box = boxes.union(run.box for run in runs)
+    if any(text not in runs and side.near(box, text.box) < 0 for text in near):
+        return []
+    miss, em = abs(side.middle(box) - side.middle(whole)), near[0].size
+    of_one = any(abs(side.middle(box) - side.middle(frame)) <= FLUSH * em for frame in frames)
+    centred = miss <= FLUSH * em or (not of_one and miss <= OFF_CENTRE * boxes.extent(whole, side.along))
+    return runs if centred else []
+
+
+def _is_in_a_row(runs: Sequence[Text], texts: Sequence[Text]) -> bool:
+    """A label stands alone. Words side by side are a legend whose swatches were not recognised."""
+    first = runs[0]
+    return any(
+        text not in runs
+        and text.angle == first.angle == 0
+        and text.size == first.size
+        and abs(text.box[3] - first.box[3]) <= first.size / 10
+        and not SUBCAPTION.fullmatch(text.text)
+        and sum(char.isalpha() for char in text.text) > 1
+        for text in texts
+    )
+
+
+def _beyond(inner: Box, span: Box, side: Side, texts: Sequence[Text]) -> list[Text]:
+    """The texts outside `inner` and along `span`, nearest first."""
+    found = [
+        text
+        for text in texts
+        if side.near(inner, text.box) >= -0.3 * text.size
+        and span[side.along] <= side.middle(text.box) <= span[side.along + 2]
+    ]
+    return sorted(found, key=lambda text: side.near(inner, text.box))
+
+
+def _could_be_label(text: Text, inner: Box, side: Side, reach: float) -> bool:
+    upright = text.angle == 0 or (side.along == 1 and text.angle in (90, 270))
+    worded = any(char.isalpha() for char in text.text)
+    return upright and worded and side.near(inner, text.box) <= reach * text.size
+
+
+def find_label(
+    frame: Box, inner: Box, side: Side, reach: float, places: Sequence[Box], texts: Sequence[Text]
+) -> list[Text]:
+    """The nearest label beyond `inner` that is centred on the frame."""
+    others = [place for place in places if not boxes.meets(place, frame, -1)]
+    within = _beyond(inner, frame, side, texts)
+    for seed in (text for text in within if _could_be_label(text, inner, side, reach)):
+        runs = paragraph(seed, within)
+        box, gap = boxes.union(run.box for run in runs), side.near(inner, seed.box)
+        nearer = any(boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others)
+        if nearer and side is not Side.TOP and not (seed.angle == 90 and gap <= HUGGING * seed.size):
+            continue
+        miss = abs(side.middle(box) - side.middle(frame))
+        flush = side is Side.TOP and abs(box[0] - frame[0]) <= FLUSH * seed.size
+        if flush or miss <= OFF_CENTRE * boxes.extent(frame, side.along):
+            return [] if _is_in_a_row(runs, within) else runs
+    return []
