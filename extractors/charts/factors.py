@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from extractors.charts.legends import Entry
-from extractors.charts.looks import Look, hue_of, is_grey, same_color, same_dash
+from extractors.charts.looks import Look, color_of, is_grey, same_color, same_dash
 
 
 def factored_names(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None] | None:
     """Each name is the colour's entry, a comma, and the style's. None unless the legend is of this kind."""
-    hues = [hue for look in looks if (hue := hue_of(look))]
+    hues = [hue for look in looks if (hue := color_of(look))]
     styles = [entry for entry in entries if _is_neutral(entry.look, hues)]
     colors = [entry for entry in entries if entry not in styles]
     if len(styles) < 2 or not colors or not all(entry.name for entry in entries):
@@ -31,12 +31,12 @@ def factored_names(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str 
 
 
 def _is_neutral(swatch: Look, hues: Sequence[str]) -> bool:
-    hue = hue_of(swatch)
+    hue = color_of(swatch)
     return hue is not None and is_grey(hue) and not any(same_color(hue, other) for other in hues)
 
 
 def _same_hue(a: Look, b: Look) -> bool:
-    first, second = hue_of(a), hue_of(b)
+    first, second = color_of(a), color_of(b)
     return first is not None and second is not None and same_color(first, second)
 
 

@@ -60,6 +60,12 @@ def symbol_of(parts: Sequence[Shape]) -> Symbol:
     return Symbol(tuple(sorted({_outline(part) for part in parts})), fills[-1] if fills else None)
 
 
+def marker_look(parts: Sequence[Shape]) -> Look:
+    fills = [part.fill.color for part in parts if part.fill and part.fill.color != WHITE]
+    inks = fills or [part.stroke.paint.color for part in parts if part.stroke]
+    return Look(symbol=symbol_of(parts), ink=inks[-1] if inks else None)
+
+
 def patch_look(layers: Sequence[Shape]) -> Look:
     """Of a bar or a swatch, which may be painted as fill, hatch and outline in turn."""
     fills = tuple(dict.fromkeys(layer.fill for layer in layers if layer.fill))
@@ -82,17 +88,26 @@ def same_dash(a: Stroke, b: Stroke) -> bool:
     )
 
 
+def _same_symbol(a: Symbol, b: Symbol) -> bool:
+    return a.outline == b.outline and same_color(a.fill or WHITE, b.fill or WHITE)
+
+
 def alike(a: Look, b: Look) -> bool:
     """Whether colour, dash, marker and hatch all agree."""
     if a.line and b.line:
         return _same_paint(a.line.paint, b.line.paint) and same_dash(a.line, b.line) and a.symbol == b.symbol
     for drawn, shown in ((a, b), (b, a)):
+        if drawn.line and shown.edge and not shown.fills and not (drawn.symbol or drawn.line.dash):
+            # The outline of a histogram is shown as a hollow patch.
+            return same_color(drawn.line.paint.color, shown.edge)
         if drawn.line:
             return (
                 shown.ink is not None
                 and drawn.symbol == shown.symbol
                 and same_color(drawn.line.paint.color, shown.ink)
             )
+    if a.ink and b.ink and a.symbol and b.symbol and not (a.fills and b.fills):
+        return _same_symbol(a.symbol, b.symbol) and same_color(a.ink, b.ink)
     if len(a.fills) != len(b.fills) or not (a.fills or a.edge):
         return False
     return all(map(_same_paint, a.fills, b.fills)) and (a.edge == b.edge or any(f.pattern for f in a.fills))
@@ -107,13 +122,8 @@ def same_weight(a: Look, b: Look) -> bool:
     return all(max(p, q) <= CLEARLY_WIDER * min(p, q) for p, q in zip(_weights(a), _weights(b), strict=False))
 
 
-def hue_of(look: Look) -> str | None:
-    """Its colour, also if it is a marker alone."""
-    return color_of(look) or look.ink
-
-
 def color_of(look: Look) -> str | None:
     paints = [look.line.paint] if look.line else look.fills
     if any(paint.pattern for paint in paints):
         return None
-    return paints[-1].color if paints else look.edge
+    return paints[-1].color if paints else look.edge or look.ink

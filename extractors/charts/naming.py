@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from extractors.charts.factors import factored_names
 from extractors.charts.legends import Entry, Legend
-from extractors.charts.looks import Look, alike, color_of, hue_of, is_grey, same_color, same_weight
+from extractors.charts.looks import Look, alike, color_of, is_grey, same_color, same_weight
 from extractors.charts.marks.trace import Trace
 from extractors.charts.plots import Plot
 from extractors.charts.tags import tagged_names
@@ -75,7 +75,7 @@ def _are_sections(legends: Sequence[Legend], plots: Sequence[Plot]) -> bool:
     """Whether they are one legend with a section for colours and one for styles, rather than one for each plot."""
     reach = SECTION_GAP * legends[0].entries[0].texts[0].size
     close = all(boxes.distance(a.box, b.box) <= reach for a, b in pairwise(legends))
-    styles = any(all(is_grey(hue_of(e.look)) for e in legend.entries) for legend in legends)
+    styles = any(all(is_grey(color_of(e.look)) for e in legend.entries) for legend in legends)
     return close and _differ(legends) and (styles or len(legends) < len(plots))
 
 
@@ -147,8 +147,8 @@ def _by_color(
     for index, look in enumerate(looks):
         if found[index] or not look.line or is_grey(color := look.line.paint.color):
             continue
-        rivals = [other for other in looks if same_color(hue_of(other) or "#000000", color)]
-        shown = [entry for entry in entries if same_color(hue_of(entry.look) or "#000000", color)]
+        rivals = [other for other in looks if same_color(color_of(other) or "#000000", color)]
+        shown = [entry for entry in entries if same_color(color_of(entry.look) or "#000000", color)]
         if len(rivals) == len(shown) == 1 and shown[0].name not in found:
             bare = alike(replace(look, symbol=None), replace(shown[0].look, symbol=None))
             found[index] = shown[0].name if shown[0].look.line and bare else None

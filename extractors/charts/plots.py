@@ -143,7 +143,9 @@ def _without_corner_labels(
 def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
     chosen: list[_Candidate] = []
     taken: set[Text] = set()
-    drawn = [c.frame.box for c in candidates if c.frame.evidence >= Evidence.SPINES and c.ruled]
+    solid = [c for c in candidates if c.frame.evidence >= Evidence.SPINES]
+    ruled = [c.frame.box for c in solid if c.ruled]
+    drawn = [c.frame.box for c in solid if any(same_size(c.frame.box, box) for box in ruled)]
     single = [
         c for c in candidates if c.frame.evidence >= Evidence.SPINES or not _spans_panels(c.frame.box, drawn)
     ]
@@ -257,7 +259,7 @@ def _shared(
 ) -> Ruler | None:
     """The axis of the nearest labelled panel to the left or below, if this one has marks at all its ticks.
 
-    Facets need no marks: those with a scale of their own show it.
+    Facets need no marks: those with a scale of their own show it. Nor do categories, at which the data must stand.
     """
     donors = [
         other
@@ -270,7 +272,8 @@ def _shared(
         return None
     ruler = min(donors, key=lambda other: side.near(frame, other.frame.box)).rulers.get(side)
     marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
-    if faceted and not tick_marks(frame, side, rules) and len(set(map(round, marks))) <= 2:
+    named = ruler and ruler.axis.scale == "category" and same_size(frame, ruler.frame)
+    if (faceted or named) and not tick_marks(frame, side, rules) and len(set(map(round, marks))) <= 2:
         return ruler
     marks += [frame[side.along], frame[side.along + 2]] if marks else []
     if ruler and all(any(abs(mark - p) <= ALIGNED for mark in marks) for p in ruler.axis.tick_positions):

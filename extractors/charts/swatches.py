@@ -7,9 +7,10 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from extractors.charts.looks import Look, patch_look, symbol_of
+from extractors.charts.looks import Look, marker_look, patch_look, symbol_of
 from extractors.charts.sides import Side
 from extractors.page import Shape, Text, boxes
+from storage.records.geometry import Box
 
 SWATCH_GAP = 2.2
 SWATCH_WIDTH = 6.0
@@ -22,6 +23,8 @@ HALF_LINE = 0.75
 """From the middle of a swatch to the middle of its text, and to that of the first of two lines."""
 MIN_LINE_LENGTH = 0.6
 """Separates a line swatch from a stroke of a marker."""
+MARKER_SHARE = 0.8
+"""Of a tile. Ink that spans more of it is a hatch."""
 CENTRED = 0.2
 """Points by which places that are meant to be the same may differ."""
 
@@ -91,16 +94,30 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
         crossed = [s for s in others if s.order >= line.order and any(_cross(s, other) for other in others)]
         parts = solid or (crossed if len(crossed) == len(others) else [])
         return Look(line=line.stroke, symbol=symbol_of(parts) if parts else None)
+    if marker := _lone_marker(swatch, box):
+        return marker_look(marker)
     layers = [shape for shape in swatch if shape.rectangular and boxes.same(shape.box, box, 0.15 * em)]
     patches = [shape for shape in swatch if shape.rectangular]
-    if not patches:
-        paint = swatch[-1].fill or (swatch[-1].stroke.paint if swatch[-1].stroke else None)
-        return Look(symbol=symbol_of(swatch), ink=paint.color if paint else None)
     # ggplot2 sets each swatch on a tile of the background's colour.
     top = [shape for shape in layers or patches if boxes.same(shape.box, patches[-1].box, 0.05)]
     look = patch_look(top)
-    is_hollow_square = not look.fills and abs(boxes.extent(box, 0) - boxes.extent(box, 1)) <= CENTRED
-    return replace(look, symbol=symbol_of(top), ink=look.edge) if is_hollow_square else look
+    # A square may stand for bars or for markers.
+    square = abs(boxes.extent(top[-1].box, 0) - boxes.extent(top[-1].box, 1)) <= CENTRED if top else False
+    return replace(look, symbol=symbol_of(top), ink=marker_look(top).ink) if square else look
+
+
+def _lone_marker(swatch: Sequence[Shape], box: Box) -> list[Shape]:
+    """The parts of a marker that is no square, without its error bar or the tile behind it."""
+    patches = [shape for shape in swatch if shape.rectangular]
+    parts = [shape for shape in swatch if not shape.rectangular]
+    if patches and parts:
+        inner = boxes.union(part.box for part in parts)
+        on_tile = all(boxes.same(p.box, box, CENTRED) for p in patches) and boxes.contains(box, inner, -1)
+        if not on_tile or boxes.longest_side(inner) > MARKER_SHARE * boxes.longest_side(box):
+            return []
+    # A legend may repeat the marker.
+    parts = [part for part in parts if boxes.meets(part.box, parts[-1].box)]
+    return [part for part in parts if len(part.points) > 2] or parts
 
 
 def _cross(a: Shape, b: Shape) -> bool:

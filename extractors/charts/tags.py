@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from extractors.charts.looks import hue_of, is_grey, same_color
+from extractors.charts.looks import color_of, is_grey, same_color
 from extractors.charts.marks.trace import Trace
 from extractors.charts.notes import could_be_name
 from extractors.page import Text, boxes
@@ -27,8 +27,8 @@ def tagged_names(traces: Sequence[Trace], notes: Sequence[Text]) -> list[str | N
 
 
 def _in_color(trace: Trace, traces: Sequence[Trace], notes: Sequence[Text]) -> list[Text]:
-    hue = hue_of(trace.look)
-    if not hue or all(is_grey(hue_of(other.look)) for other in traces):
+    hue = color_of(trace.look)
+    if not hue or all(is_grey(color_of(other.look)) for other in traces):
         return []
     return [note for note in notes if same_color(note.color, hue)]
 

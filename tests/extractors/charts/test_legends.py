@@ -64,14 +64,23 @@ def test_look_alikes_get_no_name():
     assert names(only_panel(figure)) == [None, None, "flat"]
 
 
-def test_legend_that_explains_colour_and_dash_apart_names_no_series():
+def test_legend_that_explains_colour_and_dash_apart_gives_both_parts_of_each_name():
     figure, axes = chart()
     axes.plot(X, UP, color="red", label="ours")
     axes.plot(X, DOWN, "--", color="red")
     axes.plot([], [], "k-", label="train")
     axes.plot([], [], "k--", label="test")
     axes.legend()
-    assert names(only_panel(figure)) == [None, None]
+    assert names(only_panel(figure)) == ["ours, train", "ours, test"]
+
+
+def test_grey_reference_lines_are_no_part_of_a_name():
+    figure, axes = chart()
+    two_lines(axes, {"color": "red"}, {"color": "blue"})
+    axes.axhline(2, color="k", label="human")
+    axes.axhline(1, color="k", linestyle="--", label="chance")
+    axes.legend()
+    assert by_name(only_panel(figure)) == BOTH
 
 
 def test_hatch_binds_the_names_of_bars():
@@ -117,3 +126,33 @@ def test_label_beside_the_last_marker_is_no_legend():
     axes.text(5.1, UP[-1] + 0.3, "other", va="center")
     axes.plot([4, 4.5, 5], [1, 2, UP[-1] + 0.3], marker="^")
     assert names(only_panel(figure)) == [None] * 3
+
+
+@pytest.mark.parametrize("colored", [False, True])
+def test_names_written_at_the_curves_are_bound(colored):
+    figure, axes = chart()
+    two_lines(axes, {"color": "red"}, {"color": "blue"})
+    axes.set_xlim(0, 7)
+    for name, data, color in (("ours", UP, "red"), ("theirs", DOWN, "blue")):
+        place = (1, data[0] + 0.2) if colored else (5.1, data[-1])
+        axes.text(*place, name, va="center", color=color if colored else "k")
+    assert by_name(only_panel(figure)) == BOTH
+
+
+@pytest.mark.parametrize("texts", [("slope = 1.2", "slope = 0.4"), ("peak", "")])
+def test_remarks_in_the_colours_of_curves_are_no_names(texts):
+    figure, axes = chart()
+    two_lines(axes, {"color": "red"}, {"color": "blue"})
+    axes.text(2, 1, texts[0], color="red")
+    axes.text(2, 5.5, texts[1], color="blue")
+    assert names(only_panel(figure)) == [None, None]
+
+
+def test_panel_with_words_at_its_curves_borrows_no_legend():
+    figure, (top, bottom) = chart(2, 1)
+    two_lines(top)
+    two_lines(bottom)
+    top.legend()
+    bottom.text(2, 1.2, "sine")
+    bottom.text(4, 5.2, "cosine")
+    assert [names(panel) for panel in read(figure).panels] == [list(BOTH), [None, None]]
