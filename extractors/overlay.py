@@ -4,8 +4,7 @@ Everything is placed from the reported values, through the reported axes, so a w
 """
 
 import unicodedata
-from collections import defaultdict
-from itertools import cycle
+from itertools import cycle, groupby
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -13,8 +12,9 @@ from extractors.charts import to_position
 from extractors.flowcharts import draw_graph
 from extractors.page import Point
 from extractors.pdf import open_page
+from extractors.redraw import Drawn, Points, redraw
 from storage.records.geometry import PageView
-from storage.records.reading import Axis, Panel, Position, Reading, Series
+from storage.records.reading import Panel, Position, Reading
 
 LONGEST_SIDE = 1400
 """Pixels."""
@@ -24,6 +24,9 @@ FONT_SIZE = 19
 LINE_HEIGHT = 24
 MAX_DOTS = 80
 """A line with more points is drawn without a dot on each."""
+MAX_VALUES = 24
+"""A series with more bars is drawn without their values."""
+HIDDEN_COLOR = "#000000"
 AXIS_COLOR = "#c00070"
 PALETTE = ("#e6002e", "#0050e6", "#008a2e", "#e67300", "#8a00c2", "#008c99", "#7a4a00", "#55606e")
 
@@ -42,6 +45,21 @@ class _Canvas:
         """Kept near the image, since a clipped point can lie arbitrarily far off."""
         x, y = (min(max(part * self._scale, -10 * LONGEST_SIDE), 10 * LONGEST_SIDE) for part in point)
         return x, y
+
+    def pixels(self, points: Points) -> list[Point]:
+        return [self.pixel((x, y)) for x, y in points.tolist()]
+
+    def cross(self, pixel: Point, reach: float) -> None:
+        x, y = pixel
+        for slope in (-reach, reach):
+            self.draw.line((x - reach, y - slope, x + reach, y + slope), HIDDEN_COLOR, 2)
+
+    def strut(self, ends: list[Point], color: str) -> None:
+        """A line with a cap at each end."""
+        self.draw.line(ends, color, 2)
+        dx, dy = (4, 0) if ends[0][0] == ends[1][0] else (0, 4)
+        for x, y in ends:
+            self.draw.line((x - dx, y - dy, x + dx, y + dy), color, 2)
 
     def write(self, pixel: Point, text: str, color: str, anchor: str = "la") -> None:
         # The built-in font has little beyond ASCII, and a name says more than an empty box.
@@ -80,23 +98,19 @@ def _draw_panel(canvas: _Canvas, panel: Panel, number: int) -> None:
     right, bottom = canvas.pixel(panel.bbox[2:])
     canvas.draw.rectangle((left, top, right, bottom), outline=AXIS_COLOR)
     canvas.write((right - 4, top + 2), str(number), AXIS_COLOR, "ra")
-    stacks: dict[tuple[Position, bool], float] = defaultdict(float)
     colors = [color for _, color in zip(panel.series, cycle(PALETTE), strict=False)]
-    tips = [
-        _draw_series(canvas, panel, one, color, stacks)
-        for one, color in zip(panel.series, colors, strict=True)
-    ]
+    tips = [_draw_series(canvas, one, color) for one, color in zip(redraw(panel), colors, strict=True)]
     for index, (series, color, seen) in enumerate(zip(panel.series, colors, tips, strict=True)):
         name = " ".join(filter(None, (series.name, "(y2)" if series.axis == "y2" else None)))
-        if name and seen:
+        if name and seen and series.mark != "heatmap":
             # Spread along the series, so that the names of lines that run together stay apart.
             canvas.write(seen[(index + 1) * len(seen) // (len(tips) + 1)], name, color, "mb")
-    for tick in panel.x.ticks:
+    for tick in panel.x.ticks if panel.x.tick_positions else ():
         x = canvas.pixel((to_position(panel.x, tick), 0))[0]
         canvas.draw.line((x, bottom - 6, x, bottom), AXIS_COLOR, 2)
         canvas.write((x, bottom - 7), _spelled(tick), AXIS_COLOR, "mb")
     for axis, x, inward, anchor in ((panel.y, left, 6, "lm"), (panel.y2, right, -6, "rm")):
-        for tick in axis.ticks if axis else ():
+        for tick in axis.ticks if axis and axis.tick_positions else ():
             y = canvas.pixel((0, to_position(axis or panel.y, tick)))[1]
             canvas.draw.line((x, y, x + inward, y), AXIS_COLOR, 2)
             canvas.write((x + 1.5 * inward, y), _spelled(tick), AXIS_COLOR, anchor)
@@ -106,37 +120,35 @@ def _spelled(tick: Position) -> str:
     return tick if isinstance(tick, str) else f"{tick:.12g}"
 
 
-def _place(series: Series, index: int, along: Axis) -> float:
-    """A grouped bar stands beside its category's tick, by as much as its box says."""
-    position, d = series.points[index][0], int(series.lying)
-    if series.boxes and along.scale == "category":
-        return (series.boxes[index][d] + series.boxes[index][d + 2]) / 2
-    return to_position(along, position)
-
-
-def _draw_series(
-    canvas: _Canvas, panel: Panel, series: Series, color: str, stacks: dict[tuple[Position, bool], float]
-) -> list[Point]:
+def _draw_series(canvas: _Canvas, drawn: Drawn, color: str) -> list[Point]:
     """Returns the pixels of its visible points. Hidden ones are drawn as crosses."""
-    y = panel.y2 if panel.y2 and series.axis == "y2" else panel.y
-    along, across = (y, panel.x) if series.lying else (panel.x, y)
-    hidden, pixels = set(series.hidden), []
-    for index, (_, value) in enumerate(series.points):
-        place, reach = _place(series, index, along), value
-        if series.stacked:
-            stacks[round(place), value < 0] += value
-            reach = stacks[round(place), value < 0]
-        tip = to_position(across, reach)
-        pixels.append(canvas.pixel((tip, place) if series.lying else (place, tip)))
+    series, pixels = drawn.series, canvas.pixels(drawn.spots)
+    for region in drawn.regions if series.mark != "pie" else ():
+        canvas.draw.polygon(canvas.pixels(region), outline=color, width=1 if series.band else 2)
+    for strut in drawn.struts:
+        canvas.strut(canvas.pixels(strut), color)
+    for outlier in canvas.pixels(drawn.outliers) if drawn.outliers is not None else ():
+        canvas.draw.circle(outlier, 3, outline=color, width=2)
+    hidden = set(series.hidden)
+    if drawn.line is not None:
+        _draw_line(canvas, canvas.pixels(drawn.line), hidden, 2 if series.mark == "step" else 1, color)
+    few = len(pixels) <= MAX_DOTS
     for index, (px, py) in enumerate(pixels):
-        if series.mark == "line" and index and not hidden & {index - 1, index}:
-            canvas.draw.line((pixels[index - 1], (px, py)), color, 2)
-        if len(pixels) > MAX_DOTS:
-            continue
         if index in hidden:
-            canvas.write((px, py), "x", color, "mm")
-        else:
-            canvas.draw.circle((px, py), 4, color)
-        if series.mark == "bar":
+            canvas.cross((px, py), 5 if few else 2)
+        elif series.mark in ("pie", "heatmap"):
+            position, value = series.points[index]
+            label = f"{position}: {value:.4g}%" if series.mark == "pie" else f"{value:.4g}"
+            canvas.write((px, py + 6), label, color, "ma")
+        elif few or drawn.line is None:
+            canvas.draw.circle((px, py), 4 if few else 1.5, color)
+        if series.mark in ("bar", "box") and len(pixels) <= MAX_VALUES:
             canvas.write((px, py + 6), f"{series.points[index][1]:.4g}", color, "ma")
     return [pixel for index, pixel in enumerate(pixels) if index not in hidden]
+
+
+def _draw_line(canvas: _Canvas, pixels: list[Point], hidden: set[int], stride: int, color: str) -> None:
+    """`stride` is the number of corners for each point."""
+    for gone, run in groupby(enumerate(pixels), lambda corner: corner[0] // stride in hidden):
+        if not gone:
+            canvas.draw.line([pixel for _, pixel in run], color, 2)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from extractors.charts import Layout, lay_out, read_chart
 from extractors.flowcharts import read_flowchart
 from extractors.page import Page, load_page
+from extractors.selfcheck import self_check
 from storage.records.failures import Refusal
 from storage.records.geometry import PageView
 from storage.records.reading import Reading
@@ -40,7 +41,8 @@ def _lay_out(page: Page) -> Layout | Reading:
 def _read(layout: Layout, layouts: Sequence[Layout | Reading]) -> Reading:
     others = [other for other in layouts if isinstance(other, Layout) and other is not layout]
     try:
-        return read_chart(layout, [legend for other in others for legend in other.legends])
+        chart = read_chart(layout, [legend for other in others for legend in other.legends])
+        return self_check(chart, layout)
     except (ArithmeticError, ValueError) as error:
         return _degenerate(error)
 

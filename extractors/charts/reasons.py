@@ -9,6 +9,7 @@ REASONS = {
     "second_axis": "A second axis could not be read, or it is not known which series it measures.",
     "unsupported_marks": "The axes were read, but no marks of a known type on them.",
     "raster_marks": "The axes were read, but the data on them is a raster image.",
+    "picture_differs": "The values, drawn again, do not match the rendered picture.",
     "unread_panel": "The axes of some panels could not be read.",
     "unexplained_ink": "A plot area shows something that the series leave out.",
 }

@@ -56,6 +56,7 @@ def zoomed(page: Page, zoom: float) -> Page:
             )
             for t in page.texts
         ),
+        page.raster,
     )
 
 

@@ -21,6 +21,10 @@ def intersection(a: Box, b: Box) -> Box:
     return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
 
 
+def scaled(box: Box, factor: float) -> Box:
+    return box[0] * factor, box[1] * factor, box[2] * factor, box[3] * factor
+
+
 def extent(box: Box, dimension: int) -> float:
     return box[dimension + 2] - box[dimension]
 

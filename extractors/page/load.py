@@ -4,6 +4,7 @@ Geometry and text come from the content stream, which keeps what PDFium's API le
 names and the names of forms. PDFium says how the page is cropped and turned, so the model matches its pixels.
 """
 
+import pypdfium2 as pdfium
 from playa.document import Document
 
 from extractors.page import boxes
@@ -11,6 +12,7 @@ from extractors.page.interpreter import Interpreter
 from extractors.page.lookalikes import disc, drawn_minuses
 from extractors.page.model import Page
 from extractors.page.outlined import recover_outlined
+from extractors.page.raster import as_seen, render
 from extractors.page.runs import join_glyphs
 from extractors.page.state import Matrix, State
 from extractors.pdf import open_page
@@ -45,14 +47,21 @@ def _load(pdf: bytes, view: PageView) -> Page:
             270: (0, -1, -1, 0, top, right),
         }
         matrix = to_page[shown.get_rotation()]
-    interpreter.run(operations, source.resources, State(matrix, (0, 0, *size)))
+        interpreter.run(operations, source.resources, State(matrix, (0, 0, *size)))
+        return _assemble(interpreter, shown)
 
+
+def _assemble(interpreter: Interpreter, shown: pdfium.PdfPage) -> Page:
+    size: tuple[float, float] = shown.get_size()
     outlined = recover_outlined(interpreter.shapes, interpreter.bends, max(size))
     glyphs = [*interpreter.typesetter.glyphs, *outlined.glyphs]
+    raster = render(shown, glyphs)
+    glyphs = as_seen(glyphs, raster)
     drawn = [shape for shape in interpreter.shapes if shape not in outlined.shapes]
     minuses = drawn_minuses(drawn, glyphs)
     discs = [disc(glyph) for glyph in glyphs if glyph.char == "●"]
     shapes = [shape for shape in drawn if shape not in minuses]
     shapes += [shape for shape in discs if boxes.meets(shape.box, shape.clip)]
     texts = join_glyphs([*(glyph for glyph in glyphs if glyph.char != "●"), *minuses.values()])
-    return Page(size, tuple(sorted(shapes, key=lambda s: s.order)), tuple(interpreter.pictures), tuple(texts))
+    shapes.sort(key=lambda shape: shape.order)
+    return Page(size, tuple(shapes), tuple(interpreter.pictures), tuple(texts), raster)

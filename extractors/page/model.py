@@ -4,7 +4,9 @@
 by identity, so that readers can keep sets of the ink that they have explained.
 """
 
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from storage.records.geometry import Box
 
@@ -82,8 +84,19 @@ class Text(Struct, frozen=True, eq=False):
     """`start` and `end` are at half the height of a digit."""
 
 
+class Raster(Struct, frozen=True, eq=False):
+    pixels: NDArray[np.uint8]
+    """Rows of RGB."""
+    contrast: NDArray[np.uint8]
+    """How much a colour channel varies around each pixel."""
+    scale: tuple[float, float]
+    """Pixels to the point, across and down."""
+
+
 class Page(Struct, frozen=True):
     size: tuple[float, float]
     shapes: tuple[Shape, ...]
     pictures: tuple[Picture, ...]
     texts: tuple[Text, ...]
+    raster: Raster | None = None
+    """How PDFium paints the page as shown. Zooming leaves it as it is."""

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+import cv2
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
@@ -96,8 +97,6 @@ def _recognise(lines: Sequence[Line], bends: Mapping[Shape, list[Bend]]) -> dict
 
 def _strip(line: Line, scale: float, bends: Mapping[Shape, list[Bend]]) -> NDArray[np.uint8]:
     """The line alone, upright and black on white."""
-    import cv2
-
     width = 8 * round((boxes.extent(line.box, 0) * scale + 2 * MARGIN) / 8)
     large = np.full((ocr.HEIGHT * OVERSAMPLING, width * OVERSAMPLING), 255, np.uint8)
     turn, corner = rotation(line.angle), np.array([MARGIN, (ocr.HEIGHT - INK_HEIGHT) / 2])

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from matplotlib.patches import Polygon
+from msgspec.structs import replace
+
+from extractors.charts import lay_out, read_chart
+from extractors.page import load_page
+from extractors.selfcheck import self_check
+from storage.records.geometry import PageView
+from tests.extractors.drawing import NAMES, UP, X, chart, only_panel, pdf_of, read
+
+WAVE = np.linspace(0, 6, 60)
+
+
+def checked(figure, change):
+    """The self-check's verdict on a reading whose series were tampered with."""
+    layout = lay_out(load_page(pdf_of(figure), PageView()))
+    reading = read_chart(layout)
+    (panel,) = reading.panels
+    assert self_check(reading, layout) == reading
+    assert reading.status == "read"
+    return self_check(replace(reading, panels=(replace(panel, series=change(panel.series)),)), layout)
+
+
+def shrunk(series):
+    return tuple(replace(one, points=tuple((x, 0.9 * y) for x, y in one.points)) for one in series)
+
+
+@pytest.mark.parametrize("style", [{}, {"marker": "o"}, {"linestyle": "--"}, {"alpha": 0.4}])
+def test_wrong_values_of_a_line_are_found(style):
+    figure, axes = chart()
+    axes.plot(WAVE, 5 + np.sin(WAVE), **style)
+    axes.set_ylim(0, 7)
+    reading = checked(figure, shrunk)
+    assert (reading.status, reading.reason, reading.panels[0].complete) == (
+        "partial",
+        "picture_differs",
+        False,
+    )
+    assert len(reading.panels[0].series[0].hidden) > 40
+
+
+def test_wrong_lengths_of_bars_are_found():
+    figure, axes = chart()
+    axes.bar(NAMES, UP)
+    reading = checked(figure, lambda series: shrunk(shrunk(series)))
+    assert (reading.status, reading.panels[0].series[0].hidden) == ("partial", (0, 1, 2, 3, 4))
+
+
+def test_series_that_was_left_out_is_found():
+    figure, axes = chart()
+    axes.plot(WAVE, np.sin(WAVE), WAVE, np.cos(WAVE))
+    assert checked(figure, lambda series: series[:1]).status == "partial"
+
+
+def test_furniture_leaves_a_reading_whole():
+    figure, axes = chart()
+    axes.errorbar(X, UP, yerr=0.4, capsize=3, marker="s", markerfacecolor="none", label="ours")
+    axes.grid(linestyle=":")
+    axes.set_facecolor("#eaeaf2")
+    axes.axhline(2.5, color="red", linestyle="--")
+    axes.text(3, 1, "gap (typical)")
+    axes.legend()
+    reading = read(figure)
+    assert (reading.status, reading.panels[0].series[0].hidden) == ("read", ())
+
+
+def test_points_outside_a_slanted_clip_are_hidden():
+    figure, axes = chart()
+    (line,) = axes.plot(X, UP, marker="o")
+    line.set_clip_path(Polygon([(0, 0), (6, 0), (6, 6), (4.5, 4.2), (0, 6)], transform=axes.transData))
+    assert only_panel(figure).series[0].hidden == (3,)
+
+
+def test_name_in_the_colour_of_its_ground_is_not_read():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set_xlabel("epoch")
+    axes.set_title("secret", color="white")
+    panel = only_panel(figure)
+    assert (panel.title, panel.x.label) == (None, "epoch")
