@@ -20,7 +20,8 @@ MARKS: dict[Mark, int] = {
 FEATURES: dict[str, tuple[float, str]] = {
     "broken": (0.04, "line bar"),
     "twin": (0.12, "line"),
-    "panels": (0.18, "line bar scatter step histogram box"),
+    "panels": (0.1, "line bar scatter step histogram box"),
+    "unshared": (0.09, "line bar scatter step histogram box"),
     "date": (0.1, "line area step"),
     "category": (0.12, "line"),
     "uneven": (0.07, "line"),
@@ -45,7 +46,7 @@ FEATURES: dict[str, tuple[float, str]] = {
     "covered": (0.05, "line scatter"),
     "clipped": (0.07, "line scatter bar"),
 }
-"""Each feature's chance, and the marks that can have it."""
+"""Each feature's chance, and the marks that can have it. `panels` have one value scale, `unshared` ones each their own."""
 
 EXCLUSIVE = [
     {"date", "category", "uneven", "log_x"},
@@ -55,7 +56,7 @@ EXCLUSIVE = [
     {"percent", "thousands", "si", "multiplier", "log", "broken"},
     {"broken", "stacked", "log", "negative", "clipped", "twin"},
     {"broken", "twin", "errors", "band", "clipped", "stacked", "lookalike"},
-    {"broken", "twin", "panels"},
+    {"broken", "twin", "panels", "unshared"},
     {"broken", "lying", "dense"},
     {"broken", "reference", "note", "covered", "reversed"},
     {"twin", "lookalike", "monochrome", "band"},
@@ -101,7 +102,7 @@ def invent(seed: str, marks: Collection[Mark], lacks: Collection[str]) -> Chart:
     legend = random.choice([place for place in places if place not in lacks]) if looks[0].name else "none"
     if looks[0].name and has & {"covered", "clipped", "reversed", "broken"}:
         legend = "inside" if "covered" in has else "right"
-    count = random.choice([2, 2, 3, 4]) if "panels" in has else 1
+    count = random.choice([2, 2, 3, 4]) if has & {"panels", "unshared"} else 1
     columns = 2 if count == 4 else count
     x, xs = _positions(random, mark, has)
     size = _magnitude(random, mark, has)
@@ -112,6 +113,11 @@ def invent(seed: str, marks: Collection[Mark], lacks: Collection[str]) -> Chart:
         stacked = len(series) > 1 and ("stacked" in has or mark == "area")
         plot = Plot(mark, x, Scale(label, (0, 1)), series, title=title, stacked=stacked, lying="lying" in has)
         plots.append(_finished(random, plot, has, legend == "inside" and "covered" not in has))
+    if "panels" in has:
+        widest = sorted(limit for plot in plots for limit in plot.y.limits)
+        low, high = plots[0].y.limits
+        y = replace(plots[0].y, limits=(widest[0], widest[-1]) if low < high else (widest[-1], widest[0]))
+        plots = [replace(plot, y=y) for plot in plots]
     width, height = random.uniform(4.6, 7), random.uniform(3.4, 4.6)
     width = (width if count == 1 else 3.8 * columns) + (1.4 if legend == "right" else 0)
     inches = round(width, 1), round(height * (1.7 if count == 4 else 1), 1)
@@ -197,6 +203,9 @@ def _magnitude(random: Random, mark: Mark, has: set[str]) -> float:
 
 def _values(random: Random, mark: Mark, has: set[str], data: Data, size: float) -> Data:
     count = len(data.xs)
+    if mark == "scatter":
+        data = replace(data, xs=tuple(_short(random.uniform(*pair)) for pair in pairwise(data.xs)))
+        count -= 1
     shares = [random.uniform(0.15, 1) for _ in data.xs]
     if "dense" in has:
         start, end, noise = random.uniform(0.2, 1), random.uniform(0.2, 1), random.choice([0, 0.004, 0.02])
@@ -209,7 +218,8 @@ def _values(random: Random, mark: Mark, has: set[str], data: Data, size: float) 
     ys = [size * (1000 ** (s - 1) if "log" in has else s - 0.45 * ("negative" in has)) for s in shares]
     if mark in ("histogram", "heatmap", "pie"):
         ys = [round(y, 2 if size == 1 else 0) + 0.0 for y in ys]
-    spread = tuple(_short(random.uniform(0.04, 0.08) * (4 * y if "log" in has else size)) for y in ys)
+    reach = [random.uniform(0.058, 0.06) if "dense" in has else random.uniform(0.04, 0.08) for _ in ys]
+    spread = tuple(_short(r * (4 * y if "log" in has else size)) for r, y in zip(reach, ys, strict=True))
     return replace(
         data,
         ys=tuple(map(_short, ys)),

@@ -47,9 +47,28 @@ PROGRAMS = {
     "matplotlib": Program("mpl", packages=("matplotlib",)),
     "r": Program("r", "draw_base", probe=("Rscript", "--version")),
     "ggplot2": Program(
-        "r", "draw_ggplot", probe=("Rscript", "-e", "find.package('ggplot2')"), lacks=("twin", "hatched")
+        "r",
+        "draw_ggplot",
+        probe=("Rscript", "-e", "find.package('ggplot2')"),
+        lacks=("twin", "hatched", "unshared"),
     ),
     "gnuplot": Program("gnuplot", probe=_GNUPLOT, lacks=_GNUPLOT_LACKS),
     "gnuplot-eps": Program("gnuplot", "draw_eps", probe=_GNUPLOT, lacks=(*_GNUPLOT_LACKS, "band")),
     "pgfplots": Program("pgfplots", probe=("kpsewhich", "pgfplots.sty"), lacks=("pie", "si")),
+    "seaborn": Program(
+        "sns", packages=("seaborn",), lacks=("step", "area", "pie", "stacked", "errors", "hatched")
+    ),
+    "plotly": Program("plotly", packages=("plotly", "kaleido"), probe=("chromium", "--version")),
+    "vega-lite": Program(
+        "vega", packages=("vl_convert",), lacks=("hatched", "note", "box", "twin", "unshared")
+    ),
+    "calc": Program(
+        "calc",
+        packages=("xlsxwriter",),
+        probe=("soffice", "--version"),
+        lacks=(
+            *("step", "histogram", "box", "heatmap", "panels", "unshared", "broken", "band", "date"),
+            *("area", "reference", "note", "inside", "covered", "hatched", "errors"),
+        ),
+    ),
 }

@@ -40,11 +40,13 @@ def save(chart: Chart, draw_series: Marks, file: Path) -> None:
         if chart.plots[0].y.gap and chart.style % 3:
             grid = _broken(figure, chart, draw_series)
         else:
-            grid = list(figure.subplots(len(chart.plots) // chart.columns, chart.columns, squeeze=False).flat)
+            shared = {"sharex" if chart.plots[0].lying else "sharey": "panels" in chart.features}
+            options: Any = {"ncols": chart.columns, "squeeze": False, **shared}
+            grid = list(figure.subplots(len(chart.plots) // chart.columns, **options).flat)
             for axes, plot in zip(grid, chart.plots, strict=True):
                 _plot(axes, chart, plot, draw_series)
         _legend(figure, grid[0], chart)
-        figure.savefig(file)
+        figure.savefig(file, bbox_inches="tight")
 
 
 def _broken(figure: Figure, chart: Chart, draw_series: Marks) -> list[Any]:

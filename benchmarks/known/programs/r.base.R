@@ -1,6 +1,6 @@
 # Draws a chart with R's base graphics.
 draw_axis <- function(side, scale, ...) {
-  if (length(scale$ticks)) axis(side, scale$ticks, scale$labels, ...)
+  if (length(scale$ticks)) axis(side, scale$ticks, scale$labels, gap.axis = -1, cex.axis = 0.8, ...)
   else if (scale$kind == "date") axis.Date(side, places(scale, scale$limits))
   else if (scale$notation == "plain") axis(side, ...)
   else axis(side, axTicks(side), notation(scale)(axTicks(side)), ...)
@@ -21,12 +21,14 @@ error_bars <- function(at, data, lying = FALSE, ...) {
 
 draw_bars <- function(chart, plot) {
   hatched <- plot$series[[1]]$hatch > 0
-  options <- list(t(field(plot, "ys")), beside = !plot$stacked, horiz = plot$lying, names.arg = plot$x$labels,
+  options <- list(t(field(plot, "ys")), beside = !plot$stacked, horiz = plot$lying, axisnames = FALSE,
                   col = field(plot, "color"), axes = FALSE, xpd = FALSE, density = if (hatched) 20,
                   angle = c(45, 135, 0, 90)[seq_along(plot$series)])
   options[[if (plot$lying) "xlim" else "ylim"]] <- plot$y$limits
   if (plot$y$kind == "log") options$log <- if (plot$lying) "x" else "y"
   middles <- do.call(barplot, options)
+  centres <- if (plot$stacked) middles else colMeans(middles)
+  axis(1 + plot$lying, centres, plot$x$labels, lty = 0, gap.axis = -1, cex.axis = 0.8)
   if (!plot$stacked) for (i in seq_along(plot$series)) error_bars(middles[i, ], plot$series[[i]], plot$lying)
 }
 

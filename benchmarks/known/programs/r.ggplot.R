@@ -46,14 +46,12 @@ scale_of <- function(name, scale) {
 }
 
 on_axes <- function(chart, plot, rows) {
-  ends <- range(sapply(chart$plots, function(p) p$y$limits))
   xlim <- if (plot$x$kind != "category") places(plot$x, plot$x$limits)
-  ylim <- if (plot$y$limits[1] > plot$y$limits[2]) rev(ends) else ends
   first <- plot$series[[1]]
   middle <- length(first$xs) %/% 2 + 1
   start <- rows$x[length(first$xs) %/% 4 + 1]
   ggplot(rows, aes(x, y, group = name)) + layers(chart, plot) + scale_of("x", plot$x) + scale_of("y", plot$y) +
-    (if (plot$lying) coord_flip else coord_cartesian)(xlim = xlim, ylim = ylim) +
+    (if (plot$lying) coord_flip else coord_cartesian)(xlim = xlim, ylim = plot$y$limits) +
     scale_colour_manual(values = field(plot, "color")) + scale_fill_manual(values = field(plot, "color")) +
     scale_linetype_manual(values = unname(dashes[field(plot, "dash")])) +
     scale_shape_manual(values = sapply(plot$series, symbol, chart = chart)) +
