@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import shapely
 from shapely.errors import ShapelyError
 
@@ -15,8 +16,8 @@ from extractors.page import Page
 from storage.records.geometry import Box
 from storage.records.reading import Edge, Graph, Group, Node, Reading, Status
 
-MAX_SHAPES, MAX_TEXTS = 2500, 600
-"""A page with more is no diagram that a person would follow."""
+MAX_SHAPES, MAX_POINTS, MAX_TEXTS, MAX_OVERLAPS = 1500, 20_000, 600, 15_000
+"""A page with more is no diagram that a person would follow. Overlaps are pairs of shapes whose bounds meet."""
 MIN_PLAIN_EDGES = 3
 """A graph with no arrow between named nodes needs this many edges, and no loose line."""
 MIN_SHARE = 0.25
@@ -40,12 +41,25 @@ def read_flowchart(page: Page) -> Reading:
     """Only edges that are certain are given. The status is `read` if nothing else is on the page."""
     if not page.texts:
         return _reading("abstained", "no_text", page)
-    if len(page.shapes) > MAX_SHAPES or len(page.texts) > MAX_TEXTS:
+    if _is_crowded(page):
         return _reading("abstained", "too_crowded", page)
     try:
         return _read(page)
     except (ArithmeticError, ValueError, ShapelyError):
         return _reading("abstained", "bad_geometry", page)
+
+
+def _is_crowded(page: Page) -> bool:
+    shapes = page.shapes
+    if len(shapes) + len(page.pictures) > MAX_SHAPES or len(page.texts) > MAX_TEXTS:
+        return True
+    if sum(len(shape.points) for shape in shapes) > MAX_POINTS:
+        return True
+    bounds = np.array(
+        [*(shape.box for shape in shapes), *(picture.box for picture in page.pictures)]
+    ).reshape(-1, 4)
+    before = (bounds[:, None, 0] <= bounds[:, 2]) & (bounds[:, None, 1] <= bounds[:, 3])
+    return int(np.triu(before & before.T, 1).sum()) > MAX_OVERLAPS
 
 
 def _read(page: Page) -> Reading:

@@ -18,7 +18,7 @@ from storage.records.geometry import Box
 HEAD_SIZE, HEAD_WIDTHS = 2.6, 7.0
 """An arrowhead is at most this many ems long, or this many widths of its own stroke."""
 MAX_CORNERS = 200
-"""An outline with more is artwork, and is not searched for an arrow."""
+"""An outline with more is artwork, and only its hull is kept."""
 LINE_WIDTH = 0.5
 """Ems. A filled ribbon that is wider is a bar or a box, unless it has a head."""
 NEARLY_CLOSED = 0.5
@@ -34,6 +34,8 @@ DASH_GAP = 0.6
 IN_LINE = 0.9
 """The cosine between two dashes of one line."""
 MIN_DASHES = 4
+RIPPLE = 0.02
+"""Ems that the side of an arrow's head may bulge."""
 
 
 class Line(Struct, frozen=True, eq=False):
@@ -127,26 +129,20 @@ def _add(shape: Shape, ink: Ink) -> None:
     width = shape.stroke.width if shape.stroke else 0
     if len(points) < 2:
         return
-    worded = any(boxes.holds(shape.box, boxes.centre(text.box)) for text in ink.texts)
-    closed = len(points) > 2 and (
-        shape.closed or shape.fill is not None or dist(points[0], points[-1]) <= NEARLY_CLOSED
-    )
-    if closed and len(points) <= MAX_CORNERS and not shape.rectangular and _add_arrows(shape, ink):
-        return
+    closed = shape.closed or shape.fill is not None or dist(points[0], points[-1]) <= NEARLY_CLOSED
+    closed = closed and len(points) > 2
     area = _area(points) if closed else None
-    worded = worded and area is not None and _holds_text(area, ink.texts)
+    near = [text for text in ink.texts if boxes.meets(shape.box, text.box)] if area else []
+    worded = area is not None and bool(near) and _holds_text(area, near)
     plain: Line | Outline = Line(shape.order, points, width)
     if area is not None:
         plain = Outline(shape.order, area, shape.stroke is not None, _is_opaque(shape))
+    simple = 2 < len(points) <= MAX_CORNERS and not shape.rectangular
     small = boxes.longest_side(shape.box) <= max(HEAD_SIZE * ink.em, HEAD_WIDTHS * width)
-    if (
-        small
-        and not worded
-        and len(points) > 2
-        and not shape.rectangular
-        and (heads := ways_to_point(points))
-    ):
+    if simple and small and not worded and (heads := ways_to_point(points)):
         ink.marks.append(Mark(shape.order, shape.box, heads, [plain]))
+    elif simple and closed and _add_arrows(shape, ink):
+        return
     elif isinstance(plain, Line):
         ink.lines.append(plain)
     elif ribbon := not worded and _as_line(shape, ink.em):
@@ -169,6 +165,9 @@ def _holds_text(area: Polygon, texts: Sequence[Text]) -> bool:
 
 def _area(points: Sequence[Point]) -> Polygon | None:
     area = Polygon(points)
+    if len(points) > MAX_CORNERS:
+        hull = area.convex_hull
+        return hull if isinstance(hull, Polygon) else None
     if not area.is_valid:
         parts = [part for part in shapely.get_parts(area.buffer(0)) if not part.is_empty]
         return Polygon(max(parts, key=lambda part: part.area).exterior) if parts else None
@@ -176,7 +175,7 @@ def _area(points: Sequence[Point]) -> Polygon | None:
 
 
 def _add_arrows(shape: Shape, ink: Ink) -> bool:
-    ring = ribbons.corners_of(shape.points)
+    ring = ribbons.corners_of(ribbons.smoothed(shape.points, RIPPLE * ink.em))
     if ribbon := ribbons.arrow(ring):
         _add_ribbon(ribbon, shape, ink)
         return True

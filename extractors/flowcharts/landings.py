@@ -41,6 +41,14 @@ class Surroundings:
     def dots_at(self, end: End) -> list[int]:
         return sorted(self._dots.query(shapely.Point(end.point), "dwithin", TOUCH * self._em).tolist())
 
+    def is_marked(self, course: LineString) -> bool:
+        """Whether a scrap of ink lies at either end."""
+        tips, near = course.boundary, TOUCH * self._em
+        scraps = self._wire_tree.geometries[self._wire_tree.query(tips, "dwithin", near)]
+        return bool(len(self._clutter.query(tips, "dwithin", near))) or any(
+            scrap.length < min(REACH * self._em, course.length / 2) for scrap in scraps
+        )
+
     def land(self, wire: Wire, end: End) -> Landing:
         point = shapely.Point(end.point)
         near = self._place_tree.query(point, "dwithin", (REACH + TEXT_MARGIN) * self._em)
@@ -63,7 +71,9 @@ class Surroundings:
             return Landing()
         ray = LineString([end.point, moved(end.point, end.direction, min(gap for gap, _ in aimed))])
         blocked = len(self._clutter.query(ray, "dwithin", TIE * self._em))
-        return Landing(None if blocked else self._nearest(aimed, []))
+        place = None if blocked else self._nearest(aimed, [])
+        # From a distance, an arrow may mean one cell or the whole table.
+        return Landing(None if place and place.cell else place)
 
     def _may_end_at(self, wire: Wire, place: Place) -> bool:
         """A wire within a frame does not end at the frame."""

@@ -68,7 +68,7 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
             result.loose.extend(net)
             links = [link for wire in net if len(net) > 1 for link in _links([wire], landings, alone=True)]
         # A mark at the end of a plain line may be a head of a kind that is not known.
-        sure = [link for link in links if link.directed or not dots]
+        sure = [link for link in links if link.directed or not (dots or around.is_marked(link.course))]
         sure = [link for link in sure if not _passes_under(link, solid, tree, em)]
         result.links.extend(sure)
         result.dots.update(dots)
@@ -117,7 +117,7 @@ def _plain(terminals: list[_Terminal], net: list[Wire], landings: _Landings) -> 
     if first.place is second.place:
         return []
     directed = any(end.pointed for wire in net for end in wire.ends)
-    if not directed and not all(terminal.place.kind in ("box", "shape", "group") for terminal in terminals):
+    if not directed and any(t.place.kind in ("text", "picture") or t.place.cell for t in terminals):
         return []
     ways = [_link(a, b, net, landings, directed=directed) for a, b in ((first, second), (second, first))]
     links = [link for link in ways if link]

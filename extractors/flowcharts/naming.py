@@ -46,19 +46,23 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
         if kind == "picture" or 2 * len(captions) > len(alike):
             names.captions.update(captions)
     texts = [text for text in texts if text not in names.captions.values()]
+    groups = [node for node in nodes if node.kind == "group"]
+    frames = {text: next((group for group in groups if holds(group, text)), None) for text in texts}
+    for group in groups:
+        heading = [text for text in texts if frames[text] is group and _heads_frame(text, group, em)]
+        titles = [text for text in heading if not _may_label(text, links, em)]
+        if len(titles) == 1 and titles[0].legible:
+            names.captions[group] = titles[0]
     claims: dict[Link, list[Place]] = {}
     for text in texts:
-        for link in _labelled(text, texts, nodes, followed, em):
-            claims.setdefault(link, []).append(text)
+        frame = frames[text]
+        may_title = frame is not None and frame not in names.captions and _heads_frame(text, frame, em)
+        if text not in names.captions.values():
+            for link in _labelled(text, texts, nodes, followed, em, may_title=may_title):
+                claims.setdefault(link, []).append(text)
     names.labels.update(
         {link: found[0] for link, found in claims.items() if len(found) == 1 and found[0].legible}
     )
-    groups = [node for node in nodes if node.kind == "group"]
-    for group in groups:
-        inner = [t for t in texts if next((g for g in groups if holds(g, t)), None) is group]
-        titles = [t for t in inner if _heads_frame(t, group, em) and not any(t in c for c in claims.values())]
-        if len(titles) == 1 and titles[0].legible:
-            names.captions[group] = titles[0]
     given = {*names.labels.values(), *names.captions.values()}
     names.strays.extend(
         text
@@ -66,6 +70,12 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
         if text not in given and any(text.area.distance(link.course) <= STRAY_GAP * em for link in links)
     )
     return names
+
+
+def _may_label(text: Place, links: Sequence[Link], em: float) -> bool:
+    return any(
+        link.order < text.order and text.area.distance(link.course) <= LABEL_GAP * em for link in links
+    )
 
 
 def _heads_frame(text: Place, group: Place, em: float) -> bool:
@@ -96,26 +106,49 @@ def _caption(
 
 
 def _labelled(
-    text: Place, texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: float
+    text: Place,
+    texts: Sequence[Place],
+    nodes: Sequence[Place],
+    followed: Links,
+    em: float,
+    *,
+    may_title: bool,
 ) -> list[Link]:
     """The edge that the text labels, or the two of a two-headed arrow."""
     links = followed.links
     gaps = {link: text.area.distance(link.course) for link in links}
     least = min(gaps.values())
-    if least > LABEL_GAP * em or text in followed.met:
+    if least > STRAY_GAP * em or text in followed.met:
         return []
     if not all(_clearly(least, text.area.distance(wire.course), em) for wire in followed.loose):
+        return []
+    if any(_is_centred_on(text, node, em) for node in nodes) and least > MARGIN * em:
         return []
     near = [link for link, gap in gaps.items() if not _clearly(least, gap, em) or gap <= LABEL_GAP * em]
     # TikZ, Graphviz and draw.io paint a label straight after its edge.
     last = max((link.order for link in links if link.order < text.order), default=None)
     between = last is None or any(last < other.order < text.order for other in (*texts, *nodes))
     painted = [] if between else [link for link in near if link.order == last]
-    if painted and _is_one(painted):
+    if (
+        painted
+        and _is_one(painted)
+        and (least <= LABEL_GAP * em or painted[0].order < max(link.order for link in links))
+    ):
         return painted
+    if least > LABEL_GAP * em:
+        return []
     near = [link for link in near if not _clearly(least, gaps[link], em)]
     boxed = any(node.kind != "group" and node.area.distance(text.area) < least for node in nodes)
-    return near if _is_one(near) and not boxed else []
+    return near if _is_one(near) and not boxed and not may_title else []
+
+
+def _is_centred_on(text: Place, node: Place, em: float) -> bool:
+    shift = abs(text.area.centroid.x - node.area.centroid.x)
+    return (
+        node.kind != "group"
+        and shift <= MARGIN * em / 2
+        and node.area.distance(text.area) <= CAPTION_GAP * em
+    )
 
 
 def _is_one(links: Sequence[Link]) -> bool:

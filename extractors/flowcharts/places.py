@@ -10,9 +10,9 @@ from shapely import Polygon
 from extractors.flowcharts.ink import Outline
 from extractors.flowcharts.plane import clusters
 from extractors.flowcharts.wires import Wire, Wiring
-from extractors.flowcharts.wording import Block, area_of, blocks_of
+from extractors.flowcharts.wording import Block, area_of, blocks_of, is_spellable
 from extractors.page import Text, boxes
-from extractors.page.model import UNKNOWN
+
 
 Kind = Literal["box", "group", "shape", "picture", "text"]
 
@@ -43,6 +43,8 @@ class Place(Struct, eq=False):
     opaque: bool = False
     legible: bool = True
     """False if a part of its text could not be read."""
+    cell: bool = False
+    """It abuts another box, as in a table."""
 
 
 class Places(Struct, frozen=True):
@@ -73,11 +75,11 @@ def _merged(outlines: Sequence[Outline], texts: Sequence[Text]) -> list[Place]:
         for found in tree.query(word.centroid, "within"):
             if areas[found].intersection(word).area >= TEXT_INSIDE * word.area:
                 held[found].add(index)
-    links = []
+    links, sizes = [], [area.area for area in areas]
     for a, b in tree.query(tree.geometries).T.tolist() if areas else ():
-        small, large = sorted((areas[a].area, areas[b].area))
+        small, large = sorted((sizes[a], sizes[b]))
         under = outlines[a].order <= outlines[b].order and outlines[b].opaque and held[a] < held[b]
-        alike = a != b and small >= SAME_BOX * large and (held[a] == held[b] or under)
+        alike = small >= SAME_BOX * large and ((a < b and held[a] == held[b]) or under)
         if alike and areas[a].intersection(areas[b]).area >= SAME_BOX * large:
             links.append((a, b))
     places = []
@@ -160,6 +162,9 @@ def find_places(wiring: Wiring, texts: Sequence[Text], em: float) -> Places:
     named = [place for place in named if place.texts or place.kind == "group"]
     free = [_bare(block) for block in blocks_of([text for text in texts if text not in taken])]
     solid = [place for place in named if place.kind == "box"]
+    tree = shapely.STRtree([place.area for place in solid])
+    for place in solid:
+        place.cell = len(tree.query(place.area, "dwithin", FLUSH * em / 2)) > 1
     _mark_illegible(solid + free, unnamed, wiring.wires, em)
     dots, clutter, shapes = _sort_unnamed(unnamed, solid, em)
     return Places(named + shapes + free, dots, clutter)
@@ -185,7 +190,7 @@ def _mark_illegible(
         span = boxes.union(text.box for text in place.texts)
         near = tree.query(shapely.box(*span), "dwithin", LETTER_GAP * em)
         place.legible = not (
-            any(UNKNOWN in text.text for text in place.texts)
+            not is_spellable(place.texts)
             or (place.area.area < INSIDE * place.area.convex_hull.area and len(blocks_of(place.texts)) > 1)
             or any(place.kind == "text" or place.area.intersects(letters[index]) for index in near)
             or any(boxes.contains(span, rule, FLUSH * em) and not _divides(rule, place, em) for rule in rules)

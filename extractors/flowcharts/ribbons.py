@@ -20,6 +20,8 @@ SKEWED = 0.45
 """The shorter side of a head over its longer one. An arrow in a plot's coordinates is stretched with them."""
 NECK = 0.85
 """The greatest width of a shaft, in widths of its head."""
+TAIL = 1.2
+"""The greatest width of a shaft that tapers, in widths of its head."""
 CAP_TURN, CAP_LENGTH = 150.0, 1.8
 """At the end of a ribbon the outline turns this many degrees within this many widths."""
 SLENDER = 3.0
@@ -32,6 +34,15 @@ class Ribbon(Struct, frozen=True):
     spine: list[Point]
     width: float
     heads: tuple[Head, ...] = ()
+
+
+def smoothed(points: Sequence[Point], ripple: float) -> list[Point]:
+    return [
+        (x, y)
+        for x, y in shapely.get_coordinates(
+            LineString(points).simplify(ripple, preserve_topology=False)
+        ).tolist()
+    ]
 
 
 def corners_of(points: Sequence[Point]) -> list[Point]:
@@ -94,7 +105,7 @@ def arrow(ring: list[Point]) -> Ribbon | None:
     else:
         side, other = _stretch(ring, first + 2, last - 2), _stretch(ring, last + 2, first - 2)[::-1]
     width = dist(side[0], other[0])
-    spine = _between(side, other, max(heads[first].width, SWELLING * width))
+    spine = _between(side, other, max(TAIL * heads[first].width, SWELLING * width))
     return Ribbon(spine, width, tuple(heads.values())) if spine else None
 
 

@@ -18,6 +18,8 @@ RIVAL = 0.06
 """A head also serves the lines that suit it within this much of the best, as when connectors overlap."""
 ALONG = 0.97
 """The cosine between a head in the middle of a line and the line."""
+IN_TURN = 2
+"""Painting operations from a line to the heads that were painted with it."""
 TWICE = 0.3
 """Points between the vertices of one line that was painted twice."""
 
@@ -66,14 +68,16 @@ def _claims(
         fits = []
         for index in sorted(tree.query(shapely.box(*mark.box), "dwithin", boxes.longest_side(mark.box))):
             line, side, end = ends[index]
-            for head in mark.heads if line not in mark.otherwise else ():
+            # Two loose strokes, like the fold of a note, are a head only if they were painted with the line.
+            apart = len(mark.otherwise) > 1 and abs(mark.order - line.order) > IN_TURN + 1
+            for head in () if apart or line in mark.otherwise else mark.heads:
                 if (error := misfit(head, end.point, end.direction, line.width)) is not None:
                     fits.append((error, abs(mark.order - line.order), line, side, head))
         if not fits:
             continue
         used.add(mark)
         # Where heads crowd, a line's own is the one that was painted with it.
-        least, _, _, _, best = min(fits, key=lambda fit: (fit[1] > 2, fit[0]))
+        least, _, _, _, best = min(fits, key=lambda fit: (fit[1] > IN_TURN, fit[0]))
         for error, _, line, side, head in fits:
             known = heads.get((line, side))
             farther = known is None or offset(known.tip, known.direction, head.tip)[0] > 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import cos, radians, sin
+from math import cos, dist, radians, sin
 
 import shapely
 from msgspec import Struct
@@ -10,6 +10,7 @@ from shapely import Polygon
 
 from extractors.flowcharts.plane import clusters, moved, offset
 from extractors.page import Point, Text, boxes
+from extractors.page.model import UNKNOWN
 from extractors.page.runs import DIGIT_HEIGHT
 
 SAME_LINE = 0.55
@@ -22,6 +23,8 @@ ALIGNED = 0.5
 """Ems between the starts, middles or ends of the lines of a block."""
 SPACE = 0.16
 """Ems. A narrower gap between two runs lies within a word."""
+INTRUDING = 0.7
+"""Ems. A small run that is nearer than this to a line is a part of it."""
 SCRIPT_SIZE, SCRIPT_SHIFT = 0.92, 0.15
 """A run that is this much smaller than its line, and this many ems off it, is raised or lowered."""
 
@@ -89,6 +92,18 @@ def _base_of(text: Text, texts: Sequence[Text]) -> Text | None:
 def _scripts_of(base: Text, scripts: dict[Text, Text]) -> list[Text]:
     own = [text for text, other in scripts.items() if other is base]
     return own + [text for script in own for text in _scripts_of(script, scripts)]
+
+
+def is_spellable(texts: Sequence[Text]) -> bool:
+    """False if a character is unknown, or a small run is set into the middle of another."""
+    return not any(UNKNOWN in text.text or any(_intrudes(text, other) for other in texts) for text in texts)
+
+
+def _intrudes(small: Text, run: Text) -> bool:
+    if small.size >= SCRIPT_SIZE * run.size or small.angle != run.angle:
+        return False
+    along, down = offset(run.start, _direction(run), small.start)
+    return abs(down) < INTRUDING * run.size and 0 < along < dist(run.start, run.end) - SPACE * run.size
 
 
 def spell(texts: Sequence[Text]) -> str:
