@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from extractors.charts import Layout, lay_out, read_chart
+from extractors.charts import Layout, lay_out, read_chart, with_unruled
 from extractors.flowcharts import read_flowchart
 from extractors.page import Page, load_page
 from extractors.selfcheck import self_check
@@ -42,7 +42,7 @@ def _read(layout: Layout, layouts: Sequence[Layout | Reading]) -> Reading:
     others = [other for other in layouts if isinstance(other, Layout) and other is not layout]
     try:
         chart = read_chart(layout, [legend for other in others for legend in other.legends])
-        return self_check(chart, layout)
+        return with_unruled(self_check(chart, layout), layout)
     except (ArithmeticError, ValueError) as error:
         return _degenerate(error)
 
