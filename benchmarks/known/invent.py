@@ -58,6 +58,7 @@ EXCLUSIVE = [
     {"broken", "twin", "errors", "band", "clipped", "stacked", "lookalike"},
     {"broken", "twin", "panels", "unshared"},
     {"broken", "lying", "dense"},
+    {"log", "hatched"},
     {"broken", "reference", "note", "covered", "reversed"},
     {"twin", "lookalike", "monochrome", "band"},
 ]

@@ -8,7 +8,7 @@ from extractors.page import Text, boxes
 from extractors.page.model import UNKNOWN
 from storage.records.geometry import Box
 
-REACH = 4.0
+REACH = 5.0
 """Ems from the panel, with its labels, to a heading."""
 OFF_CENTRE = 0.1
 """Of the panel's side."""

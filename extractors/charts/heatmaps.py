@@ -22,6 +22,8 @@ LABEL_REACH = 2.0
 """Ems from the grid to its row and column labels. They may also be a cell's fraction away."""
 OFF_LINE = 0.25
 """Of a cell's size, from the middle of a row or column to its label."""
+LINE_STEP = 1.25
+"""Ems from one line of a column's label to the next, at most."""
 ALIGNED = 1.0
 """Points by which the edges of two heat maps that share their labels may differ."""
 
@@ -89,6 +91,7 @@ def _labels(grid: Grid, side: Side, texts: Sequence[Text]) -> Labels | None:
             continue
         slots = [lines[index] for index in range(grid.counts[along])]
         runs = [paragraph(slot[0], slot) for slot in slots]
+        runs = [parts[:1] if _ends_in_axis_label(parts, grid, side) else parts for parts in runs]
         names = [merged(parts) for parts in runs]
         miss = max(abs(grid.place(anchor(name)[along], along) - index) for index, name in enumerate(names))
         if miss <= OFF_LINE and _are_one_set(names, grid, side):
@@ -96,6 +99,14 @@ def _labels(grid: Grid, side: Side, texts: Sequence[Text]) -> Labels | None:
                 (miss, Labels(grid, side, tuple(names), tuple(run for parts in runs for run in parts)))
             )
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _ends_in_axis_label(runs: Sequence[Text], grid: Grid, side: Side) -> bool:
+    """The axis label can follow a middle column's label almost as closely as a second line would."""
+    first, last = runs[0], runs[-1]
+    step = abs(side.far(grid.box, last.box) - side.far(grid.box, first.box))
+    centred = abs(side.middle(last.box) - side.middle(grid.box)) <= last.size
+    return side.along == 0 and last.angle == 0 and centred and step > LINE_STEP * last.size
 
 
 def _are_one_set(names: Sequence[Text], grid: Grid, side: Side) -> bool:

@@ -1,6 +1,7 @@
 """Finds the slices of pies and donuts. Angles are in degrees, clockwise on the page from three o'clock."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from math import atan2, cos, degrees, dist, radians, sin
 
 import numpy as np
@@ -18,6 +19,10 @@ ON_CIRCLE = 0.006
 """Of the radius: rounding in the file, and the error of Bézier arcs."""
 MAX_STEP = 31.0
 """Degrees between two points of an arc. A longer step is the side of a polygon."""
+CORNER = 45.0
+"""Degrees by which an outline turns where an arc meets a radius, at least."""
+MAX_CORNERS = 8
+"""A donut's slice has four, and rounding can add some."""
 EXPLODED = 0.45
 """Of the radius. The farthest that a slice is pulled out."""
 JOINT = 0.6
@@ -63,16 +68,22 @@ def _same_disc(a: Wedge, b: Wedge) -> bool:
 
 def _ring(seed: Wedge, filled: Sequence[Shape]) -> list[Wedge]:
     x, y = seed.centre
-    slack, ring = 3 * ON_CIRCLE * seed.radius, []
+    ring: list[Wedge] = []
     for shape in filled:
         if (
             boxes.contains((x, y, x, y), shape.box, (1 + 2 * EXPLODED) * seed.radius)
             and boxes.longest_side(shape.box) >= (seed.radius - seed.hole) / 2
         ):
-            wedge = _wedge(shape, seed.centre) or _fitted(shape)
-            if wedge and abs(wedge.radius - seed.radius) <= slack and abs(wedge.hole - seed.hole) <= slack:
-                ring += [wedge] if dist(wedge.centre, seed.centre) <= 2 * EXPLODED * seed.radius else []
+            tried = (_wedge(shape, centre) for centre in chain([seed.centre], _centres(shape)))
+            ring += islice((wedge for wedge in tried if wedge and _same_ring(wedge, seed)), 1)
     return ring
+
+
+def _same_ring(a: Wedge, b: Wedge) -> bool:
+    differences = abs(a.radius - b.radius), abs(a.hole - b.hole)
+    return (
+        max(differences) <= 3 * ON_CIRCLE * b.radius and dist(a.centre, b.centre) <= 2 * EXPLODED * b.radius
+    )
 
 
 def _on_top(ring: Sequence[Wedge]) -> list[Wedge]:
@@ -102,17 +113,18 @@ def _fitted(shape: Shape) -> Wedge | None:
 def _centres(shape: Shape) -> Iterator[Point]:
     """Where the shape's centre would be if it were a slice: the corner between two long sides, or that of an arc."""
     points = np.array(list(dict.fromkeys(shape.points)))
-    count = len(points)
-    if count < 3:
+    sides = np.roll(points, -1, axis=0) - points
+    headings = np.degrees(np.arctan2(sides[:, 1], sides[:, 0]))
+    corners = np.flatnonzero(np.abs((headings - np.roll(headings, 1) + 180) % 360 - 180) > CORNER).tolist()
+    if not 2 <= len(corners) <= MAX_CORNERS:
         return
-    sides = np.hypot(*(points - np.roll(points, 1, axis=0)).T)
-    apex = int(np.minimum(sides, np.roll(sides, -1)).argmax())
+    lengths = np.hypot(*sides.T)
+    apex = int(np.minimum(lengths, np.roll(lengths, 1)).argmax())
     yield points[apex, 0], points[apex, 1]
-    if count >= 8 and not (shape.curved and sides.max() < 3 * np.median(sides)):
-        for start in range(0, count, max(count // 6, 1)):
-            arc = points.take(range(start, start + max(count // 5, 4)), axis=0, mode="wrap")
-            if centre := _circle(arc, boxes.longest_side(shape.box)):
-                yield centre
+    for start, end in zip(corners, [*corners[1:], corners[0] + len(points)], strict=True):
+        arc = points.take(range(start, end + 1), axis=0, mode="wrap")
+        if len(arc) > 3 and (centre := _circle(arc, boxes.longest_side(shape.box))):
+            yield centre
 
 
 def _circle(arc: NDArray[np.float64], size: float) -> Point | None:
