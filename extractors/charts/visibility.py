@@ -1,6 +1,7 @@
 """Which points and texts a person cannot see, because they are clipped, cropped or painted over."""
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 import shapely
@@ -17,6 +18,8 @@ MIN_COVER = 9.0
 """Points. A smaller fill is a marker, which shows where a point is rather than hiding it."""
 EDGE_SLACK = 0.3
 """Points. A point this near the edge of its plot is on it."""
+HALF_LETTER = 0.3
+"""Ems."""
 PEEK = 0.2
 """Points of a line's width that must show from under another line."""
 MIN_BURIED_RUN = 3
@@ -63,9 +66,14 @@ def _under(cover: Cover, points: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 
 def is_covered(text: Text, covers: Sequence[Cover]) -> bool:
-    middle = boxes.centre(text.box)
-    over = (c for c in covers if c.order > text.order and boxes.holds(c.box, middle))
-    return any(_under(cover, np.array([middle]))[0] for cover in over)
+    """Also if only its first or last letter is: what remains would mislead."""
+    over = [cover for cover in covers if cover.order > text.order and boxes.meets(cover.box, text.box)]
+    if not over:
+        return False
+    start, end = np.array(text.start), np.array(text.end)
+    inset = min(HALF_LETTER * text.size / max(dist(text.start, text.end), text.size / 2), 0.5)
+    probes = start + np.outer((inset, 0.5, 1 - inset), end - start)
+    return any(_under(cover, probes).any() for cover in over)
 
 
 def hidden_points(
@@ -78,11 +86,16 @@ def hidden_points(
     for cover in covers:
         if cover.order > order and cover.shape not in own and boxes.meets(cover.box, reach):
             hidden |= _under(cover, points)
-    if trace.look.line:
+    if _is_graph(trace):
         for other in traces:
-            if other.shapes[0].order > trace.shapes[0].order:
+            if _is_graph(other) and other.shapes[0].order > trace.shapes[0].order:
                 hidden |= _buried(trace, points, other)
     return tuple(np.flatnonzero(hidden).tolist())
+
+
+def _is_graph(trace: Trace) -> bool:
+    """A line with one height at each place."""
+    return trace.mark == "line" and not trace.winding
 
 
 def _buried(trace: Trace, points: NDArray[np.float64], other: Trace) -> NDArray[np.bool_]:

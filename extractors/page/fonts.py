@@ -32,6 +32,7 @@ _OLDSTYLE_DIGITS = {0xF730 + digit: str(digit) for digit in range(10)}
 
 
 class Character(Struct, frozen=True):
+    code: int
     char: str
     advance: float
     """For a font size of 1."""
@@ -59,9 +60,11 @@ def _plain(chars: str) -> str:
 
 
 class Typeface:
-    def __init__(self, font: Font) -> None:
+    def __init__(self, font: Font, number: int) -> None:
+        self.number = number
         self._font = font
         self._known: dict[int, Character] = {}
+        self.symbols = "ding" in font.fontname.lower()
         self.em = 1.0
         if isinstance(font, Type3Font):
             advance = median([abs(font.hdisp(code)) for code, w in font.widths.items() if w] or [1.0])
@@ -71,17 +74,21 @@ class Typeface:
     def decode(self, string: bytes) -> list[Character]:
         font = self._font
         if not isinstance(font, SimpleFont):
-            return [Character(_plain(c) or UNKNOWN, font.hdisp(cid), False) for cid, c in font.decode(string)]
+            return [
+                Character(cid, _plain(c) or UNKNOWN, font.hdisp(cid), False) for cid, c in font.decode(string)
+            ]
         for code in string:
             if code not in self._known:
-                self._known[code] = Character(_simple_char(font, code), font.hdisp(code), code == ord(" "))
+                self._known[code] = Character(
+                    code, _simple_char(font, code), font.hdisp(code), code == ord(" ")
+                )
         return [self._known[code] for code in string]
 
 
 def _simple_char(font: SimpleFont, code: int) -> str:
     name = font.encoding.get(code, "")
     mapped = _plain(font.tounicode.bytes2unicode.get(bytes([code]), "")) if font.tounicode else ""
-    if _maps_to_itself(font, code) and not mapped.isalpha():
+    if _maps_to_itself(font, code):
         # Such as the "ti" ligature of Calibri, which would turn "time" into "9me".
         return " " if _is_blank(font, code) else UNKNOWN
     if "Dingbats" in font.fontname:

@@ -1,5 +1,6 @@
 """Runs a page's content streams and collects what they paint."""
 
+from collections.abc import Iterable
 from copy import copy
 from math import hypot
 from typing import Any
@@ -19,10 +20,12 @@ from extractors.page.state import (
     Matrix,
     Resources,
     State,
+    gradient_paint,
     multiply,
     resource,
     transform,
 )
+from extractors.page.streams import content_of
 from extractors.page.typesetter import TEXT_OPERATORS, Typesetter, direction
 from storage.records.failures import Cause, Refusal
 from storage.records.geometry import Box
@@ -41,6 +44,8 @@ Operation = tuple[bytes, list[Any]]
 _STROKING = frozenset((b"S", b"s", b"B", b"B*", b"b", b"b*"))
 _FILLING = frozenset((b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*"))
 _CLOSING = frozenset((b"s", b"b", b"b*"))
+_GRADIENTS = (2, 3)
+"""The shading types that are axial and radial. The others are meshes, which may be data."""
 _ENDING = _STROKING | _FILLING | {b"n"}
 
 
@@ -64,9 +69,13 @@ class Interpreter:
         self._fonts: dict[int, tuple[object, Typeface]] = {}
         self._order = self._bytes = self._operations = 0
 
-    def parse(self, content: bytes) -> list[Operation]:
-        self._bytes += len(content)
-        _check(self._bytes, MAX_CONTENT_BYTES, "bytes of drawing instructions")
+    def parse(self, streams: Iterable[ContentStream]) -> list[Operation]:
+        parts = []
+        for stream in streams:
+            parts.append(content_of(stream, MAX_CONTENT_BYTES))
+            self._bytes += len(parts[-1])
+            _check(self._bytes, MAX_CONTENT_BYTES, "bytes of drawing instructions")
+        content = b"\n".join(parts)
         operations: list[Operation] = []
         operands: list[Any] = []
         for _, token in ObjectParser(content, self._document):
@@ -96,6 +105,7 @@ class Interpreter:
                 if clipping and path:
                     outline = [point for sub in path if len(sub.points) > 1 for point in sub.points]
                     state.clip = boxes.intersection(state.clip, boxes.around(outline or path[0].points))
+                    state.clip_path = path
                 path, clipping = [], False
             elif operator == b"q":
                 saved.append(copy(state))
@@ -131,7 +141,7 @@ class Interpreter:
             state.font = self._typeface(resource(resources, "Font", operands[0]))
             state.font_size = operands[1]
         elif operator == b"sh":
-            self._picture(state.clip, opaque=False)
+            self._shade(resource(resources, "Shading", operands[0]), state)
         elif operator in (b"Do", b"EI"):
             stream = operands[0] if operator == b"EI" else resource(resources, "XObject", operands[0])
             if stream is None:
@@ -143,10 +153,19 @@ class Interpreter:
                 box = boxes.intersection(state.clip, _bounds((0, 0, 1, 1), state.matrix))
                 self._picture(box, opaque=not masked and state.fill.alpha == 1)
 
+    def _shade(self, shading: Any, state: State) -> None:
+        """A gradient inside a simple clip is that shape, filled: a bar or a box from an office program."""
+        if len(state.clip_path) != 1 or resolve1(shading["ShadingType"]) not in _GRADIENTS:
+            self._picture(state.clip, opaque=False)
+            return
+        filled = copy(state)
+        filled.fill = gradient_paint(shading, state.fill.alpha)
+        self._paint(list(state.clip_path), b"f", filled)
+
     def _typeface(self, spec: Any) -> Typeface:
         if id(spec) not in self._fonts:
             # The entry holds on to the dictionary, so that no other can take its id.
-            self._fonts[id(spec)] = spec, Typeface(self._document.get_font(0, spec))
+            self._fonts[id(spec)] = spec, Typeface(self._document.get_font(0, spec), len(self._fonts))
         return self._fonts[id(spec)][1]
 
     def _picture(self, box: Box, *, opaque: bool) -> None:
@@ -156,13 +175,13 @@ class Interpreter:
 
     def _form(self, name: str, form: ContentStream, resources: Resources, outer: State, depth: int) -> None:
         if form.objid not in self._forms:
-            self._forms[form.objid] = self.parse(form.buffer)
+            self._forms[form.objid] = self.parse([form])
         operations = self._forms[form.objid]
         state = copy(outer)
         matrix: Any = resolve_all(form.get("Matrix", list(IDENTITY)))
         state.matrix = multiply(matrix, outer.matrix)
         if "-" in name and (char := named_char(name.rpartition("-")[2])):
-            self._glyph_form(char, operations, state)
+            self._glyph_form(char, form.objid or 0, operations, state)
             return
         state.clip = boxes.intersection(outer.clip, _bounds(resolve_all(form["BBox"]), state.matrix))
         if "Group" in form:
@@ -171,7 +190,7 @@ class Interpreter:
         own: Any = resolve1(form.get("Resources"))
         self.run(operations, own or resources, state, depth + 1)
 
-    def _glyph_form(self, char: str, operations: list[Operation], state: State) -> None:
+    def _glyph_form(self, char: str, number: int, operations: list[Operation], state: State) -> None:
         """Matplotlib draws characters beyond Latin-1, its minus among them, as forms named FONT-GLYPH."""
         xs = [x for operator, operands in operations if operator in PATH_OPERATORS for x in operands[::2]]
         unit = hypot(state.matrix[0], state.matrix[1])
@@ -191,5 +210,6 @@ class Interpreter:
                     state.fill.color,
                     state.clip,
                     setter.block,
+                    (-1, number),
                 )
             )

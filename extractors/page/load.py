@@ -15,6 +15,7 @@ from extractors.page.outlined import recover_outlined
 from extractors.page.raster import as_seen, render
 from extractors.page.runs import join_glyphs
 from extractors.page.state import Matrix, State
+from extractors.page.unmapped import name_unmapped
 from extractors.pdf import open_page
 from storage.records.failures import Cause, Refusal
 from storage.records.geometry import PageView
@@ -36,7 +37,7 @@ def _load(pdf: bytes, view: PageView) -> Page:
     source = document.pages[view.page]
     interpreter = Interpreter(document)
     # Parsed first, so that an oversized page is declined before PDFium spends time on it.
-    operations = interpreter.parse(b"\n".join(stream.buffer for stream in source.streams))
+    operations = interpreter.parse(source.streams)
     with open_page(pdf, view) as shown:
         size: tuple[float, float] = shown.get_size()
         left, bottom, right, top = shown.get_bbox()
@@ -54,13 +55,17 @@ def _load(pdf: bytes, view: PageView) -> Page:
 def _assemble(interpreter: Interpreter, shown: pdfium.PdfPage) -> Page:
     size: tuple[float, float] = shown.get_size()
     outlined = recover_outlined(interpreter.shapes, interpreter.bends, max(size))
-    glyphs = [*interpreter.typesetter.glyphs, *outlined.glyphs]
+    glyphs = [*name_unmapped(interpreter.typesetter.glyphs, shown), *outlined.glyphs]
     raster = render(shown, glyphs)
     glyphs = as_seen(glyphs, raster)
     drawn = [shape for shape in interpreter.shapes if shape not in outlined.shapes]
     minuses = drawn_minuses(drawn, glyphs)
     discs = [disc(glyph) for glyph in glyphs if glyph.char == "●"]
-    shapes = [shape for shape in drawn if shape not in minuses]
+    shapes = [
+        shape
+        for shape in drawn
+        if shape not in minuses and (shape.stroke or boxes.meets(shape.box, shape.clip))
+    ]
     shapes += [shape for shape in discs if boxes.meets(shape.box, shape.clip)]
     texts = join_glyphs([*(glyph for glyph in glyphs if glyph.char != "●"), *minuses.values()])
     shapes.sort(key=lambda shape: shape.order)

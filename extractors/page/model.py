@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from storage.records.geometry import Box
 
 Point = tuple[float, float]
+GlyphId = tuple[int, int]
+"""The number of a font on the page, and a code in it."""
 
 UNKNOWN = "\ufffd"
 """Stands for a glyph whose font does not say which character it is."""
@@ -67,6 +69,7 @@ class Glyph(Struct, frozen=True):
     clip: Box
     block: int
     """Counts the page's text objects. Most programs put each label in its own."""
+    id: GlyphId | None = None
 
 
 class Text(Struct, frozen=True, eq=False):

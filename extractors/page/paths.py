@@ -17,6 +17,8 @@ UPRIGHT = 0.03
 """Points. A segment that drifts less than this sideways is horizontal or vertical."""
 TINY_CURVE = 4.0
 """Points. A curve whose control points all lie this near its start is as good as its chord."""
+NEAR_CLIP = 20.0
+"""Points. A fill this near its clip may be the cropped sign or first digit of a label."""
 _WEIGHTS = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in (0.25, 0.5, 0.75)]
 
 
@@ -85,12 +87,12 @@ def is_upright(a: Point, b: Point) -> bool:
 def to_shape(
     subpath: Subpath, order: int, clip: Box, stroke: Stroke | None, fill: Paint | None
 ) -> Shape | None:
-    """None if it leaves no ink inside the clip."""
+    """None if it leaves no ink, or lies well outside the clip."""
     points = subpath.points
     if len(points) < 2 or (len(points) == 2 and stroke is None):
         return None
     box = boxes.around(points)
-    if not boxes.meets(box, clip, stroke.width / 2 if stroke else 0):
+    if not boxes.meets(box, clip, stroke.width / 2 if stroke else NEAR_CLIP):
         return None
     if len(points) == 2:
         return Shape(order, tuple(points), box, clip, stroke, None)

@@ -11,6 +11,7 @@ from itertools import groupby, pairwise
 from math import cos, radians, sin
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractors.page import boxes
 from extractors.page.model import Glyph, Point, Text
@@ -63,15 +64,22 @@ class _Run(Struct):
 
 def join_glyphs(glyphs: Iterable[Glyph]) -> list[Text]:
     """Runs that are partly cropped away are left out: what remains of them would mislead."""
+    texts = [_text(members) for run in _all_runs(glyphs) for members in _numbers_apart(run.members)]
+    return sorted(filter(None, texts), key=lambda text: text.order)
+
+
+def lines_of(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
+    return [[item.glyph for item in run.members] for run in _all_runs(glyphs)]
+
+
+def _all_runs(glyphs: Iterable[Glyph]) -> list[_Run]:
     by_angle: dict[int, dict[tuple[str, float, float], _Placed]] = defaultdict(dict)
     for glyph in glyphs:
         (x, y), turn = glyph.origin, radians(glyph.angle)
         along, up = x * cos(turn) - y * sin(turn), -x * sin(turn) - y * cos(turn)
         # Keyed by place, so that text painted twice is read once.
         by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = _Placed(glyph, along, up)
-    runs = [run for placed in by_angle.values() for run in _runs(placed.values())]
-    texts = [_text(members) for run in runs for members in _numbers_apart(run.members)]
-    return sorted(filter(None, texts), key=lambda text: text.order)
+    return [run for placed in by_angle.values() for run in _runs(placed.values())]
 
 
 def _runs(placed: Iterable[_Placed]) -> list[_Run]:
@@ -82,6 +90,10 @@ def _runs(placed: Iterable[_Placed]) -> list[_Run]:
         fitting = [run for run in growing if _continues(run, item)]
         if fitting:
             run = min(fitting, key=lambda run: abs(run.members[-1].glyph.order - item.glyph.order))
+            if len(run.members) == 1 and run.members[0].glyph.char == "√":
+                # A root sign has no baseline and size of its own, so it takes those of what is under it.
+                root = run.members[0]
+                run.members[0] = _Placed(replace(root.glyph, size=item.glyph.size), root.along, item.up)
             run.members.append(item)
             run.end = max(run.end, item.along + item.glyph.advance)
         elif not item.glyph.char.isspace():
@@ -94,6 +106,8 @@ def _continues(run: _Run, item: _Placed) -> bool:
     first, last, glyph = run.members[0], run.members[-1].glyph, item.glyph
     em = first.glyph.size
     rise, gap = (item.up - first.up) / em, (item.along - run.end) / em
+    if last.char == "√" and len(run.members) == 1:
+        return -2 * DIGIT_HEIGHT <= rise <= SAME_BASELINE and abs(gap) <= NUMBER_GAP
     if _hangs(glyph, rise):
         return SCRIPT_RISE[0] <= rise <= 2 * DIGIT_HEIGHT and gap >= -OVERLAP
     if not SCRIPT_RISE[0] <= rise <= SCRIPT_RISE[1] or gap < -OVERLAP:

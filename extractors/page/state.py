@@ -43,6 +43,8 @@ class State(Struct):
     clip: Box
     fill: Paint = Paint()
     line: Paint = Paint()
+    clip_path: Sequence[Any] = ()
+    """The subpaths of the latest clip."""
     fill_spot: str | None = None
     line_spot: str | None = None
     group_alpha: float = 1.0
@@ -87,8 +89,9 @@ def _paint(old: Paint, operands: list[Any], resources: Resources, spot: str | No
         return Paint(_color(operands), old.alpha, spot)
     pattern = resource(resources, "Pattern", operands[-1])
     # Some programs write the same hatch anew for each use, so a tile is known by what it draws.
-    drawn = _contents(pattern) if isinstance(pattern, ContentStream) else _gradient(pattern)
-    return Paint(_color(operands[:-1]), old.alpha, sha256(drawn).hexdigest())
+    if not isinstance(pattern, ContentStream):
+        return gradient_paint(resolve1(pattern["Shading"]), old.alpha)
+    return Paint(_color(operands[:-1]), old.alpha, sha256(_contents(pattern)).hexdigest())
 
 
 def _contents(tile: ContentStream) -> bytes:
@@ -100,10 +103,19 @@ def _contents(tile: ContentStream) -> bytes:
     )
 
 
-def _gradient(pattern: Any) -> bytes:
-    shading: Any = resolve1(pattern["Shading"])
-    function = resolve1(shading.get("Function"))
-    return function.buffer if isinstance(function, ContentStream) else repr(function or shading).encode()
+def gradient_paint(shading: Any, alpha: float) -> Paint:
+    return Paint(alpha=alpha, pattern=sha256(_colors(shading.get("Function") or repr(shading))).hexdigest())
+
+
+def _colors(function: Any) -> bytes:
+    """The same for the same colours, in whichever objects they are written."""
+    function = resolve1(function)
+    if isinstance(function, ContentStream):
+        return function.buffer
+    if isinstance(function, dict) and "Functions" in function:
+        parts: Any = resolve1(function["Functions"])
+        return b"".join(map(_colors, parts))
+    return repr(function).encode()
 
 
 def _spot(name: PSLiteral, resources: Resources) -> str | None:

@@ -68,6 +68,7 @@ class Typesetter:
                             paint.color,
                             state.clip,
                             self.block,
+                            None if state.font.symbols else (state.font.number, c.code),
                         )
                     )
                 spacing = state.char_spacing + (state.word_spacing if c.word_break else 0)

@@ -1,6 +1,7 @@
 """Strings blobs into lines. Programs paint a line's glyphs one after another, which also tells its direction."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import cos, radians, sin
 
 import numpy as np
@@ -13,11 +14,11 @@ from storage.records.geometry import Box
 
 UPRIGHT_ANGLES = (0, 90, 270)
 SLANTED_ANGLES = (45, 30, 60, 315, 20)
-GAP = 1.0
+GAP = 1.3
 """Of the line's height. A wider gap ends it."""
 BACK = 1.3
 """Of the line's height: how far a dot, an accent or a subscript may lie before the line's end."""
-ASIDE = 0.25
+ASIDE = 0.5
 """Of the line's height: how far a dot or an underscore may lie above or below the rest."""
 MAX_HEIGHT = 1.75
 """Of the tallest glyph. A line with scripts and descenders stays below this."""
@@ -59,11 +60,13 @@ def _turned(blob: Blob, angle: int) -> Box:
 def find_lines(blobs: Sequence[Blob]) -> list[Line]:
     """Only lines with a letter in them: rows of markers and dashes have none."""
     letters = [index for index, blob in enumerate(blobs) if blob.form == "letter"]
-    lines, free = [], 0
+    lines: list[Line] = []
+    free, slants = 0, set()
     for index in letters:
         if index < free:
             continue
-        angle, chain = _best_chain(blobs, index, free)
+        angle, chain = _best_chain(blobs, index, free, slants)
+        slants.add(angle)
         lines.append(
             Line(
                 angle,
@@ -72,23 +75,55 @@ def find_lines(blobs: Sequence[Blob]) -> list[Line]:
             )
         )
         free = max(chain) + 1
-    return lines
+    return _with_strays(lines)
 
 
-def _best_chain(blobs: Sequence[Blob], seed: int, free: int) -> tuple[int, dict[int, Box]]:
+def _with_strays(lines: list[Line]) -> list[Line]:
+    """A glyph of another font may be painted apart from its line, into a gap that was left for it."""
+    strays = [line for line in lines if len(line.units) == 1][:MAX_BLOBS]
+    whole, taken = [], set()
+    for line in lines:
+        height, color = boxes.extent(line.box, 1), line.units[0].blobs[0].color
+        if any(b.box[0] - a.box[2] > height / 3 for a, b in pairwise(line.units)):
+            for stray in (one for one in strays if one not in taken and one.units[0].blobs[0].color == color):
+                blobs = stray.units[0].blobs
+                box = boxes.union(_turned(blob, line.angle) for blob in blobs)
+                if boxes.contains(line.box, box, height / 4):
+                    taken.add(stray)
+                    line = Line(
+                        line.angle, _units([*line.units, Unit(blobs, box)]), boxes.union((line.box, box))
+                    )
+        whole.append(line)
+    return [line for line in whole if line not in taken]
+
+
+def _best_chain(blobs: Sequence[Blob], seed: int, free: int, slants: set[int]) -> tuple[int, dict[int, Box]]:
+    """`slants` are the angles of earlier lines."""
+
     def rank(found: tuple[int, dict[int, Box]]) -> tuple[int, float]:
         angle, chain = found
         height = boxes.extent(boxes.union(chain.values()), 1)
         if len(chain) == 1:
             return 1, -angle
-        return len(chain), -height * (1 if angle == 0 else 1 / FLATTER)
+        usual = angle in slants or angle in UPRIGHT_ANGLES
+        return len(chain), -height / (1 if angle == 0 else FLATTER if usual else FLATTER**2)
 
     level = 0, _chain(blobs, seed, free, 0)
-    box = boxes.union(level[1].values())
-    if boxes.extent(box, 0) > 3 * boxes.extent(box, 1):
+    if _is_long(level[1]):
         return level
+    # A short label must not take the first letters of a level line that happens to start beside it.
+    after = max(level[1]) + 1
+    if after < len(blobs) and _is_long(_chain(blobs, after, after, 0)):
+        blobs = blobs[:after]
     others = ((angle, _chain(blobs, seed, free, angle)) for angle in (*UPRIGHT_ANGLES[1:], *SLANTED_ANGLES))
-    return max(level, *others, key=rank)
+    # Two glyphs on a slant are as often a letter and its script.
+    likely = (one for one in others if len(one[1]) > 2 or one[0] in UPRIGHT_ANGLES or one[0] in slants)
+    return max(level, *likely, key=rank)
+
+
+def _is_long(chain: dict[int, Box]) -> bool:
+    box = boxes.union(chain.values())
+    return len(chain) > 2 and boxes.extent(box, 0) > 2.5 * boxes.extent(box, 1)
 
 
 def _chain(blobs: Sequence[Blob], seed: int, free: int, angle: int) -> dict[int, Box]:
@@ -113,9 +148,9 @@ def _continues(line: Box, box: Box, height: float, *, ahead: bool) -> bool:
     small = boxes.extent(box, 1) < 0.4 * height
     return (
         -BACK * height <= gap <= GAP * height
-        and aside <= (ASIDE if small else -ASIDE / 2) * height
+        and aside <= (ASIDE if small else -ASIDE / 4) * height
         and max(line[3], box[3]) - min(line[1], box[1]) <= MAX_HEIGHT * height
-        and (small or (box[2] > line[2] - 0.3 * height if ahead else box[0] < line[0]))
+        and (small or (box[2] > line[2] - 0.3 * height if ahead else box[0] < line[0] + 0.3 * height))
     )
 
 
@@ -128,7 +163,13 @@ def _fits(blob: Blob, box: Box, tallest: float, *, ahead: bool) -> bool:
 
 def _units(parts: list[Unit]) -> tuple[Unit, ...]:
     units: list[Unit] = []
-    for part in sorted(parts, key=lambda part: part.box[0]):
+    parts = sorted(parts, key=lambda part: boxes.centre(part.box)[0])
+    for index in reversed(range(len(parts) - 2)):
+        if _is_percent(three := parts[index : index + 3]):
+            parts[index : index + 3] = [
+                Unit(tuple(p.blobs[0] for p in three), boxes.union(p.box for p in three))
+            ]
+    for part in parts:
         if units and _one_glyph(units[-1], part):
             last = units.pop()
             part = Unit((*last.blobs, *part.blobs), boxes.union((last.box, part.box)))
@@ -137,14 +178,23 @@ def _units(parts: list[Unit]) -> tuple[Unit, ...]:
 
 
 def _one_glyph(a: Unit, b: Unit) -> bool:
-    """As in i, =, % and é. A full stop that is tucked under an r or a T stands alone."""
+    """As in i, = and é. A full stop that is tucked under an r or a T stands alone."""
     overlap = min(a.box[2], b.box[2]) - max(a.box[0], b.box[0])
+    if all(blob.form == "dot" for blob in (*a.blobs, *b.blobs)) and (
+        a.box[3] < b.box[1] or b.box[3] < a.box[1]
+    ):
+        # A colon, also in italics.
+        return overlap > -boxes.extent(a.box, 0)
     low = b.box[1] > a.box[1] + 0.7 * boxes.extent(a.box, 1) and b.box[3] < a.box[3] + boxes.extent(b.box, 1)
     tucked = low and b.box[1] < a.box[3] and b.box[2] > a.box[2] - boxes.extent(b.box, 0)
-    ring = len(a.blobs[0].shapes) > 1 or len(b.blobs[0].shapes) > 1
-    percent = ring and abs(boxes.extent(a.box, 1) - boxes.extent(b.box, 1)) > 0.35 * boxes.extent(
-        boxes.union((a.box, b.box)), 1
-    )
-    percent = percent and any(blob.form == "bar" for blob in (*a.blobs, *b.blobs))
-    least = 0.1 if percent else STACKED
-    return overlap > least * min(boxes.extent(a.box, 0), boxes.extent(b.box, 0)) and not tucked
+    return overlap > STACKED * min(boxes.extent(a.box, 0), boxes.extent(b.box, 0)) and not tucked
+
+
+def _is_percent(parts: Sequence[Unit]) -> bool:
+    """A high ring, a slash and a low ring."""
+    if [len(part.blobs[0].shapes) for part in parts] != [2, 1, 2]:
+        return False
+    high, slash, low = (part.box for part in parts)
+    ring = boxes.extent(high, 1)
+    alike = abs(boxes.extent(low, 1) - ring) < 0.1 * ring < 0.07 * boxes.extent(slash, 1)
+    return alike and low[1] > high[1] + ring / 2 and high[2] > slash[0] and low[0] < slash[2]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -14,7 +15,7 @@ from extractors.page.model import UNKNOWN, Glyph, Shape
 from extractors.page.ocr import Match
 from extractors.page.outlined.blobs import Outline, contours, find_blobs
 from extractors.page.outlined.lines import Line, Unit, find_lines, rotation
-from extractors.page.outlined.spelling import to_glyphs
+from extractors.page.outlined.spelling import caseless, to_glyphs
 from extractors.page.paths import Bend
 
 INK_HEIGHT = 32
@@ -43,7 +44,10 @@ class Recovered(Struct, frozen=True):
 def recover_outlined(
     shapes: Sequence[Shape], bends: Mapping[Shape, list[Bend]], page_side: float
 ) -> Recovered:
-    lines = find_lines(find_blobs(shapes, bends, page_side))
+    blobs = find_blobs(shapes, bends, page_side)
+    if len({blob.outline for blob in blobs if blob.form == "letter"}) < 2:
+        return Recovered()
+    lines = find_lines(blobs)
     if not _could_be_text(lines):
         return Recovered()
     seen = _recognise(lines, bends)
@@ -55,12 +59,30 @@ def recover_outlined(
         return Recovered()
     heights = {round(boxes.extent(line.box, 1), 1) for line in words or sure}
     texts = [line for line in lines if _is_text(line, spelled[line], heights)]
+    texts += _amid(texts, lines)
     return Recovered(
         tuple(glyph for n, line in enumerate(texts) for glyph in to_glyphs(line, spelled[line], -1 - n)),
         frozenset(
             shape for line in texts for unit in line.units for blob in unit.blobs for shape in blob.shapes
         ),
     )
+
+
+def _amid(texts: Sequence[Line], lines: Sequence[Line]) -> list[Line]:
+    """Doubtful lines that are painted next to a text and lie against it. It must not pass for whole without them."""
+    sure, found = set(texts), []
+    for pair in pairwise(lines):
+        for text, other in (pair, pair[::-1]):
+            height = boxes.extent(text.box, 1)
+            alike = (
+                text.angle == other.angle and text.units[0].blobs[0].color == other.units[0].blobs[0].color
+            )
+            near = (
+                boxes.distance(text.box, other.box) < height / 2 and boxes.extent(other.box, 1) < 2 * height
+            )
+            if text in sure and other not in sure and alike and near and other not in found:
+                found.append(other)
+    return found
 
 
 def _key(unit: Unit) -> _Key:
@@ -116,11 +138,13 @@ def _agreed(seen: Mapping[Line, list[Match]]) -> dict[_Key, str]:
         for unit, match in zip(line.units, matches, strict=True):
             if len(matches) > 1 and match.confidence >= SURE:
                 votes[_key(unit)][match.chars] += match.confidence
-    best = {key: max(tally, key=tally.__getitem__) for key, tally in votes.items()}
-    return {
-        key: chars if votes[key][chars] >= MAJORITY * sum(votes[key].values()) else UNKNOWN
-        for key, chars in best.items()
-    }
+    return {key: _majority(tally) for key, tally in votes.items()}
+
+
+def _majority(tally: Mapping[str, float]) -> str:
+    best = max(tally, key=tally.__getitem__)
+    support = sum(weight for chars, weight in tally.items() if caseless(chars) == caseless(best))
+    return best if support >= MAJORITY * sum(tally.values()) else UNKNOWN
 
 
 def _settled(line: Line, matches: list[Match] | None, agreed: Mapping[_Key, str]) -> list[Match]:

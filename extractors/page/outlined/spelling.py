@@ -29,6 +29,9 @@ DASH = 0.17
 DOT = 0.22
 """The greatest thickness of a dash, and the greatest side of a full stop."""
 
+NARROW = 0.76
+"""Width over height, that separates a zero from an o outside a word."""
+
 _TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhikl0123456789")
 _SHORT = frozenset("acemnorsuvwxz")
 _ON_BASELINE = _TALL | _SHORT | {"t"}
@@ -39,6 +42,11 @@ _ONLY_SIZE_TELLS = frozenset("cosuvwxzCOSUVWXZ")
 class Metrics(Struct, frozen=True):
     baseline: float
     em: float
+
+
+def caseless(char: str) -> str:
+    """One spelling for the letters whose case only their size tells."""
+    return char.lower() if char in _ONLY_SIZE_TELLS else char
 
 
 def _metrics(line: Line, chars: Sequence[str]) -> Metrics:
@@ -67,7 +75,7 @@ def _metrics(line: Line, chars: Sequence[str]) -> Metrics:
     return Metrics(median(box[3] for box, _ in level), median(em(*one) for one in sized))
 
 
-def _by_geometry(unit: Unit, char: str, metrics: Metrics) -> str:
+def _by_geometry(unit: Unit, char: str, metrics: Metrics, *, alone: bool) -> str:
     """Dashes and full stops are known by shape and place, since a recogniser drops them and numbers need them."""
     width, height = (boxes.extent(unit.box, d) / metrics.em for d in (0, 1))
     rise = (metrics.baseline - boxes.centre(unit.box)[1]) / metrics.em
@@ -78,6 +86,8 @@ def _by_geometry(unit: Unit, char: str, metrics: Metrics) -> str:
             return "." if rise < 0.15 else "·" if rise < RAISED_SIGN else UNKNOWN
     if char in ("-", ".", "_") or (char.isalnum() and height < DOT):
         return UNKNOWN
+    if char in ("o", "O") and width < NARROW * height:
+        return "0" if alone else char
     if char in _ONLY_SIZE_TELLS and abs(unit.box[3] - metrics.baseline) < -SCRIPT_SHIFT[0] * metrics.em:
         return char.upper() if height > 0.655 else char.lower() if height < 0.58 else char
     return char
@@ -101,8 +111,14 @@ def to_glyphs(line: Line, matches: Sequence[Match], block: int) -> list[Glyph]:
     """`matches` has `UNKNOWN` for each glyph that is in doubt."""
     metrics = _metrics(line, [match.chars for match in matches])
     em, back = metrics.em, rotation(line.angle).T
+    pairs = list(zip(line.units, (match.chars for match in matches), strict=True))
+    feet = [None, *(_script_foot(unit, char, metrics) for unit, char in pairs[1:])]
+    worded = {
+        foot for foot, (_, char) in zip(feet, pairs, strict=True) if char.isalpha() and char not in "oO"
+    }
     chars = [
-        _by_geometry(unit, match.chars, metrics) for unit, match in zip(line.units, matches, strict=True)
+        _by_geometry(unit, char, metrics, alone=foot not in worded)
+        for (unit, char), foot in zip(pairs, feet, strict=True)
     ]
     glyphs = []
     for index, (unit, char) in enumerate(zip(line.units, chars, strict=True)):
@@ -114,6 +130,8 @@ def to_glyphs(line: Line, matches: Sequence[Match], block: int) -> list[Glyph]:
             spaced = gap > widest or (gap > SPACE[0] and matches[index + 1].after_space)
             end = min(end, following - 0.32 * em) if spaced else following - BEARING * em
         foot = _script_foot(unit, char, metrics) if index else None
+        if not char.isalnum() and 0 < index < len(chars) - 1 and feet[index - 1] == feet[index + 1]:
+            foot = feet[index - 1] or foot
         x, y = (np.array([start, metrics.baseline if foot is None else foot]) @ back).tolist()
         size, shape = em if foot is None else SCRIPT_SIZE * em, unit.blobs[0].shapes[0]
         advance = max(end - start, 0)

@@ -1,0 +1,80 @@
+import matplotlib as mpl
+import numpy as np
+import pytest
+from matplotlib.patheffects import Normal
+
+from extractors.page import load_page, ocr
+from extractors.page.model import UNKNOWN
+from storage.records.geometry import PageView
+from tests.extractors.drawing import X, bare_pdf, chart, close, pdf_of, read_pdf, values
+
+
+def outlined(figure):
+    """A path effect makes matplotlib draw a text as shapes."""
+    figure.draw_without_rendering()
+    for text in figure.findobj(mpl.text.Text):
+        text.set_path_effects([Normal()])
+    return pdf_of(figure)
+
+
+def words(pdf):
+    return [text.text for text in load_page(pdf, PageView()).texts]
+
+
+@pytest.mark.parametrize("family", ["DejaVu Sans", "STIXGeneral"])
+@pytest.mark.parametrize("angle", [0, 45, 90])
+def test_outlines_become_text_and_leave_no_shapes(family, angle):
+    figure, axes = chart()
+    axes.remove()
+    for place, source in enumerate(["Training loss", "−0.25", "$10^{-3}$", "75%", "input size"]):
+        figure.text(0.05 + 0.18 * place, 0.1 + 0.15 * place, source, rotation=angle, family=family)
+    page = load_page(outlined(figure), PageView())
+    assert [text.text for text in page.texts] == ["Training loss", "-0.25", "10^-3", "75%", "input size"]
+    assert {text.angle for text in page.texts} == {angle}
+    assert len(page.shapes) == 1
+
+
+@pytest.mark.parametrize("marker", ["o", "*", "X", "P", "v", "d"])
+def test_outlined_chart_keeps_its_signs_points_and_markers(marker):
+    figure, axes = chart()
+    heights = [-0.9, -0.3, -0.5, -0.1, -0.7]
+    axes.plot(X, heights, "k", marker=marker, markeredgewidth=0, label="ours")
+    axes.set(xlabel="epoch", ylabel="reward")
+    axes.legend()
+    (panel,) = read_pdf(outlined(figure)).panels
+    (series,) = panel.series
+    assert (panel.x.label, panel.y.label, series.name, series.markers) == ("epoch", "reward", "ours", True)
+    assert values(series) == close(heights)
+
+
+def test_page_without_outlines_needs_no_recogniser(monkeypatch):
+    monkeypatch.delattr(ocr, "recognise")
+    figure, axes = chart()
+    axes.scatter(*np.random.default_rng(0).random((2, 200)), marker="*", linewidths=0)
+    axes.set_title("stars")
+    assert "stars" in words(pdf_of(figure))
+
+
+def test_label_that_is_partly_cropped_is_left_out():
+    figure, axes = chart()
+    axes.remove()
+    figure.text(-0.025, 0.5, "−125")
+    figure.text(0.5, 0.5, "whole")
+    assert words(outlined(figure)) == ["whole"]
+
+
+def test_font_with_glyph_names_that_say_nothing_is_read_from_the_picture():
+    figure, axes = chart()
+    axes.remove()
+    figure.text(0.2, 0.5, "Runtime")
+    with mpl.rc_context({"pdf.compression": 0}):
+        pdf = pdf_of(figure)
+    # Names of the same length keep the file's offsets.
+    nameless = pdf.replace(b"/m ", b"/# ").replace(b"/u ", b"/$ ").replace(b"/# ", b"/@ ")
+    assert nameless != pdf
+    assert words(nameless) == ["Runtime"]
+
+
+def test_letter_that_is_painted_over_is_unknown():
+    content = "BT /F 20 Tf 20 20 Td (1250) Tj ET 1 g 16 10 16 30 re f"
+    assert words(bare_pdf(content)) == [f"{UNKNOWN}250"]
