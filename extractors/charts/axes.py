@@ -14,6 +14,7 @@ from extractors.charts.numbers import (
     parse_multiplier,
     resembles_multiplier,
     tick_values,
+    with_decades,
 )
 from extractors.charts.rules import Rule
 from extractors.charts.scales import evenly_spaced, fit_scale, to_values
@@ -27,7 +28,8 @@ from storage.records.reading import Axis
 MULTIPLIER_REACH = 2.2
 """Ems from the end of an axis, or from its labels, to its multiplier."""
 
-
+MIN_DIGIT_TICKS = 3
+"""With more ticks than this, digits that fit a log scale do not fit it by chance."""
 TICK_STEP = 6.0
 """Ems between neighbouring tick labels, as a rule at most."""
 FLUSH = 0.05
@@ -51,10 +53,14 @@ def build_ruler(
     order = slice(None, None, -1 if side.along else 1)
     labels = tuple(label.text for label in ticks.labels)[order]
     positions = tuple(round(position, 3) for position in ticks.positions)[order]
+    values = tick_values(labels)
+    if values and not (_rising(values) or _rising(values[::-1])) and len(values) > MIN_DIGIT_TICKS:
+        whole = with_decades(values)
+        if whole and ticks.exact and fit_scale(whole, positions, (), powers=False) == "log":
+            values, labels = whole, tuple(f"{value:g}" for value in whole)
     if any(UNKNOWN in label for label in labels) or len(set(labels)) < len(labels):
         return None
     notes = _multipliers(frame, side, ticks, texts)
-    values = tick_values(labels)
     if values and ticks.exact:
         multiplier = parse_multiplier(notes[0].text) if notes else Multiplier()
         if multiplier is None or len(notes) > 1:

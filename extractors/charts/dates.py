@@ -21,6 +21,7 @@ _FORMATS = (
 )
 """Labels without a year are left out: `Jan-20` is a day as often as a month."""
 _YEAR = re.compile(r"(?:Jan-)?((?:1[6-9]|2[01])\d\d)")
+_DAY = re.compile(r"[A-Z][a-z]{2}-\d\d?(-\d{4})?")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _LONG_MONTH = re.compile(rf"({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|tember|t|ober|ember)\b")
 
@@ -30,11 +31,22 @@ def date_readings(labels: Sequence[str]) -> Iterator[list[float]]:
     plain = [re.sub(r"[-–/., ]+", "-", _LONG_MONTH.sub(r"\1", label.replace("’", "'"))) for label in labels]
     if months := _months_between_years(plain):
         yield [_in_years(date) for date in months]
+    plain = _with_years(plain)
     for pattern in _FORMATS if re.search(r"\d.*-|-.*\d", plain[0]) else ():
         try:
             yield [_in_years(datetime.strptime(label, pattern)) for label in plain]
         except ValueError:
             continue
+
+
+def _with_years(labels: Sequence[str]) -> list[str]:
+    """`Jan 19 2020, Feb 2`: a year is printed only where it changes."""
+    year, whole = "", []
+    for label in labels:
+        match = _DAY.fullmatch(label)
+        year = (match[1] or year) if match else ""
+        whole.append(label + year if match and not match[1] else label)
+    return whole
 
 
 def _months_between_years(labels: Sequence[str]) -> list[datetime]:

@@ -1,6 +1,6 @@
 """Boxes that could be plot areas. Which of them are is for their tick labels to say."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
@@ -73,6 +73,21 @@ def _grids(rules: Sequence[Rule]) -> Iterator[Box]:
             )
 
 
+def _on_inner_baseline(rule: Rule, bars: Sequence[Box]) -> list[Box]:
+    """Bars that go both ways from a place inside the axis line's span."""
+    d = rule.along
+    beside = [
+        bar
+        for bar in bars
+        if (bar[0] > rule.at if d else bar[3] < rule.at)
+        and rule.low - CORNER_SLACK <= bar[d] <= bar[d + 2] <= rule.high + CORNER_SLACK
+    ]
+    shared = Counter(round(bar[edge], 1) for bar in beside for edge in (d, d + 2)).most_common(1)
+    base = shared[0][0] if shared else None
+    ways = [[bar for bar in beside if round(bar[edge], 1) == base] for edge in (d, d + 2)]
+    return ways[0] + ways[1] if all(ways) else []
+
+
 def _beside_axis_lines(page: Page, rules: Sequence[Rule]) -> Iterator[Box]:
     """A bar chart may have one axis line and nothing else. Its plot area then reaches as far as its bars."""
     bars = [boxes.intersection(s.box, s.clip) for s in page.shapes if s.rectangular and s.fill][:MAX_FRAMES]
@@ -83,6 +98,7 @@ def _beside_axis_lines(page: Page, rules: Sequence[Rule]) -> Iterator[Box]:
         else:
             feet = [b for b in bars if b[3] < rule.at and abs(b[0] - rule.low) <= CORNER_SLACK]
             own = (rule.low, rule.at, rule.high, rule.at)
+        feet = feet if len(feet) > 1 else _on_inner_baseline(rule, bars)
         if len(feet) > 1:
             stacks = [b for b in bars if any(boxes.same_span(b, foot, 1 - rule.along, 0.1) for foot in feet)]
             yield boxes.union([own, *stacks])

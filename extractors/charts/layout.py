@@ -9,7 +9,7 @@ from extractors.charts.facets import find_strips
 from extractors.charts.frames import Frame, find_frames
 from extractors.charts.furniture import is_broken
 from extractors.charts.labels import add_axis_labels
-from extractors.charts.legends import Legend, find_legends
+from extractors.charts.legends import Legend, find_legends, is_part_of
 from extractors.charts.plots import Plot, find_plots
 from extractors.charts.rules import Rule, find_rules
 from extractors.charts.sides import Side
@@ -57,10 +57,11 @@ def lay_out(shown: Page) -> Layout:
     on_axes = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
     texts = [text for text in texts if text not in on_axes]
     marks = _tick_shapes(plots, rules)
-    legends = find_legends(texts, [shape for shape in page.shapes if shape not in marks])
+    legends = find_legends(
+        texts, [shape for shape in page.shapes if shape not in marks], [plot.box for plot in plots]
+    )
 
-    in_legends = {text for legend in legends for entry in legend.entries for text in entry.texts}
-    texts = [text for text in texts if text not in in_legends]
+    texts = [text for text in texts if not any(is_part_of(text, legend) for legend in legends)]
     swatches = {shape for legend in legends for shape in legend.shapes}
     rest = tuple(shape for shape in page.shapes if shape not in swatches)
     # A legend's box can pass for a panel without axes.

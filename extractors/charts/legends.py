@@ -1,5 +1,6 @@
 """Finds legend entries: a text with a swatch beside it. Lengths are in ems of the text."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from math import dist
@@ -13,15 +14,19 @@ from extractors.charts.looks import Look
 from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line, is_next_piece, merged
 from extractors.charts.sides import Side
-from extractors.charts.swatches import CENTRED, HALF_LINE, LEVEL, find_swatch, swatch_look
+from extractors.charts.swatches import CENTRED, HALF_LINE, LEVEL, MAX_BOX_POINTS, find_swatch, swatch_look
 from extractors.page import Shape, Text, boxes
 from extractors.page.model import UNKNOWN, WHITE
 from storage.records.geometry import Box
 
 ALIGNED = 0.15
 """By how much the entries of one row or column may be out of line."""
+HEADING_GAP = 1.5
+"""From a heading to the row of entries that follows it, at most."""
 ROW_STEP = 3.2
 """From one entry of a column to the next, at most."""
+MAX_REPEATS = 2
+"""A text that stands beside more swatches is a remark on data points."""
 BOX_MARGIN = 4.0
 """From the entries to the box around them, at most."""
 
@@ -45,20 +50,22 @@ class Legend(Struct, frozen=True):
     """Whether its graphic shows nothing else, so that it must speak of the figure's other graphics."""
 
 
-def find_legends(texts: Sequence[Text], shapes: Sequence[Shape]) -> list[Legend]:
+def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence[Box]) -> list[Legend]:
     """`texts` and `shapes` are those that the axes have not taken."""
     level = [text for text in texts if text.angle == 0]
     if not level or not shapes:
         return []
     table = np.array([shape.box for shape in shapes])
     backings = [
-        s for s in shapes if (s.rectangular or s.curved) and (s.closed or s.fill) and len(s.points) < 40
+        s
+        for s in shapes
+        if (s.rectangular or s.curved) and (s.closed or s.fill) and len(s.points) < MAX_BOX_POINTS
     ]
     lines = [shape for shape in shapes if shape.stroke and not shape.closed and len(shape.points) > 2]
     found: list[Legend] = []
     for side in (Side.LEFT, Side.RIGHT):
         entries = [entry for entry in _entries(level, side, shapes, table) if not _ends_a_line(entry, lines)]
-        found += [legend for group in _groups(entries) if (legend := _legend(group, backings))]
+        found += [legend for group in _groups(entries) if (legend := _legend(group, backings, plots))]
     # In a row of entries each swatch lies between two texts. The right reading leaves none over.
     legends: list[Legend] = []
     taken: set[object] = set()
@@ -68,6 +75,17 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape]) -> list[Legend]
             legends.append(_with_border(legend, shapes))
             taken.update(ink)
     return legends
+
+
+def is_part_of(text: Text, legend: Legend) -> bool:
+    """Whether it is one of the legend's names, or its heading."""
+    first = min(legend.entries, key=lambda entry: (round(entry.box[1]), entry.box[0]))
+    level = abs(boxes.centre(text.box)[1] - boxes.centre(first.box)[1]) <= LEVEL * text.size
+    return (
+        any(text in entry.texts for entry in legend.entries)
+        or boxes.contains(legend.box, text.box)
+        or (level and text.angle == 0 and 0 <= legend.box[0] - text.box[2] <= HEADING_GAP * text.size)
+    )
 
 
 def _ends_a_line(entry: Entry, lines: Sequence[Shape]) -> bool:
@@ -90,7 +108,10 @@ def _with_border(legend: Legend, shapes: Sequence[Shape]) -> Legend:
 
 
 def _gap(legend: Legend) -> float:
-    return max(boxes.distance(entry.box, entry.texts[0].box) for entry in legend.entries)
+    """A heading may stand as near before the first swatch as its name does after it, so a swatch in front wins."""
+    gap = max(boxes.distance(entry.box, entry.texts[0].box) for entry in legend.entries)
+    first = legend.entries[0]
+    return gap + first.texts[0].size * (first.box[0] > first.texts[0].box[0])
 
 
 def _entries(
@@ -164,7 +185,7 @@ def _groups(entries: Sequence[Entry]) -> list[list[Entry]]:
     ]
 
 
-def _legend(entries: Sequence[Entry], backings: Sequence[Shape]) -> Legend | None:
+def _legend(entries: Sequence[Entry], backings: Sequence[Shape], plots: Sequence[Box]) -> Legend | None:
     """None if the entries are more likely data with labels beside it."""
     em = entries[0].texts[0].size
     box = boxes.union(item for entry in entries for item in (entry.box, *(text.box for text in entry.texts)))
@@ -174,13 +195,16 @@ def _legend(entries: Sequence[Entry], backings: Sequence[Shape]) -> Legend | Non
         if boxes.contains(s.box, box, 0.3 * em) and boxes.contains(box, s.box, BOX_MARGIN * em)
     ]
     numbers = all(is_number(entry.texts[0].text) for entry in entries)
+    if not behind and max(Counter(entry.texts[0].text for entry in entries).values()) > MAX_REPEATS:
+        return None
     distinct = len({entry.look for entry in entries}) > 1
     if not distinct and not behind:
         look = entries[0].look
         patch = (
             look.fills and look.fills[-1].color != WHITE and boxes.longest_side(entries[0].box) <= 2.5 * em
         )
-        if numbers or len(entries) > 1 or not (look.line or patch):
+        apart = bool(plots) and not any(boxes.meets(plot, box) for plot in plots)
+        if (numbers and not apart) or len(entries) > 1 or not (look.line or patch):
             return None
     widths = [boxes.extent(entry.box, 0) for entry in entries]
     if numbers and not behind and max(widths) - min(widths) > ALIGNED * em:

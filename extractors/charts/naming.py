@@ -14,6 +14,8 @@ from extractors.charts.plots import Plot
 from extractors.charts.tags import tagged_names
 from extractors.page import Text, boxes
 
+FIRST_COLORS = ("#1f77b4", "#4c72b0", "#0072bd", "#0000ff", "#636efa", "#9400d3")
+"""What matplotlib, seaborn, MATLAB, pgfplots, plotly and gnuplot give a line when nobody chooses."""
 SECTION_GAP = 8.0
 """Ems between the sections of one legend, with room for a heading."""
 
@@ -81,8 +83,10 @@ def _are_sections(legends: Sequence[Legend], plots: Sequence[Plot]) -> bool:
 
 def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
     looks = [trace.look for trace in traces]
-    # One line in a default colour beside a legend of several is as likely something else.
-    lone = len(looks) == 1 and len(key.shared) > 1
+    # One line in the first or in no colour, beside a legend of several, is as likely something else.
+    lone = len(looks) == 1 < len(key.shared) and (
+        is_grey(color_of(looks[0])) or color_of(looks[0]) in (color_of(key.shared[0].look), *FIRST_COLORS)
+    )
     for entries in (key.own, () if lone else key.shared):
         names = factored_names(looks, entries) or _by_color(looks, entries, _bind(looks, entries))
         if any(names):
@@ -102,7 +106,9 @@ def has_unread_entry(traces: Sequence[Trace], key: Key) -> bool:
     if factored:
         return not all(any(f", {e.name}, " in f", {name}, " for name in factored) for e in key.own)
     names = name_series(traces, key)
-    return any(not (e.name and e.name in names) and not _matches(e.look, looks, weigh=False) for e in key.own)
+    return any(
+        not (e.name and e.name in names) and not any(alike(e.look, look) for look in looks) for e in key.own
+    )
 
 
 def _borrow(looks: Sequence[Look], legends: Sequence[Sequence[Entry]]) -> list[str | None]:
@@ -116,9 +122,11 @@ def _borrow(looks: Sequence[Look], legends: Sequence[Sequence[Entry]]) -> list[s
     return fitting[0] if fitting and all(names == fitting[0] for names in fitting) else [None] * len(looks)
 
 
-def _matches(look: Look, others: Sequence[Look], *, weigh: bool = True) -> list[int]:
+def _matches(look: Look, others: Sequence[Look]) -> list[int]:
     found = [index for index, other in enumerate(others) if alike(look, other)]
-    return [index for index in found if len(found) < 2 or not weigh or same_weight(look, others[index])]
+    # A line may be shown by its marker alone, unless there is a line to match.
+    found = [index for index in found if bool(others[index].line) == bool(look.line)] or found
+    return [index for index in found if len(found) < 2 or same_weight(look, others[index])]
 
 
 def _bind(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:

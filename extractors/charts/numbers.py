@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from math import isfinite
+from math import isfinite, log10
 
 from msgspec import Struct
 
@@ -67,6 +67,18 @@ def tick_values(labels: Sequence[str]) -> list[float] | None:
     if units - {""} <= _MAGNITUDES.keys() and units & {"k", "K", "M"}:
         return [quantity.number * _MAGNITUDES.get(quantity.unit, 1) for quantity in quantities]
     return [quantity.number for quantity in quantities] if len(units) <= 1 else None
+
+
+def with_decades(values: Sequence[float]) -> list[float] | None:
+    """`5, 10, 2, 5, 100`: between the powers of ten, a log axis may print only the first digit."""
+    powers = [value for value in values if value > 0 and log10(value).is_integer()]
+    if not powers or not all(value in powers or value in range(2, 10) for value in values):
+        return None
+    decade, whole = powers[0] / 10, []
+    for value in values:
+        decade = value if value in powers else decade
+        whole.append(value if value in powers else float(f"{value * decade:.15g}"))
+    return whole
 
 
 def parse_multiplier(text: str) -> Multiplier | None:

@@ -24,6 +24,8 @@ INSET_SHARE = 0.5
 """Of its host's area, at most."""
 PANEL_SHARE = (0.1, 0.7)
 """Of a row's length, that one of its panels takes."""
+AXIS_SHARE = 0.35
+"""Of a side. Numbers without marks that span less of it are a legend's."""
 SECOND_AXIS_REACH = 1.6
 """Ems. Numbers farther than this from the right or top side are a legend's or a colour bar's."""
 
@@ -128,7 +130,9 @@ def _without_corner_labels(
     for side, ticks in candidate.ticks.items():
         if side in rulers and rulers[side].axis.scale != "category":
             continue
-        neighbours = [place for place in places if place != frame and boxes.meets(place, frame, ALIGNED)]
+        neighbours = [
+            place for place in places if place != frame and boxes.meets(place, frame, ticks.labels[0].size)
+        ]
         for rest in without_corners(frame, side, ticks):
             dropped = [p for p in ticks.positions if p not in rest.positions]
             edges = [place[side.along + end] for place in neighbours for end in (0, 2)]
@@ -246,7 +250,10 @@ def _plot(
 
 def _is_second_axis(frame: Box, side: Side, ticks: Ticks) -> bool:
     near = [side.near(frame, label.box) / label.size for label in ticks.labels]
-    return min(near) <= SECOND_AXIS_REACH and (ticks.exact or (side is Side.RIGHT and len(near) > 2))
+    spread = ticks.positions[-1] - ticks.positions[0] >= AXIS_SHARE * boxes.extent(frame, side.along)
+    return min(near) <= SECOND_AXIS_REACH and (
+        ticks.exact or (side is Side.RIGHT and len(near) > 2 and spread)
+    )
 
 
 def same_ticks(a: Ruler, b: Ruler) -> bool:

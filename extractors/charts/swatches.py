@@ -1,13 +1,13 @@
 """Finds the swatch beside a text, and says how it looks. Lengths are in ems of the text."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, inf
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from extractors.charts.looks import Look, marker_look, patch_look, symbol_of
+from extractors.charts.looks import Look, is_grey, marker_look, patch_look, symbol_of
 from extractors.charts.sides import Side
 from extractors.page import Shape, Text, boxes
 from storage.records.geometry import Box
@@ -23,8 +23,14 @@ HALF_LINE = 0.75
 """From the middle of a swatch to the middle of its text, and to that of the first of two lines."""
 MIN_LINE_LENGTH = 0.6
 """Separates a line swatch from a stroke of a marker."""
+MAX_MARKER = 1.5
+"""Separates the arm of a plus sign from a line with an error bar."""
+LONGEST_ARM = 1.5
+"""Times the size of a cross. A longer stroke through it is an error bar."""
 MARKER_SHARE = 0.8
 """Of a tile. Ink that spans more of it is a hatch."""
+MAX_BOX_POINTS = 40
+"""Of a box with rounded corners."""
 CENTRED = 0.2
 """Points by which places that are meant to be the same may differ."""
 
@@ -40,6 +46,8 @@ def find_swatch(
     offsets = ((table[:, 1] + table[:, 3]) / 2 - y) / em
     beside = small & (offsets >= -LEVEL) & (offsets <= level) & (gaps >= 0) & (gaps <= SWATCH_WIDTH)
     near = [shapes[index] for index in np.flatnonzero(beside).tolist()]
+    if near and (backing := _backing(text, shapes, table)):
+        near = [s for s in near if s.order >= backing.order or not boxes.meets(backing.box, s.box)]
     # A text that is centred in its column lies farther from its swatch, the shorter it is.
     seeds = [shape for shape in near if side.near(text.box, shape.box) <= SWATCH_GAP * em] or [
         shape for shape in near if 0 < text.order - shape.order <= JUST_BEFORE
@@ -68,6 +76,21 @@ def find_swatch(
     return _painted_with(seed, parts + twins)
 
 
+def _backing(text: Text, shapes: Sequence[Shape], table: NDArray[np.float64]) -> Shape | None:
+    """The last fill that was painted behind the text. What lies under that is data, and no swatch."""
+    left, top, right, bottom = text.box
+    around = (
+        (table[:, 0] < left - text.size)
+        & (table[:, 1] <= top)
+        & (table[:, 2] >= right)
+        & (table[:, 3] >= bottom)
+    )
+    behind = (shapes[index] for index in np.flatnonzero(around)[::-1].tolist())
+    return next(
+        (s for s in behind if s.fill and s.order < text.order and len(s.points) < MAX_BOX_POINTS), None
+    )
+
+
 def _painted_with(seed: Shape, parts: Sequence[Shape]) -> list[Shape]:
     """Leaves out data that a legend covers: it was painted long before."""
     patch = next((p for p in reversed(parts) if p.rectangular and p.fill and p is not seed), None)
@@ -85,9 +108,11 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
         and boxes.extent(shape.box, 1) < 0.05
         and boxes.extent(shape.box, 0) >= MIN_LINE_LENGTH * em
     ]
-    if lines:
+    if lines and not _is_star(lines[0], swatch, em):
         line = max(lines, key=lambda shape: boxes.extent(shape.box, 0))
         length = boxes.extent(line.box, 0)
+        if body := _box_plot_body(line, swatch):
+            return patch_look(body)
         others = [s for s in swatch if s is not line and boxes.extent(s.box, 0) < 0.9 * length]
         solid = [shape for shape in others if len(shape.points) > 2]
         # Strokes that cross are a marker, unless they have caps or lie under the line, as error bars do.
@@ -96,14 +121,41 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
         return Look(line=line.stroke, symbol=symbol_of(parts) if parts else None)
     if marker := _lone_marker(swatch, box):
         return marker_look(marker)
-    layers = [shape for shape in swatch if shape.rectangular and boxes.same(shape.box, box, 0.15 * em)]
     patches = [shape for shape in swatch if shape.rectangular]
     # ggplot2 sets each swatch on a tile of the background's colour.
-    top = [shape for shape in layers or patches if boxes.same(shape.box, patches[-1].box, 0.05)]
+    top = [shape for shape in patches if boxes.same(shape.box, patches[-1].box, 0.05)]
     look = patch_look(top)
     # A square may stand for bars or for markers.
     square = abs(boxes.extent(top[-1].box, 0) - boxes.extent(top[-1].box, 1)) <= CENTRED if top else False
     return replace(look, symbol=symbol_of(top), ink=marker_look(top).ink) if square else look
+
+
+def _box_plot_body(line: Shape, swatch: Sequence[Shape]) -> list[Shape]:
+    """The coloured box of a small box plot, whose median would pass for a line."""
+    return [
+        shape
+        for shape in swatch
+        if shape.rectangular
+        and shape.fill
+        and line.stroke
+        and is_grey(line.stroke.paint.color)
+        and not is_grey(shape.fill.color)
+        and boxes.same_span(shape.box, line.box, 0, CENTRED)
+    ]
+
+
+def _is_star(line: Shape, swatch: Sequence[Shape], em: float) -> bool:
+    """Whether the level stroke is no line, but one arm of a plus sign or an asterisk."""
+    length = boxes.extent(line.box, 0)
+    return (
+        length <= MAX_MARKER * em
+        and any(
+            _cross(line, other) and abs(boxes.extent(other.box, 1) - length) <= CENTRED
+            for other in swatch
+            if len(other.points) == 2
+        )
+        and all(boxes.extent(other.box, 0) <= length + CENTRED for other in swatch if len(other.points) == 2)
+    )
 
 
 def _lone_marker(swatch: Sequence[Shape], box: Box) -> list[Shape]:
@@ -117,7 +169,10 @@ def _lone_marker(swatch: Sequence[Shape], box: Box) -> list[Shape]:
             return []
     # A legend may repeat the marker.
     parts = [part for part in parts if boxes.meets(part.box, parts[-1].box)]
-    return [part for part in parts if len(part.points) > 2] or parts
+    slanted = [part for part in parts if min(boxes.extent(part.box, d) for d in (0, 1)) > CENTRED]
+    arm = max((boxes.longest_side(part.box) for part in slanted), default=inf)
+    arms = [part for part in parts if boxes.longest_side(part.box) <= LONGEST_ARM * arm]
+    return [part for part in parts if len(part.points) > 2] or arms
 
 
 def _cross(a: Shape, b: Shape) -> bool:

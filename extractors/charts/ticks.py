@@ -164,7 +164,7 @@ def _is_beside(frame: Box, side: Side, text: Text) -> bool:
 def _in_row(frame: Box, side: Side, seed: Text, text: Text) -> bool:
     return (
         text.angle == seed.angle
-        and abs(text.size - seed.size) <= SAME_SIZE * seed.size
+        and abs(text.size - seed.size) <= SAME_SIZE * max(seed.size, text.size) + 0.01
         and side.near(frame, text.box) < side.far(frame, seed.box)
         and side.far(frame, text.box) > side.near(frame, seed.box)
     )

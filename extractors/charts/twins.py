@@ -9,6 +9,7 @@ from extractors.charts.furniture import EDGE
 from extractors.charts.looks import color_of
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.rules import find_rules
+from extractors.charts.ticks import tick_marks
 from extractors.page import boxes
 
 Which = Literal["y", "y2"]
@@ -22,6 +23,8 @@ def assign_axes(
 ) -> list[Which | None]:
     """None where the colours of the axes, the paint order and the names all say nothing, or disagree."""
     layers = _layers(traces, scene)
+    if right is None and _is_redrawn(left, traces, scene, len(set(layers))):
+        return ["y"] * len(traces)
     if len(set(layers)) > (2 if right else 1):
         # Some of the plots that lie on each other have an axis that was not read, or that is not shown.
         return [None] * len(traces)
@@ -49,6 +52,14 @@ def _by_name(name: str | None, left: Ruler, right: Ruler) -> Which | None:
     labels = [_words(_UNIT.sub("", ruler.axis.label or "")) for ruler in (left, right)]
     on_left, on_right = (bool(words and label) and (words <= label or label <= words) for label in labels)
     return None if on_left == on_right else "y" if on_left else "y2"
+
+
+def _is_redrawn(axis: Ruler, traces: Sequence[Trace], scene: Scene, layers: int) -> bool:
+    """Whether each layer paints the same axis again, as R does when it adds one box plot to another."""
+    if layers < 2 or axis.ticks.labels[0].order < max(trace.shapes[0].order for trace in traces):
+        return False
+    marks = tick_marks(scene.frame, axis.side, find_rules(scene.shapes))
+    return all(sum(abs(mark.at - at) <= EDGE / 10 for mark in marks) >= layers for at in axis.ticks.positions)
 
 
 def _layers(traces: Sequence[Trace], scene: Scene) -> list[int]:

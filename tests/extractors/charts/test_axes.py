@@ -1,3 +1,5 @@
+from datetime import date
+
 import numpy as np
 import pytest
 from matplotlib.ticker import EngFormatter, PercentFormatter
@@ -158,3 +160,48 @@ def test_two_ticks_that_could_be_on_either_scale_abstain():
     axes.minorticks_off()
     axes.set_yticks([2, 4], ["2", "4"])
     assert read(figure).status == "abstained"
+
+
+@pytest.mark.parametrize("pattern", ["%Y-%m-%d", "%b %Y", "%d/%m/%Y"])
+def test_dates_are_read_as_years(pattern):
+    figure, axes = chart(size=(8, 3))
+    axes.plot([date(2019, 1, 1), date(2019, 7, 2), date(2020, 2, 7), date(2021, 1, 1)], UP[:4])
+    ticks = [date(2019, 1, 1), date(2019, 10, 1), date(2020, 4, 1), date(2021, 1, 1)]
+    axes.set_xticks(ticks, [tick.strftime(pattern) for tick in ticks])
+    panel = only_panel(figure)
+    assert panel.x.dates
+    assert positions(panel.series[0]) == pytest.approx([2019, 2019.5, 2020.1, 2021], abs=0.004)
+
+
+@pytest.mark.parametrize(("data", "found"), [([0, 1, 10, 100, 1000], 1), ([0, 3, 30, 300, 1000], 0)])
+def test_symlog_positions_are_read_only_where_they_stand_at_ticks(data, found):
+    figure, axes = chart()
+    axes.plot(data, UP, marker="o")
+    axes.set_xscale("symlog")
+    places = [positions(series) for panel in read(figure).panels for series in panel.series]
+    assert places == [["0", "10^0", "10^1", "10^2", "10^3"]] * found
+
+
+def test_log_axis_with_digits_between_its_decades_is_read():
+    figure, axes = chart()
+    axes.semilogy(X, [8, 20, 50, 110, 90])
+    axes.set_yticks([5, 10, 20, 50, 100, 200], ["5", "10", "2", "5", "100", "2"])
+    assert values(only_panel(figure).series[0]) == close([8, 20, 50, 110, 90])
+
+
+def test_repeated_categories_take_the_names_of_their_groups():
+    figure, axes = chart()
+    axes.bar(range(4), UP[:4], tick_label=["S", "L", "S", "L"])
+    axes.secondary_xaxis(0).set_xticks([0.5, 2.5], ["\n\ncat", "\n\ndog"])
+    assert positions(only_panel(figure).series[0]) == ["cat, S", "cat, L", "dog, S", "dog, L"]
+
+
+def test_panels_share_the_labels_of_the_figure_and_have_titles_inside():
+    figure, grid = chart(2, 2, size=(7, 5))
+    for name, axes in zip(NAMES, grid.flat, strict=False):
+        axes.plot(X, UP)
+        axes.text(0.05, 0.9, name, transform=axes.transAxes)
+    figure.supxlabel("Epoch")
+    figure.supylabel("Loss")
+    found = [(panel.title, panel.x.label, panel.y.label) for panel in read(figure).panels]
+    assert found == [(name, "Epoch", "Loss") for name in NAMES[:4]]

@@ -18,14 +18,18 @@ GNUPLOT_DATA = "\n".join(
 )
 
 
-def read_drawn(folder, command, source):
+def panels_drawn(folder, command, source):
     if not shutil.which(command[0]):
         pytest.skip(f"{command[0]} is not installed")
     (folder / "chart.src").write_text(source)
     result = subprocess.run([*command, "chart.src"], cwd=folder, capture_output=True, text=True, check=False)
     if "no package called" in result.stderr or "pgfplots.sty' not found" in result.stdout:
         pytest.skip("the plotting package is not installed")
-    (panel,) = read_pdf((folder / "chart.pdf").read_bytes()).panels
+    return read_pdf((folder / "chart.pdf").read_bytes()).panels
+
+
+def read_drawn(folder, command, source):
+    (panel,) = panels_drawn(folder, command, source)
     return by_name(panel), panel.complete
 
 
@@ -58,6 +62,23 @@ def test_r_chart_is_read(tmp_path, code):
     ids=["lines", "hatched bars"],
 )
 def test_gnuplot_chart_is_read(tmp_path, code):
+    assert read_drawn(tmp_path, ["gnuplot"], GNUPLOT_DATA + code) == EXPECTED
+
+
+def test_facets_share_axes_and_are_named_by_their_strips(tmp_path):
+    code = (
+        "library(ggplot2); d <- merge(d, expand.grid(r = c('low', 'top'), c = c('A', 'B')));"
+        "ggplot(d, aes(x, y, shape = g)) + geom_point() + facet_grid(r ~ c) + theme_classic()"
+    )
+    found = {panel.title: by_name(panel) for panel in panels_drawn(tmp_path, ["Rscript"], R_DATA + code)}
+    assert found == dict.fromkeys(["A, low", "B, low", "A, top", "B, top"], EXPECTED[0])
+
+
+def test_names_that_repeat_the_axis_labels_tell_twin_axes_apart(tmp_path):
+    code = (
+        "set y2tics; set ylabel 'ours (s)'; set y2label 'theirs (MB)';"
+        "plot $d using 1:2 with lines title 'ours', $d using 1:3 axes x1y2 with lines title 'theirs'"
+    )
     assert read_drawn(tmp_path, ["gnuplot"], GNUPLOT_DATA + code) == EXPECTED
 
 
