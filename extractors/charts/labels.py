@@ -18,6 +18,8 @@ LABEL_REACH = 3.6
 """Ems from the tick labels to the axis label."""
 HUGGING = 1.5
 """Ems. A label this near to the tick labels is theirs, even where another panel is nearer."""
+SCRIPT = 0.85
+"""Of the size of tick labels. A smaller letter on its own is what remains of a subscript."""
 OFF_CENTRE = 0.12
 """Of the side's length. A text farther from the middle is about something else."""
 FLUSH = 0.6
@@ -48,7 +50,9 @@ def spelled(runs: Sequence[Text]) -> str | None:
 
 
 def _labelled(ruler: Ruler, runs: Sequence[Text]) -> Ruler:
-    if not runs or SUBCAPTION.fullmatch(merged(runs).text):
+    if not runs or SUBCAPTION.fullmatch(text := merged(runs).text):
+        return ruler
+    if len(text) == 1 and runs[0].size < SCRIPT * ruler.ticks.labels[0].size:
         return ruler
     return replace(ruler, axis=replace(ruler.axis, label=spelled(runs)), texts=(*ruler.texts, *runs))
 

@@ -61,7 +61,7 @@ class _Candidate(Struct, frozen=True):
         return (
             sound,
             len(numeric),
-            marked,
+            marked if sound else 0,
             self.spines == len(Side),
             self.frame.evidence,
             boxes.area(self.frame.box),

@@ -14,6 +14,8 @@ from storage.records.geometry import Box
 TITLE_REACH = 3.2
 STRIP_REACH = 1.5
 """Ems from the frame to its title, and to the name of its row of facets."""
+LARGER = 1.1
+"""The ratio of sizes from which a text is set larger than another."""
 TOP_SHARE = 0.3
 """Of the frame's height, in which a title may be written inside it."""
 
@@ -49,7 +51,7 @@ def _above(frame: Box, places: Sequence[Box], texts: Sequence[Text]) -> list[Tex
     if not runs or len(places) > 1:
         return runs
     # A subtitle lies between the plot and its title.
-    larger = [text for text in texts if text.size > runs[0].size * 1.1]
+    larger = [text for text in texts if text.size > runs[0].size * LARGER]
     return find_label(frame, boxes.union(run.box for run in runs), Side.TOP, 1, places, larger) or runs
 
 
@@ -100,5 +102,5 @@ def _same_place(a: Text, a_frame: Box, b: Text, b_frame: Box) -> bool:
     high = all(t.box[1] - f[1] <= TOP_SHARE * boxes.extent(f, 1) for t, f in ((a, a_frame), (b, b_frame)))
     level = abs(a.box[1] - a_frame[1] - b.box[1] + b_frame[1]) <= a.size
     pairs = zip(insets(a.box, a_frame), insets(b.box, b_frame), strict=True)
-    alike = a.size == b.size and a.color == b.color
+    alike = max(a.size, b.size) < LARGER * min(a.size, b.size) and a.color == b.color
     return high and level and alike and any(abs(p - q) <= FLUSH * a.size for p, q in pairs)
