@@ -1,14 +1,18 @@
 """Ink in a plot area that is no series: background, spines, grid and reference lines."""
 
 from collections.abc import Sequence
+from itertools import product
+
+import shapely
 
 from extractors.charts.frames import MIN_GRID_LINES
 from extractors.charts.marks.guides import is_grey
+from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.rules import MAX_RULE_POINTS, rules_of
 from extractors.charts.scales import to_position
 from extractors.page import Shape, boxes
-from extractors.page.model import WHITE
+from extractors.page.model import WHITE, Picture
 from extractors.page.paths import UPRIGHT, is_upright
 from storage.records.geometry import Box
 
@@ -18,6 +22,8 @@ ON_POINT = 0.35
 """Points by which a rule may miss an edge or a tick."""
 MAX_ARROWHEAD = 8.0
 """Points across: the arrowhead at the end of an axis."""
+SHADOW = 8.0
+"""Points by which a shadow may reach past what casts it."""
 BREAK_LENGTH = (2.0, 20.0)
 """Points. The size of the slashes that mark a break in an axis."""
 DIAGONAL_MARGIN = 0.05
@@ -28,6 +34,7 @@ def without_furniture(shapes: Sequence[Shape], scene: Scene, traces: Sequence[Tr
     """`shapes` are those that `traces` have left."""
     frame = scene.frame
     rest = [s for s in shapes if not _is_furniture(s, frame) or _could_be_series(s, scene, traces)]
+    rest = _without_pips(rest, traces)
     kept = set(rest)
     grid = {shape.stroke for shape in shapes if shape not in kept and len(shape.points) == 2}
     # A grid line that a legend cuts short still starts at the frame, in the stroke of the others.
@@ -41,6 +48,17 @@ def without_furniture(shapes: Sequence[Shape], scene: Scene, traces: Sequence[Tr
             and not boxes.contains(frame, shape.box, -ON_POINT)
         )
     ]
+
+
+def _without_pips(shapes: list[Shape], traces: Sequence[Trace]) -> list[Shape]:
+    """gnuplot puts a stroke of no length in the middle of its hollow markers."""
+    pips = [shape for shape in shapes if not boxes.longest_side(shape.box)]
+    if not pips:
+        return shapes
+    parts = [s.box for trace in traces for s in trace.shapes if boxes.longest_side(s.box) <= MAX_MARKER]
+    tree = shapely.STRtree([shapely.box(*box) for box in parts])
+    inside = {pips[index] for index in tree.query(shapely.points([pip.points[0] for pip in pips]))[0]}
+    return [shape for shape in shapes if shape not in inside]
 
 
 def _could_be_series(shape: Shape, scene: Scene, traces: Sequence[Trace]) -> bool:
@@ -74,7 +92,7 @@ def _is_furniture(shape: Shape, frame: Box) -> bool:
     if not boxes.longest_side(shape.box) and not boxes.contains(frame, shape.box, -2 * EDGE):
         # MATLAB ends each grid line with a stroke of no length.
         return True
-    tips = ((frame[0], frame[1]), (frame[2], frame[3]))
+    tips = product(frame[::2], frame[1::2])
     if (
         shape.fill
         and not shape.curved
@@ -105,3 +123,11 @@ def is_broken(frame: Box, shapes: Sequence[Shape]) -> bool:
     # A cross-shaped marker on the edge is two slashes about one point.
     lone = [s for s in slashes if not any(o is not s and boxes.same(o.box, s.box, ON_POINT) for o in slashes)]
     return len(lone) >= 2
+
+
+def is_shadow(picture: Picture, trace: Trace) -> bool:
+    """Excel paints a blurred copy of a series under it."""
+    if picture.opaque or picture.order > trace.shapes[0].order:
+        return False
+    drawn = boxes.intersection(boxes.union(shape.box for shape in trace.shapes), trace.shapes[0].clip)
+    return boxes.same(picture.box, drawn, SHADOW)

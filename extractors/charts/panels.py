@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler
 from extractors.charts.frames import Evidence
-from extractors.charts.furniture import EDGE, without_furniture
+from extractors.charts.furniture import EDGE, is_shadow, without_furniture
 from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
 from extractors.charts.marks import find_traces
 from extractors.charts.marks.markers import MAX_MARKER
-from extractors.charts.marks.trace import Scene
+from extractors.charts.marks.pointers import find_pointers
+from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.naming import Key, has_unread_entry, key_for, name_series
 from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
@@ -72,7 +73,8 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     own, in_insets = _ink(plot, layout)
     x, y, y2 = across.axis, up.axis, plot.y2.axis if plot.y2 else None
     scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()), _notes(plot.box, layout))
-    found = find_traces(scene)
+    pointers = find_pointers(scene)
+    found = find_traces(replace(scene, shapes=tuple(shape for shape in own if shape not in pointers)))
     traces = [trace for trace in found if trace.spots]
     if any(trace.by_category for trace in traces):
         if any(trace.lying for trace in traces):
@@ -92,13 +94,15 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
         if one is None or side is None:
             continue
         hidden = hidden_points(trace, plot.box, layout.covers, traces[-MAX_COMPARED:])
-        series.append(replace(one, name=name, hidden=hidden, axis=side))
-    explained = layout.tick_marks.union(shape for trace in traces for shape in trace.shapes)
+        series.append(replace(one, name=name, hidden=tuple(sorted({*hidden, *trace.cut})), axis=side))
+    explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in traces))
     left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
     unread_entry = has_unread_entry(traces, key)
     complete = bool(series) and len(series) == len(found)
-    complete = complete and not (left_over or in_insets or unread_entry or _shows_picture(plot.box, layout))
+    complete = complete and not (
+        left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
+    )
     return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)
 
 
@@ -154,5 +158,8 @@ def _could_be_inset(box: Box, frame: Box) -> bool:
     )
 
 
-def _shows_picture(frame: Box, layout: Layout) -> bool:
-    return any(boxes.meets(picture.box, frame, -EDGE) for picture in layout.page.pictures)
+def _shows_picture(frame: Box, layout: Layout, traces: Sequence[Trace] = ()) -> bool:
+    return any(
+        boxes.meets(picture.box, frame, -EDGE) and not any(is_shadow(picture, trace) for trace in traces)
+        for picture in layout.page.pictures
+    )

@@ -40,9 +40,7 @@ def to_series(trace: Trace, x: Axis, y: Axis) -> Series | None:
     if across.scale == "category" or (named and not trace.by_category and not on_ticks(trace, along)):
         return None
     places = [spot[d] for spot in trace.spots]
-    positions: Sequence[Position] = (
-        [along.ticks[nearest_tick(along, place)] for place in places] if named else to_values(along, places)
-    )
+    positions = _positions(along, places)
     ends = [spot[1 - d] for spot in trace.spots]
     values = to_values(across, ends)
     for index, start in enumerate(trace.starts):
@@ -52,7 +50,7 @@ def to_series(trace: Trace, x: Axis, y: Axis) -> Series | None:
     return Series(
         name=None,
         mark=trace.mark,
-        color=color_of(trace.look) or trace.look.ink,
+        color=color_of(trace.look),
         points=tuple(zip(positions, values, strict=True)),
         boxes=trace.bars,
         markers=trace.markers,
@@ -61,12 +59,18 @@ def to_series(trace: Trace, x: Axis, y: Axis) -> Series | None:
         stacked=trace.stacked,
         errors=_some_spans(across, trace.errors[1 - d]),
         position_errors=() if named else _some_spans(along, trace.errors[d]),
-        band=() if named else _band(trace, along, across),
+        band=_band(trace, along, across),
         bins=_spans(along, [(box[d], box[d + 2]) for box in trace.bars]) if binned else (),
         box_plots=_box_plots(trace, across),
         breaks=() if binned else trace.breaks,
         winding=trace.winding,
     )
+
+
+def _positions(axis: Axis, places: Sequence[float]) -> Sequence[Position]:
+    if axis.scale == "category":
+        return [axis.ticks[nearest_tick(axis, place)] for place in places]
+    return to_values(axis, places)
 
 
 def _spans(axis: Axis, places: Sequence[Span]) -> tuple[Span, ...]:
@@ -79,8 +83,8 @@ def _some_spans(axis: Axis, places: Sequence[Span | None]) -> tuple[Span | None,
     return tuple(next(spans) if span else None for span in places)
 
 
-def _band(trace: Trace, along: Axis, across: Axis) -> tuple[tuple[float, float, float], ...]:
-    positions = to_values(along, [place for place, _, _ in trace.band]) if trace.band else []
+def _band(trace: Trace, along: Axis, across: Axis) -> tuple[tuple[Position, float, float], ...]:
+    positions = _positions(along, [place for place, _, _ in trace.band]) if trace.band else []
     spans = _spans(across, [(top, bottom) for _, top, bottom in trace.band])
     return tuple((position, *span) for position, span in zip(positions, spans, strict=True))
 

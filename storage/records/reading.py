@@ -68,7 +68,7 @@ class Series(Struct, frozen=True):
     errors: tuple[Span | None, ...] = ()
     """The ends of each point's error bar along the value axis. Empty if the series has none."""
     position_errors: tuple[Span | None, ...] = ()
-    band: tuple[tuple[float, float, float], ...] = ()
+    band: tuple[tuple[Position, float, float], ...] = ()
     """Position, lower and upper value of the shaded band around a line."""
     bins: tuple[Span, ...] = ()
     """For a histogram, each bin's edges."""

@@ -7,15 +7,18 @@ from itertools import combinations, groupby, pairwise
 from extractors.charts.marks.patches import (
     TOUCH,
     Bar,
+    Baseline,
     Patch,
     baselines,
     by_look,
+    cut_off,
     find_patches,
     standing,
     to_trace,
 )
 from extractors.charts.marks.slots import around_ticks, columns_of, one_at_each_place, told_apart
 from extractors.charts.marks.trace import Scene, Trace
+from extractors.charts.scales import to_position
 from extractors.page import boxes
 from storage.records.geometry import Box
 
@@ -35,6 +38,10 @@ def _read(patches: Sequence[Patch], scene: Scene, d: int) -> list[Trace]:
     along = scene.y if d else scene.x
     thick = _of_one_thickness([p for p in patches if boxes.extent(p.box, d) >= MIN_THICKNESS], d)
     bars = standing(thick, baselines(scene, d), d)
+    across = scene.x if d else scene.y
+    if len(bars) < len(thick) and across.scale == "log" and not scene.y2:
+        # ggplot2 starts its bars where the logarithm is zero.
+        bars = standing(thick, [Baseline(to_position(across, 1), 0)], d)
     if len(bars) < len(thick):
         # Some float, so this is a waterfall or a timeline, and the rest only happen to touch the baseline.
         return []
@@ -45,8 +52,9 @@ def _read(patches: Sequence[Patch], scene: Scene, d: int) -> list[Trace]:
     if not (told_apart(bars, along, scene) if by_category else along.scale != "category" and _apart(bars, d)):
         return []
     stacked = any(bar.start is not None for bar in bars)
+    cut = cut_off(bars, scene.frame, d)
     return [
-        to_trace("bar", members, d, stacked=stacked, by_category=by_category)
+        to_trace("bar", members, d, cut, stacked=stacked, by_category=by_category)
         for members in by_look(bars, d).values()
         if one_at_each_place(members, along, by_category=by_category)
     ]

@@ -52,7 +52,7 @@ def _claims(trace: Trace, struts: Struts) -> list[_Claim | None]:
         return []
     if not 0 < MIN_SHARE * size <= len(struts) <= MAX_PAIRS / size:
         return []
-    color = color_of(trace.look) or trace.look.ink
+    color = color_of(trace.look)
     shown = trace.markers or not trace.look.line
     claims: list[_Claim | None] = []
     for spot in trace.spots:
@@ -111,7 +111,7 @@ def _with_bars(trace: Trace, claims: Sequence[_Claim | None], across: Struts, fr
         if boxes.longest_side(cap.box) <= MAX_CAP
     ]
     shapes = (*trace.shapes, *(shape for claim in claims if claim for shape in claim.strokes), *caps)
-    if not caps and _are_stems(drawn):
+    if (not caps and _are_stems(drawn)) or all(high - low <= EXACT for low, high in drawn):
         return replace(trace, shapes=shapes)
     # A program may cut a bar at the frame, and nobody sees where it ends beyond it.
     shown = tuple(s if s and frame[d] + EXACT < s[0] and s[1] < frame[d + 2] - EXACT else None for s in spans)

@@ -12,6 +12,7 @@ from extractors.charts.marks.patches import (
     Baseline,
     baselines,
     by_look,
+    cut_off,
     find_patches,
     standing,
     to_trace,
@@ -44,7 +45,10 @@ def read_histograms(scene: Scene) -> list[Trace]:
         if binned and not any(_encloses(a, b, d) for a, b in combinations(binned, 2)):
             stacked = any(bar.start is not None for found in binned for bar in found)
             if not stacked or len(binned) == len(series):
-                return [to_trace("histogram", found, d, stacked=stacked) for found in binned]
+                return [
+                    to_trace("histogram", found, d, cut_off(bars, scene.frame, d), stacked=stacked)
+                    for found in binned
+                ]
     return []
 
 

@@ -118,7 +118,8 @@ def _marked(points: Sequence[Point], markers: Markers, scene: Scene) -> list[Poi
 
 
 def _flight(points: Sequence[Point], look: Look, shapes: tuple[Shape, ...], scene: Scene) -> Trace | None:
-    if len(points) < MIN_STEPS and not scene.names(look):
+    spines = not any(boxes.holds(scene.frame, point, -OVERHANG) for point in points)
+    if len(points) < MIN_STEPS and (spines or not scene.names(look)):
         return None
     walled = all(abs(a[0] - b[0]) <= LEVEL for a, b in (points[:2], points[-2:]))
     for base in baselines(scene, 0) if walled and scene.x.scale != "category" else ():

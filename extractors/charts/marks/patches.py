@@ -137,7 +137,25 @@ def by_look(bars: Sequence[Bar], d: int) -> dict[Look, list[Bar]]:
     return {look: sorted(found, key=lambda b: -b.middle if d else b.middle) for look, found in series.items()}
 
 
-def to_trace(mark: Mark, bars: Sequence[Bar], d: int, *, stacked: bool, by_category: bool = False) -> Trace:
+def cut_off(bars: Sequence[Bar], frame: Box, d: int) -> set[Patch]:
+    """A program that sets no clip ends a long bar at the frame. Stacks of shares all end there."""
+    found = [
+        bar
+        for bar in bars
+        if min(abs(bar.end - frame[1 - d]), abs(bar.end - frame[3 - d]))
+        <= TOUCH
+        < boxes.extent(bar.patch.box, 1 - d)
+        and not boxes.same_span(bar.patch.layers[0].clip, frame, 1 - d, 4 * TOUCH)
+    ]
+    shares = any(bar.start is not None for bar in bars) and len(found) >= sum(
+        bar.start is None for bar in bars
+    )
+    return set() if shares else {bar.patch for bar in found}
+
+
+def to_trace(
+    mark: Mark, bars: Sequence[Bar], d: int, cut: set[Patch], *, stacked: bool, by_category: bool = False
+) -> Trace:
     return Trace(
         mark,
         bars[0].patch.look,
@@ -145,6 +163,7 @@ def to_trace(mark: Mark, bars: Sequence[Bar], d: int, *, stacked: bool, by_categ
         tuple(layer for bar in bars for layer in bar.patch.layers),
         bars=tuple(bar.patch.box for bar in bars),
         starts=tuple(bar.start for bar in bars),
+        cut=tuple(index for index, bar in enumerate(bars) if bar.patch in cut),
         lying=bool(d),
         stacked=stacked,
         by_category=by_category,

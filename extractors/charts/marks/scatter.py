@@ -20,7 +20,7 @@ MAX_COLORS = 10
 """Of one form, that no legend names. More are a colour scale, not series."""
 TILED = 0.3
 """The share of squares that begin where another ends, from which they are cells."""
-LABEL_GAP = 2.5
+LABEL_GAP = 3.0
 """Ems from a swatch to its text."""
 MAX_LABEL_PAIRS = 200_000
 """Of markers and texts."""
@@ -107,7 +107,10 @@ def _stray_swatches(groups: Sequence[list[Dot]], texts: Sequence[Text]) -> set[D
             for few, neighbour in ((dots[-count:], dots[-count - 1]), (dots[:count], dots[count])):
                 gap = min(abs(dot.parts[0].order - neighbour.parts[0].order) for dot in few)
                 apart = gap > len(neighbour.parts) + 1 or few[0].parts[0].clip != clip
-                if apart and any(all(_is_beside(dot, text, count) for dot in few) for text in texts):
+                labels = [text for text in texts if all(_is_beside(dot, text, count) for dot in few)]
+                # gnuplot paints a series' text and swatch just before its points.
+                leads = few[0] is dots[0] and any(0 < few[0].parts[0].order - t.order <= 2 for t in labels)
+                if labels and (apart or leads):
                     stray.update(few)
     return stray
 

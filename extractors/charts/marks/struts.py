@@ -24,6 +24,7 @@ class Struts:
                 for s in shapes
                 if s.box[across + 2] - s.box[across] <= UPRIGHT
                 and s.stroke
+                and not s.curved
                 and len(s.points) <= MAX_STRUT_POINTS
             ),
             key=lambda shape: shape.box[across],

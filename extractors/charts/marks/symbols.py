@@ -34,7 +34,8 @@ def anchor(shape: Shape) -> Point | None:
     """The point that it marks. None if no marker has this form."""
     left, top, right, bottom = shape.box
     middle = (left + right) / 2, (top + bottom) / 2
-    if len(shape.points) == 2:
+    # A tiny circle of two curves is flattened to its diameter.
+    if len(shape.points) == 2 or (len(shape.points) == 3 and shape.curved and shape.closed):
         return middle
     short, long = sorted((right - left, bottom - top))
     if not (shape.closed or shape.fill) or not short:

@@ -49,6 +49,8 @@ class Trace(Struct, frozen=True):
     bars: tuple[Box, ...] = ()
     starts: tuple[float | None, ...] = ()
     """Where each bar, or an area at each spot, begins. None if it stands on the baseline."""
+    cut: tuple[int, ...] = ()
+    """Indexes of the bars that the program may have cut off at the frame."""
     lying: bool = False
     stacked: bool = False
     by_category: bool = False

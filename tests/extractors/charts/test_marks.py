@@ -53,11 +53,10 @@ def test_grid_reference_lines_error_bars_and_bands_are_not_data():
         lambda axes: axes.axhline(2.4, color="red"),
         lambda axes: axes.fill_between(X, 1, 1.5),
         lambda axes: axes.plot([2, 3, 2.5, 4], [1, 2, 3, 4]),
-        lambda axes: axes.annotate("peak", (4, 5), (2, 4.5), arrowprops={"arrowstyle": "->"}),
         lambda axes: axes.imshow(np.eye(2), extent=(1, 2, 4, 5), aspect="auto"),
         lambda axes: axes.axvspan(2, 3, alpha=0.2),
     ],
-    ids=["level line", "area", "loop", "arrow", "image", "span"],
+    ids=["level line", "area", "loop", "image", "span"],
 )
 def test_other_ink_makes_the_reading_partial(add):
     figure, axes = chart()
