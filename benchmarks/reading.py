@@ -36,13 +36,24 @@ def plain_charts(corpus: Path) -> Iterator[bytes]:
             yield from (vector_pdf(Path(folder, chart.file)) for chart in charts)
 
 
+def parts(reading: Reading) -> Iterator[str]:
+    for series in (series for panel in reading.panels for series in panel.series):
+        yield series.mark
+        if any(series.errors) or any(series.position_errors):
+            yield "with error bars"
+        if series.band:
+            yield "with a band"
+
+
 def report(readings: list[Reading], seconds: list[float]) -> None:
     total = len(readings)
-    marks = [{series.mark for panel in reading.panels for series in panel.series} for reading in readings]
-    found = sum(map(bool, marks))
+    found = sum(any(panel.series for panel in reading.panels) for reading in readings)
     click.echo(f"a panel with both axes and series: {found} of {total} ({found / total:.0%})")
-    for mark, count in sorted(Counter(mark for kinds in marks for mark in kinds).items()):
-        click.echo(f"{count:5} with a {mark}")
+    click.echo("by mark: graphics that have it, and those of them that are read completely")
+    kinds = [set(parts(reading)) for reading in readings]
+    for kind in sorted(set().union(*kinds)):
+        having = [reading for reading, found in zip(readings, kinds, strict=True) if kind in found]
+        click.echo(f"{len(having):5} {sum(reading.status == 'read' for reading in having):5} {kind}")
     click.echo("by status and reason:")
     for (status, reason), count in Counter((r.status, r.reason) for r in readings).most_common():
         click.echo(f"{count:5} {status} {reason or ''}")

@@ -9,9 +9,10 @@ from extractors.charts.frames import MIN_GRID_LINES
 from extractors.charts.marks.guides import is_grey
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.trace import Scene, Trace
+from extractors.charts.numbers import is_number
 from extractors.charts.rules import MAX_RULE_POINTS, rules_of
 from extractors.charts.scales import to_position
-from extractors.page import Shape, boxes
+from extractors.page import Shape, Text, boxes
 from extractors.page.model import WHITE, Picture
 from extractors.page.paths import UPRIGHT, is_upright
 from storage.records.geometry import Box
@@ -24,6 +25,10 @@ MAX_ARROWHEAD = 8.0
 """Points across: the arrowhead at the end of an axis."""
 SHADOW = 8.0
 """Points by which a shadow may reach past what casts it."""
+MAX_SHADOWS = 200
+"""Markers of one series that each cast their own."""
+NOTE_MARGIN = 1.2
+"""Ems from a note to the box behind it."""
 BREAK_LENGTH = (2.0, 20.0)
 """Points. The size of the slashes that mark a break in an axis."""
 DIAGONAL_MARGIN = 0.05
@@ -34,7 +39,7 @@ def without_furniture(shapes: Sequence[Shape], scene: Scene, traces: Sequence[Tr
     """`shapes` are those that `traces` have left."""
     frame = scene.frame
     rest = [s for s in shapes if not _is_furniture(s, frame) or _could_be_series(s, scene, traces)]
-    rest = _without_pips(rest, traces)
+    rest = [shape for shape in _without_pips(rest, traces) if not _backs_a_note(shape, scene.texts)]
     kept = set(rest)
     grid = {shape.stroke for shape in shapes if shape not in kept and len(shape.points) == 2}
     # A grid line that a legend cuts short still starts at the frame, in the stroke of the others.
@@ -48,6 +53,14 @@ def without_furniture(shapes: Sequence[Shape], scene: Scene, traces: Sequence[Tr
             and not boxes.contains(frame, shape.box, -ON_POINT)
         )
     ]
+
+
+def _backs_a_note(shape: Shape, texts: Sequence[Text]) -> bool:
+    if not (shape.rectangular or (shape.curved and shape.closed)):
+        return False
+    inside = [text for text in texts if boxes.contains(shape.box, text.box) and not is_number(text.text)]
+    note = boxes.union(text.box for text in inside) if inside else None
+    return note is not None and boxes.contains(note, shape.box, NOTE_MARGIN * inside[0].size)
 
 
 def _without_pips(shapes: list[Shape], traces: Sequence[Trace]) -> list[Shape]:
@@ -101,6 +114,10 @@ def _is_furniture(shape: Shape, frame: Box) -> bool:
         and any(boxes.holds(shape.box, tip, EDGE) for tip in tips)
     ):
         return True
+    if boxes.extent(shape.box, 1) <= UPRIGHT and boxes.same_span(
+        boxes.intersection(seen, frame), frame, 0, EDGE
+    ):
+        return True
     rules = rules_of(shape)
     return bool(rules) and all(
         (rule.low <= frame[rule.along] + EDGE and rule.high >= frame[rule.along + 2] - EDGE)
@@ -127,7 +144,8 @@ def is_broken(frame: Box, shapes: Sequence[Shape]) -> bool:
 
 def is_shadow(picture: Picture, trace: Trace) -> bool:
     """Excel paints a blurred copy of a series under it."""
-    if picture.opaque or picture.order > trace.shapes[0].order:
+    if picture.opaque or picture.order > trace.shapes[-1].order:
         return False
     drawn = boxes.intersection(boxes.union(shape.box for shape in trace.shapes), trace.shapes[0].clip)
-    return boxes.same(picture.box, drawn, SHADOW)
+    casts = trace.bars or [shape.box for shape in trace.shapes[:MAX_SHADOWS]]
+    return any(boxes.same(picture.box, box, SHADOW) for box in (drawn, *casts))

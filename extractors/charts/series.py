@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from extractors.charts.looks import color_of
 from extractors.charts.marks.trace import Trace
-from extractors.charts.scales import nearest_tick, to_position, to_values
+from extractors.charts.scales import as_categories, nearest_tick, to_position, to_values
 from storage.records.reading import Axis, BoxPlot, Position, Series, Span
 
 ON_TICK = 0.08
 """Of the distance between ticks. A point of a line that is farther from a category's tick belongs to none."""
 MAX_SHIFT = 0.35
 """The same, for a series whose points all miss their ticks alike."""
+MAX_STREWN = 0.45
+"""The same, for the samples of a box."""
 SAME_SHIFT = 0.3
 """Points."""
 
@@ -20,7 +22,6 @@ SAME_SHIFT = 0.3
 def on_ticks(trace: Trace, axis: Axis) -> bool:
     """Whether each point stands at a tick, and each point of a line at one of its own."""
     ticks, places = axis.tick_positions, [spot[trace.lying] for spot in trace.spots]
-    step = abs(ticks[-1] - ticks[0]) / max(len(ticks) - 1, 1)
     scattered = trace.mark == "scatter"
     if len(places) > len(ticks) and not scattered:
         return False
@@ -28,8 +29,40 @@ def on_ticks(trace: Trace, axis: Axis) -> bool:
     offsets = [place - ticks[i] for i, place in zip(nearest, places, strict=True)]
     # Series may be set side by side, each shifted as a whole.
     shifted = len(set(nearest)) > 1 and max(offsets) - min(offsets) <= SAME_SHIFT
-    close = max(map(abs, offsets)) <= (MAX_SHIFT if shifted else ON_TICK) * step
+    close = max(map(abs, offsets)) <= (MAX_SHIFT if shifted else ON_TICK) * _step(axis)
     return close and (scattered or len(set(nearest)) == len(nearest))
+
+
+def with_categories(traces: Sequence[Trace], x: Axis, y: Axis) -> tuple[list[Trace], Axis, Axis]:
+    """Bars and boxes that stand around the ticks make names of them, if the other marks agree."""
+    grouped = [trace for trace in traces if trace.by_category]
+    if not grouped:
+        return list(traces), x, y
+    lying = grouped[0].lying
+    along = y if lying else x
+    if grouped[0].mark == "box":
+        # Samples are strewn over their box.
+        traces = [_strewn(trace, grouped[0], along) if trace.mark == "scatter" else trace for trace in traces]
+    if lying or along.scale == "category" or all(t.by_category or on_ticks(t, along) for t in traces):
+        return (list(traces), x, as_categories(y)) if lying else (list(traces), as_categories(x), y)
+    # On an axis that stays numeric, a bar beside its tick would get a position that it does not stand for.
+    return [t for t in traces if not t.by_category or _centred(t, along)], x, y
+
+
+def _centred(trace: Trace, axis: Axis) -> bool:
+    return all(abs(axis.tick_positions[nearest_tick(axis, x)] - x) <= SAME_SHIFT for x, _ in trace.spots)
+
+
+def _strewn(trace: Trace, box: Trace, along: Axis) -> Trace:
+    places = (spot[box.lying] for spot in trace.spots)
+    reach = MAX_STREWN * _step(along)
+    near = all(abs(along.tick_positions[nearest_tick(along, place)] - place) <= reach for place in places)
+    return replace(trace, by_category=near, lying=box.lying) if near else trace
+
+
+def _step(axis: Axis) -> float:
+    ticks = axis.tick_positions
+    return abs(ticks[-1] - ticks[0]) / max(len(ticks) - 1, 1)
 
 
 def to_series(trace: Trace, x: Axis, y: Axis) -> Series | None:

@@ -26,6 +26,8 @@ TOUCHING = 0.5
 """The share of a histogram's bars that touch the next. Some programs leave out the empty bins."""
 WHOLE = 0.05
 """Of a bin, by which a run of equal bins may miss a whole number of them."""
+EVEN = 0.7
+"""The share of an outline's treads that have the least width, from which all bins have it."""
 MAX_BINS = 5000
 """In one outline. More come of one very narrow bin among uneven ones."""
 
@@ -98,7 +100,7 @@ def _split(treads: list[tuple[float, float, float]]) -> list[tuple[float, float,
     narrow = widths[widths <= widths.min() * (1 + 2 * WHOLE)]
     counts = widths / narrow.mean()
     if (
-        2 * len(narrow) < len(widths)
+        len(narrow) < EVEN * len(widths)
         or np.abs(counts - counts.round()).max() > WHOLE
         or counts.sum() > MAX_BINS
     ):

@@ -1,6 +1,6 @@
 """Reads scatter plots: markers that no line joins."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -101,12 +101,11 @@ def _stray_swatches(groups: Sequence[list[Dot]], texts: Sequence[Text]) -> set[D
     """The markers of a legend that was not recognised: beside a text, and painted apart from their like."""
     stray = set()
     for dots in groups if len(groups) * len(texts) <= MAX_LABEL_PAIRS else ():
-        clip = Counter(dot.parts[0].clip for dot in dots).most_common(1)[0][0]
         # A swatch is the first or the last of its kind, and may show up to three markers.
         for count in range(min(3, len(dots) - 1), 0, -1):
             for few, neighbour in ((dots[-count:], dots[-count - 1]), (dots[:count], dots[count])):
                 gap = min(abs(dot.parts[0].order - neighbour.parts[0].order) for dot in few)
-                apart = gap > len(neighbour.parts) + 1 or few[0].parts[0].clip != clip
+                apart = gap > len(neighbour.parts) + 1
                 labels = [text for text in texts if all(_is_beside(dot, text, count) for dot in few)]
                 # gnuplot paints a series' text and swatch just before its points.
                 leads = few[0] is dots[0] and any(0 < few[0].parts[0].order - t.order <= 2 for t in labels)

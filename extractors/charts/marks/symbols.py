@@ -60,15 +60,32 @@ def _is_circle(shape: Shape, middle: Point, radius: float) -> bool:
 def find_dots(shapes: Sequence[Shape], largest: float) -> list[Dot]:
     """Only circles may be larger than `MAX_MARKER`, up to `largest`."""
     groups: list[tuple[Point, list[Shape]]] = []
-    for shape in shapes:
-        size = boxes.longest_side(shape.box)
-        if not 0 < size <= (largest if is_round(shape) else MAX_MARKER) or not (spot := anchor(shape)):
+    small = [s for s in shapes if 0 < boxes.longest_side(s.box) <= (largest if is_round(s) else MAX_MARKER)]
+    spots = list(map(anchor, small))
+    letters = [i for i, shape in enumerate(small) if not spots[i] and _could_be_letter(shape)]
+    spelled = {
+        j
+        for i in letters
+        for j in range(i - 2, i + 3)
+        if 0 <= j < len(small) and _in_word(small[j], small[i])
+    }
+    for index, (shape, spot) in enumerate(zip(small, spots, strict=True)):
+        if not spot or index in spelled:
             continue
         if groups and dist(spot, groups[-1][0]) <= CENTRED and _adds_to(groups[-1][1], shape):
             groups[-1][1].append(shape)
         else:
             groups.append((spot, [shape]))
     return [Dot(spot, tuple(parts)) for spot, parts in groups if _is_whole(parts)]
+
+
+def _could_be_letter(shape: Shape) -> bool:
+    return not shape.stroke and len(shape.points) > MAX_CORNERS // 2
+
+
+def _in_word(shape: Shape, letter: Shape) -> bool:
+    """In text that is drawn as outlines, a full stop or an o looks like a marker."""
+    return shape.fill == letter.fill and boxes.meets(shape.box, letter.box, boxes.longest_side(letter.box))
 
 
 def _adds_to(parts: Sequence[Shape], shape: Shape) -> bool:

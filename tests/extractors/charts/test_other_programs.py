@@ -42,11 +42,24 @@ EXPECTED = {"ours": close(UP), "theirs": close(DOWN)}, True
         "matplot(t(both), type = 'b', pch = 1:2, lty = 1, ylim = c(0, 9));"
         "legend('topright', rownames(both), col = 1:2, pch = 1:2, lty = 1)",
         "barplot(both, beside = TRUE, legend.text = TRUE, ylim = c(0, 8))",
+        "barplot(both, density = 20, angle = c(45, 90), col = 2:3, legend.text = TRUE, ylim = c(0, 12))",
+        "library(ggplot2); ggplot(d, aes(k, y, fill = g)) + geom_col(position = 'dodge') +"
+        "scale_y_log10(limits = c(0.5, 9))",
+        "library(ggplot2); ggplot(d, aes(x, y, shape = g)) + geom_point(size = 3)",
         "library(ggplot2); ggplot(d, aes(x, y, colour = g)) + geom_line() + geom_point()",
         "library(ggplot2); ggplot(d, aes(x, y, linetype = g)) + geom_line() + scale_y_log10() + theme_minimal()",
         "library(ggplot2); ggplot(d, aes(k, y, fill = g)) + geom_col() + coord_flip()",
     ],
-    ids=["lines", "bars", "ggplot2 lines", "ggplot2 log", "ggplot2 stack"],
+    ids=[
+        "lines",
+        "bars",
+        "hatched bars",
+        "ggplot2 log bars",
+        "ggplot2 scatter",
+        "ggplot2 lines",
+        "ggplot2 log",
+        "ggplot2 stack",
+    ],
 )
 def test_r_chart_is_read(tmp_path, code):
     assert read_drawn(tmp_path, ["Rscript"], R_DATA + code) == EXPECTED
