@@ -4,6 +4,7 @@ Everything is placed from the reported values, through the reported axes, so a w
 """
 
 import unicodedata
+from bisect import bisect_right
 from itertools import cycle, groupby
 
 from PIL import Image, ImageDraw, ImageFont
@@ -131,7 +132,7 @@ def _draw_series(canvas: _Canvas, drawn: Drawn, color: str) -> list[Point]:
         canvas.draw.circle(outlier, 3, outline=color, width=2)
     hidden = set(series.hidden)
     if drawn.line is not None:
-        _draw_line(canvas, canvas.pixels(drawn.line), hidden, 2 if series.mark == "step" else 1, color)
+        _draw_line(canvas, canvas.pixels(drawn.line), series, color)
     few = len(pixels) <= MAX_DOTS
     for index, (px, py) in enumerate(pixels):
         if index in hidden:
@@ -147,8 +148,13 @@ def _draw_series(canvas: _Canvas, drawn: Drawn, color: str) -> list[Point]:
     return [pixel for index, pixel in enumerate(pixels) if index not in hidden]
 
 
-def _draw_line(canvas: _Canvas, pixels: list[Point], hidden: set[int], stride: int, color: str) -> None:
-    """`stride` is the number of corners for each point."""
-    for gone, run in groupby(enumerate(pixels), lambda corner: corner[0] // stride in hidden):
-        if not gone:
-            canvas.draw.line([pixel for _, pixel in run], color, 2)
+def _draw_line(canvas: _Canvas, pixels: list[Point], series: Series, color: str) -> None:
+    hidden, corners_per_point = set(series.hidden), 2 if series.mark == "step" else 1
+
+    def stretch(corner: int) -> int | None:
+        index = corner // corners_per_point
+        return None if index in hidden else bisect_right(series.breaks, index)
+
+    for number, corners in groupby(range(len(pixels)), stretch):
+        if number is not None:
+            canvas.draw.line([pixels[corner] for corner in corners], color, 2)

@@ -1,6 +1,5 @@
 """Places a reading's values back on the page, through its axes, so that a wrong value shows as a miss."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -62,15 +61,13 @@ class _Plane(Struct, frozen=True):
 def redraw(panel: Panel) -> list[Drawn]:
     """One for each series."""
     drawn = []
-    stacks: dict[tuple[str, int, bool], float] = defaultdict(float)
     areas: list[tuple[Points, Points]] = []
-    for series in panel.series:
-        y = panel.y2 if panel.y2 and series.axis == "y2" else panel.y
-        plane = _Plane(y, panel.x, True) if series.lying else _Plane(panel.x, y, False)
+    planes = [_plane(panel, series) for series in panel.series]
+    for series, plane, starts in zip(panel.series, planes, _stack_starts(panel.series, planes), strict=True):
         if series.mark in ("pie", "heatmap"):
             drawn.append(_cells(series))
         elif series.mark in ("bar", "histogram"):
-            drawn.append(_bars(series, plane, stacks))
+            drawn.append(_bars(series, plane, starts))
         elif series.mark == "box":
             drawn.append(_boxes(series, plane))
         elif series.mark == "area":
@@ -78,6 +75,11 @@ def redraw(panel: Panel) -> list[Drawn]:
         else:
             drawn.append(_curve(series, plane))
     return drawn
+
+
+def _plane(panel: Panel, series: Series) -> _Plane:
+    y = panel.y2 if panel.y2 and series.axis == "y2" else panel.y
+    return _Plane(y, panel.x, True) if series.lying else _Plane(panel.x, y, False)
 
 
 def _columns(series: Series, plane: _Plane) -> tuple[Points, Points]:
@@ -97,13 +99,14 @@ def _slots(series: Series, plane: _Plane) -> Points:
 
 
 def _error_bars(series: Series, plane: _Plane, places: Points, values: Points) -> tuple[Points, ...]:
-    upright = (plane.at(places[i], span) for i, span in enumerate(series.errors) if span)
-    level = (
-        plane.at(_places(plane.along, span), [values[i]])
-        for i, span in enumerate(series.position_errors)
-        if span
-    )
-    return *upright, *level
+    struts: list[Points] = []
+    if barred := [index for index, span in enumerate(series.errors) if span]:
+        ends = np.ravel([span for span in series.errors if span])
+        struts.extend(plane.at(places[barred].repeat(2), ends).reshape(-1, 2, 2))
+    if barred := [index for index, span in enumerate(series.position_errors) if span]:
+        ends = np.ravel([span for span in series.position_errors if span])
+        struts.extend(plane.at(_places(plane.along, ends), values[barred].repeat(2)).reshape(-1, 2, 2))
+    return tuple(struts)
 
 
 def _cells(series: Series) -> Drawn:
@@ -112,15 +115,29 @@ def _cells(series: Series) -> Drawn:
     return Drawn(series, outlines.mean(axis=1), regions=tuple(outlines))
 
 
-def _bars(series: Series, plane: _Plane, stacks: dict[tuple[str, int, bool], float]) -> Drawn:
+def _stack_starts(series: Sequence[Series], planes: Sequence[_Plane]) -> list[Points]:
+    """The value at which each point starts: the sum of the stacked bars that lie between it and zero."""
+    starts = [np.zeros(len(one.points)) for one in series]
+    segments = []
+    for number, (one, plane) in enumerate(zip(series, planes, strict=True)):
+        if one.stacked and one.boxes and one.mark in ("bar", "histogram"):
+            middles = np.array(one.boxes)[:, int(not one.lying) :: 2].mean(axis=1)
+            heights = np.abs(middles - _places(plane.across, [0])).tolist()
+            places = _slots(one, plane).mean(axis=1).tolist()
+            segments += [(heights[i], round(place), number, i) for i, place in enumerate(places)]
+    sums: dict[tuple[str, int, bool], float] = {}
+    for _, place, number, index in sorted(segments):
+        value = series[number].points[index][1]
+        near = [(series[number].axis, place + off, value < 0) for off in (0, -1, 1)]
+        key = next((key for key in near if key in sums), near[0])
+        starts[number][index] = sums.get(key, 0)
+        sums[key] = sums.get(key, 0) + value
+    return starts
+
+
+def _bars(series: Series, plane: _Plane, starts: Points) -> Drawn:
     slots, values = _slots(series, plane), _columns(series, plane)[1]
-    places, starts = slots.mean(axis=1), np.zeros(len(values))
-    if series.stacked:
-        for index, (place, value) in enumerate(zip(places.tolist(), values.tolist(), strict=True)):
-            near = ((series.axis, round(place) + off, value < 0) for off in (0, -1, 1))
-            key = next((key for key in near if key in stacks), (series.axis, round(place), value < 0))
-            starts[index] = stacks[key]
-            stacks[key] += value
+    places = slots.mean(axis=1)
     ends = starts + values
     corners = plane.at(slots[:, [0, 1, 1, 0]].ravel(), np.column_stack([starts, starts, ends, ends]).ravel())
     struts = _error_bars(series, plane, places, ends)

@@ -21,6 +21,8 @@ SAME_BASELINE = 0.1
 SCRIPT_SIZE = 0.92
 """A glyph smaller than this, off the baseline, is a superscript or a subscript."""
 SCRIPT_RISE = (-0.5, 0.8)
+HIGH_EXPONENT = 1.05
+"""Some programs set the exponent of a ten above its top."""
 HANGING = 0.58
 """A bracket that is raised this far is a tall one, and no superscript."""
 SPACE = 0.16
@@ -110,7 +112,9 @@ def _continues(run: _Run, item: _Placed) -> bool:
         return -2 * DIGIT_HEIGHT <= rise <= SAME_BASELINE and abs(gap) <= NUMBER_GAP
     if _hangs(glyph, rise):
         return SCRIPT_RISE[0] <= rise <= 2 * DIGIT_HEIGHT and gap >= -OVERLAP
-    if not SCRIPT_RISE[0] <= rise <= SCRIPT_RISE[1] or gap < -OVERLAP:
+    is_ten = [member.glyph.char for member in run.members[:2]] == ["1", "0"] and glyph.char in "-+0123456789"
+    highest = HIGH_EXPONENT if is_ten and abs(gap) <= NUMBER_GAP else SCRIPT_RISE[1]
+    if not SCRIPT_RISE[0] <= rise <= highest or gap < -OVERLAP:
         return False
     apart = glyph.block != last.block
     if abs(rise) > SAME_BASELINE:

@@ -27,7 +27,8 @@ class Sheet:
         self.sides = (self.boxes[:, 2:] - self.boxes[:, :2]).max(axis=1, initial=0)
 
     def pixels(self, points: ArrayLike) -> Points:
-        return np.clip(np.nan_to_num(np.reshape(points, (-1, 2)) * self.raster.scale), -FAR, FAR)
+        # Unlike clip, these two also replace what is not a number.
+        return np.fmin(np.fmax(np.asarray(points, float).reshape(-1, 2) * self.raster.scale, -FAR), FAR)
 
     def blank(self) -> Mask:
         return np.zeros(self.raster.contrast.shape, np.uint8)

@@ -46,6 +46,9 @@ def has_unexplained_ink(
     trace, present = sheet.trace(drawn), sheet.within(frame)
     filled = sheet.blank()
     sheet.fill(filled, (region for one in drawn for region in one.regions))
+    # A step's last level runs on, by a length that is not reported.
+    ends = (one.spots[-1] for one in drawn if one.series.mark == "step")
+    sheet.stroke(filled, [[(x, y), (frame[2], y)] for x, y in ends], 1)
     lines = [
         i for i in np.flatnonzero(present & (sheet.sides > MAX_MARKER)) if _is_curve(sheet.page.shapes[i])
     ]
