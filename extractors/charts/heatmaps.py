@@ -61,7 +61,9 @@ def read_heatmaps(layout: Layout) -> list[Panel]:
     for grid, across, down in zip(grids, columns, rows, strict=True):
         across, down = across or _shared(grid, columns, 0), down or _shared(grid, rows, 1)
         if across and down:
-            panels.append(_panel(grid, across, down, texts, free, page.size))
+            # Between two heat maps, one's title stands where the other's axis label would.
+            own = [t for t in free if grid is min(grids, key=lambda g: boxes.distance(g.box, t.box))]
+            panels.append(_panel(grid, across, down, texts, own, page.size))
     return [panel for panel in panels if panel]
 
 
@@ -158,7 +160,7 @@ def _panel(
     )
     # Over labels at the top, a lone text is as likely their axis label as the title.
     title = above if below or across.side is Side.BOTTOM else None
-    x, y = _axis(grid, across, below), _axis(grid, down, left if down.grid is grid else None)
+    x, y = _axis(grid, across, below), _axis(grid, down, left)
     return Panel(title, grid.box, x, y, tuple(series), complete=len(values.keys() | grid.blank) == count)
 
 
@@ -167,4 +169,4 @@ def _axis(grid: Grid, labels: Labels, label: str | None) -> Axis:
     step = -1 if along else 1
     names = tuple(name.text for name in labels.names)[::step]
     places = tuple(grid.box[along] + (i + 0.5) * grid.pitch(along) for i in range(len(names)))[::step]
-    return Axis(label, "category", names, places, names)
+    return Axis(label if labels.grid is grid else None, "category", names, places, names)

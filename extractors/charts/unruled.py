@@ -16,6 +16,8 @@ OVERLAP = 0.3
 """Of the smaller one's area. Two panels that overlap more are readings of the same thing."""
 COLOR_BAR = 4.0
 """Its long side over its short one, at least."""
+ROW = 30.0
+"""Points. Panels whose tops are in one band of this height are listed from left to right."""
 MIN_PANEL = 0.3
 """Of the smallest panel's area. Other ink of this size may be a panel that was not read."""
 
@@ -26,7 +28,7 @@ def with_unruled(chart: Reading, layout: Layout) -> Reading:
         return chart
     shown = [as_shown(panel, layout.zoom) for panel in found]
     others = [p for p in chart.panels if p.series and not any(_overlap(p.bbox, new.bbox) for new in shown)]
-    panels = (*others, *shown)
+    panels = (*others, *sorted(shown, key=lambda panel: (panel.bbox[1] // ROW, panel.bbox[0])))
     known = [panel.bbox for panel in found] + [legend.box for legend in layout.legends]
     known += [
         (a * layout.zoom, b * layout.zoom, c * layout.zoom, d * layout.zoom)

@@ -48,5 +48,18 @@ def test_cell_without_a_number_makes_the_panel_incomplete():
 
 def test_table_with_striped_rows_is_no_heat_map():
     figure, axes = chart(size=(6, 5))
-    heatmap(axes, raster=False, shades=np.indices((3, 3))[0], cmap=ListedColormap(["grey", "white", "silver"]))
+    heatmap(
+        axes, raster=False, shades=np.indices((3, 3))[0], cmap=ListedColormap(["grey", "white", "silver"])
+    )
     assert not any(series.mark == "heatmap" for panel in read(figure).panels for series in panel.series)
+
+
+def test_title_is_not_the_axis_label_of_the_heat_map_above():
+    figure, grid = chart(2, size=(5, 7), sharex=True)
+    for axes, title in zip(grid, ["Upper", "Lower"], strict=True):
+        heatmap(axes, rotation=90)
+        axes.set_title(title)
+    assert [(panel.title, panel.x.label) for panel in read(figure).panels] == [
+        ("Upper", None),
+        ("Lower", None),
+    ]
