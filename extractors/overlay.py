@@ -4,7 +4,7 @@ Everything is placed from the reported values, through the reported axes, so a w
 """
 
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left
 from itertools import cycle, groupby
 
 from PIL import Image, ImageDraw, ImageFont
@@ -15,7 +15,7 @@ from extractors.page import Point
 from extractors.pdf import open_page
 from extractors.redraw import Drawn, Points, redraw
 from storage.records.geometry import PageView
-from storage.records.reading import Panel, Position, Reading
+from storage.records.reading import Panel, Position, Reading, Series
 
 LONGEST_SIDE = 1400
 """Pixels."""
@@ -153,7 +153,7 @@ def _draw_line(canvas: _Canvas, pixels: list[Point], series: Series, color: str)
 
     def stretch(corner: int) -> int | None:
         index = corner // corners_per_point
-        return None if index in hidden else bisect_right(series.breaks, index)
+        return None if index in hidden else bisect_left(series.breaks, index)
 
     for number, corners in groupby(range(len(pixels)), stretch):
         if number is not None:
