@@ -96,3 +96,9 @@ def shift(plot: Plot, index: int) -> tuple[float, float]:
     count = 1 if plot.stacked else len(plot.series)
     width = 0.8 / count
     return (0 if plot.stacked else (index - (count - 1) / 2) * width), width
+
+
+def observations(median: float, box: BoxPlot) -> list[float]:
+    """A sample that has this box under every usual definition of a quartile."""
+    (low, high), (least, most) = box.quartiles, box.whiskers
+    return [least, *[low] * 4, median, *[high] * 3, most, *(box.outliers or [most])]

@@ -46,7 +46,10 @@ FEATURES: dict[str, tuple[float, str]] = {
     "covered": (0.05, "line scatter"),
     "clipped": (0.07, "line scatter bar"),
 }
-"""Each feature's chance, and the marks that can have it. `panels` have one value scale, `unshared` ones each their own."""
+"""Each feature's chance, and the marks that can have it.
+
+`panels` have one value scale, `unshared` ones each their own.
+"""
 
 EXCLUSIVE = [
     {"date", "category", "uneven", "log_x"},
@@ -144,8 +147,10 @@ def _looks(random: Random, mark: Mark, has: set[str], palette: Sequence[str]) ->
         names = random.choice(CATEGORIES)[: random.randint(3, 6)]
         return [Data(name, (), (), palette[0]) for name in names]
     grey = "monochrome" in has
-    dashes = get_args(Dash) if grey or random.random() < 0.4 else ["solid"] * 4
-    markers = random.sample(get_args(Marker), 4) if grey or random.random() < 0.7 else ["circle"] * 4
+    dashes: Sequence[Dash] = get_args(Dash) if grey or random.random() < 0.4 else ["solid"] * 4
+    markers: list[Marker] = (
+        random.sample(get_args(Marker), 4) if grey or random.random() < 0.7 else ["circle"] * 4
+    )
     marked = mark == "scatter" or (mark == "line" and "dense" not in has and random.random() < 0.75)
     looks = [
         Data(names[i], (), (), "#000000" if grey else palette[i], dashes[i], markers[i] if marked else None,

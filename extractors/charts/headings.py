@@ -27,7 +27,7 @@ def paragraphs(texts: Sequence[Text]) -> list[list[Text]]:
 def heading(
     frame: Box, around: Box, side: Side, texts: Sequence[Text], page: tuple[float, float]
 ) -> str | None:
-    """The nearest text beyond `around` that is centred on `frame`. A title may also be flush, or centred on the page."""
+    """The nearest text beyond `around`, centred on `frame`. A title may be flush, or centred on the page."""
     beyond = [text for text in texts if -text.size / 2 <= side.near(around, text.box)]
     slack = OFF_CENTRE * boxes.extent(frame, side.along)
     alone = boxes.extent(frame, 0) > page[0] / 3

@@ -81,7 +81,8 @@ def _panel(
     total = sum(wedge.sweep for wedge in disc)
     slices, used = [], set(in_keys)
     for wedge, near, entry in zip(disc, beside, keyed, strict=True):
-        share, labels = 100 * wedge.sweep / total, [entry, *near] if entry else near
+        share = 100 * wedge.sweep / total
+        labels: list[Label] = [entry, *near] if entry else near
         if any(a.share is not None and abs(a.share - share) > a.rounding + PRINTED_SLACK for a in labels):
             return None
         names = [entry] if entry and entry.name else [label for label in near if label.name]

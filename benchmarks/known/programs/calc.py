@@ -67,7 +67,7 @@ def _kind(chart: Chart, plot: Plot) -> dict[str, str]:
 
 
 def _scale(chart: Chart, scale: Scale) -> dict[str, Any]:
-    axis = {"name": scale.label, "num_font": {"size": chart.font}, "label_position": "low"}
+    axis: dict[str, Any] = {"name": scale.label, "num_font": {"size": chart.font}, "label_position": "low"}
     if scale.kind == "category":
         return axis
     low, high = sorted(scale.limits)

@@ -123,7 +123,7 @@ def _scale(axes: Any, name: str, scale: Scale) -> None:
 def _legend(figure: Figure, first: Any, chart: Chart) -> None:
     if chart.legend == "none" or chart.plots[0].mark == "heatmap":
         return
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))

@@ -8,7 +8,7 @@ from typing import Any
 import plotly.io
 from plotly.subplots import make_subplots
 
-from benchmarks.known.chart import NOTE, Chart, Plot, Scale, day
+from benchmarks.known.chart import NOTE, Chart, Plot, Scale, day, observations
 
 TEMPLATES = ["plotly", "plotly", "plotly_white", "simple_white", "ggplot2", "seaborn", "none"]
 DASHES = {"solid": "solid", "dashed": "dash", "dotted": "dot", "dashdot": "dashdot"}
@@ -40,7 +40,9 @@ def _figure(chart: Chart) -> Any:
         cell = {"row": number // chart.columns + 1, "col": number % chart.columns + 1}
         for index, data in enumerate(plot.series):
             for trace in _traces(chart, plot, index):
-                shown = {"showlegend": number == 0 and (bool(data.name) or plot.mark == "pie" and chart.grid)}
+                shown = {
+                    "showlegend": number == 0 and (bool(data.name) or (plot.mark == "pie" and chart.grid))
+                }
                 figure.add_trace(shown | trace, **cell, secondary_y=data.second if plot.y2 else None)
         if plot.mark != "pie":
             _axes(figure, plot, cell)
@@ -122,10 +124,7 @@ def _traces(chart: Chart, plot: Plot, index: int) -> Iterator[dict[str, Any]]:
         case "histogram":
             yield trace | {"type": "bar", "width": data.xs[1] - data.xs[0], "opacity": 0.6}
         case "box":
-            samples = [
-                [y, *b.quartiles, *b.quartiles, *b.whiskers, b.whiskers[0], *(b.outliers or b.whiskers[1:])]
-                for y, b in zip(data.ys, data.boxes, strict=True)
-            ]
+            samples = list(map(observations, data.ys, data.boxes))
             values = [value for sample in samples for value in sample]
             yield trace | {"type": "box", along: [x for x in xs for _ in samples[0]], across: values}
         case "pie":

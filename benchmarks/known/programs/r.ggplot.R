@@ -38,8 +38,9 @@ layers <- function(chart, plot) {
 scale_of <- function(name, scale) {
   if (scale$kind %in% c("category", "date")) return(NULL)
   reversed <- scale$limits[1] > scale$limits[2]
-  trans <- if (scale$kind == "log") "log10" else "identity"
-  if (reversed) trans <- scales::compose_trans(trans, "reverse")
+  forward <- trans <- if (scale$kind == "log") scales::log10_trans() else scales::identity_trans()
+  if (reversed) trans <- scales::trans_new("reversed", function(v) -forward$transform(v), function(v) forward$inverse(-v),
+                                           function(ends) forward$breaks(sort(ends)), domain = forward$domain)
   labels <- if (length(scale$ticks)) scale$labels else if (scale$notation == "plain") waiver() else notation(scale)
   breaks <- if (length(scale$ticks)) scale$ticks else if (scale$kind == "log") 10^(-9:9) else waiver()
   get(paste0("scale_", name, "_continuous"))(trans = trans, labels = labels, breaks = breaks, expand = c(0, 0))

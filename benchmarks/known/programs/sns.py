@@ -6,7 +6,7 @@ from typing import Any
 
 import seaborn
 
-from benchmarks.known.chart import Chart, Plot
+from benchmarks.known.chart import Chart, Plot, observations
 from benchmarks.known.programs import mpl
 
 THEMES = ["darkgrid", "whitegrid", "dark", "white", "ticks"]
@@ -54,16 +54,11 @@ def _by_category(axes: Any, plot: Plot) -> None:
     rows = []
     for data in plot.series:
         for i, (label, y) in enumerate(zip(plot.x.labels, data.ys, strict=True)):
-            sample = [y]
-            if data.boxes:
-                # Nine observations whose quartiles, whiskers and outlier are those described.
-                box = data.boxes[i]
-                sample = [y, *box.quartiles, *box.quartiles, *box.whiskers, box.whiskers[0]]
-                sample.append(box.outliers[0] if box.outliers else box.whiskers[1])
+            sample = observations(y, data.boxes[i]) if data.boxes else [y]
             rows += [(label, value, data.name) for value in sample]
     places, values, names = map(list, zip(*rows, strict=True))
     function = seaborn.barplot if plot.mark == "bar" else seaborn.boxplot
-    x, y = (values, places) if plot.lying else (places, values)
-    function(x=x, y=y, hue=names, palette=[data.color for data in plot.series], ax=axes)
+    across, up = (values, places) if plot.lying else (places, values)
+    function(x=across, y=up, hue=names, palette=[data.color for data in plot.series], ax=axes)
     if axes.get_legend():
         axes.get_legend().remove()

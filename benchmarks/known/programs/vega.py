@@ -24,7 +24,7 @@ def draw(charts: Sequence[Chart], folder: Path) -> None:
 def _spec(chart: Chart) -> Spec:
     first, count = chart.plots[0], len(chart.plots)
     size = {"width": 60 * chart.size[0] / chart.columns, "height": 60 * chart.size[1] * chart.columns / count}
-    view: Spec = {"layer": list(_layers(chart, first)), **size}
+    view: Spec = {"layer": [*_layers(chart, first), *_reference(first)], **size}
     if count > 1:
         facet = {"field": "title", "title": None, "sort": None}
         view = {"facet": facet, "columns": chart.columns, "spec": view}
@@ -70,10 +70,8 @@ def _channel(field: str, scale: Scale) -> Spec:
 def _layers(chart: Chart, plot: Plot) -> Iterator[Spec]:
     along, across = "yx" if plot.lying else "xy"
     first, names = plot.series[0], [data.name for data in plot.series]
-    legend = {"orient": LEGENDS[chart.legend], "title": None} if chart.legend in LEGENDS else None
-
-    if legend and len(chart.plots) > 1 and chart.legend == "inside":
-        legend["orient"] = "bottom"
+    place = "bottom" if len(chart.plots) > 1 and chart.legend == "inside" else LEGENDS.get(chart.legend)
+    legend = place and {"orient": place, "title": None}
 
     def by_name(looks: list[Any]) -> Spec:
         return {"field": "name", "scale": {"domain": names, "range": looks}, "legend": legend}
@@ -117,6 +115,9 @@ def _layers(chart: Chart, plot: Plot) -> Iterator[Spec]:
         yield layer(
             {"type": "rule"}, **spread, **({"color": {"value": "black"}} if plot.mark == "bar" else {})
         )
+
+
+def _reference(plot: Plot) -> Iterator[Spec]:
     if plot.reference is not None:
         rule = {"type": "rule", "color": "grey", "strokeDash": [4, 4]}
-        yield {"mark": rule, "encoding": {across: _channel("reference", plot.y)}}
+        yield {"mark": rule, "encoding": {"x" if plot.lying else "y": _channel("reference", plot.y)}}
