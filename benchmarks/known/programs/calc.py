@@ -10,7 +10,7 @@ import xlsxwriter
 from benchmarks.known.chart import Chart, Plot, Scale
 
 DASHES = {"solid": "solid", "dashed": "dash", "dotted": "round_dot", "dashdot": "dash_dot"}
-FORMATS = {"plain": "General", "percent": '0"%"', "thousands": "#,##0", "si": '0.0,"k"'}
+FORMATS = {"plain": "General", "percent": 'General"%"', "thousands": "#,##0", "si": '0.0,"k"'}
 PIXELS = 96
 """To an inch."""
 
