@@ -50,9 +50,18 @@ def without_furniture(shapes: Sequence[Shape], scene: Scene, traces: Sequence[Tr
             len(shape.points) == 2
             and shape.stroke in grid
             and is_upright(*shape.points)
-            and not boxes.contains(frame, shape.box, -ON_POINT)
+            and (not boxes.contains(frame, shape.box, -ON_POINT) or _ticks_zero_line(shape, scene))
         )
     ]
+
+
+def _ticks_zero_line(shape: Shape, scene: Scene) -> bool:
+    """Spreadsheets draw the category axis, with its tick marks, where the values are zero."""
+    return boxes.longest_side(shape.box) <= MAX_ARROWHEAD and any(
+        axis.scale == "linear"
+        and shape.box[d] - ON_POINT <= to_position(axis, 0) <= shape.box[d + 2] + ON_POINT
+        for d, axis in enumerate((scene.x, scene.y))
+    )
 
 
 def _backs_a_note(shape: Shape, texts: Sequence[Text]) -> bool:
@@ -101,6 +110,9 @@ def _is_furniture(shape: Shape, frame: Box) -> bool:
         return True
     paints = [paint for paint in (shape.fill, shape.stroke.paint if shape.stroke else None) if paint]
     if shape.fill and all(paint.color == WHITE and not paint.pattern for paint in paints):
+        return True
+    if not boxes.longest_side(shape.box) and shape.rectangular:
+        # seaborn draws one for each entry of its legend.
         return True
     if not boxes.longest_side(shape.box) and not boxes.contains(frame, shape.box, -2 * EDGE):
         # MATLAB ends each grid line with a stroke of no length.

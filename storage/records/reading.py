@@ -51,7 +51,7 @@ class Series(Struct, frozen=True):
     """Position and value.
 
     A bar's or an area's value is its own length, also when it is stacked or lying. A step's point is where a level
-    starts. A histogram gives each bin's middle, a box its median, and a pie each label with its percentage.
+    starts, or its end. A histogram gives each bin's middle, a box its median, and a pie each label with its percentage.
     A heat map has one series for each row, named after it, with each column's printed value.
     """
     hidden: tuple[int, ...] = ()

@@ -68,7 +68,9 @@ def _of_one_thickness(patches: Sequence[Patch], d: int) -> list[Patch]:
     alike = [p for p in patches if abs(boxes.extent(p.box, d) - usual) <= max(SAME_THICKNESS * usual, TOUCH)]
     # Wider and narrower rectangles of the same look are more of the series, as in a histogram of uneven bins.
     looks = {patch.look for patch in alike}
-    return alike if sum(patch.look in looks for patch in patches) == len(alike) else []
+    edges = {round(edge, 1) for patch in alike for edge in patch.box[1 - d :: 2]}
+    kin = [p for p in patches if p.look in looks and any(round(e, 1) in edges for e in p.box[1 - d :: 2])]
+    return alike if len(kin) == len(alike) else []
 
 
 def _without_spans(bars: Sequence[Bar], frame: Box, d: int) -> list[Bar]:

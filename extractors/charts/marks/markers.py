@@ -59,6 +59,11 @@ def _kind(shape: Shape) -> object:
     return _colors(shape), rises, shape.curved or len(points), size
 
 
+def _is_cap(shape: Shape) -> bool:
+    """R ends an error bar with an arrowhead that is opened flat."""
+    return len(shape.points) == 3 and not shape.curved and not boxes.area(shape.box)
+
+
 def _reach(shape: Shape) -> float:
     lopsided = len(shape.points) > 2 and not shape.curved and not shape.rectangular
     return CENTRED + OFF_CENTRE * boxes.longest_side(shape.box) * lopsided
@@ -66,7 +71,11 @@ def _reach(shape: Shape) -> float:
 
 class MarkerIndex:
     def __init__(self, shapes: Sequence[Shape]) -> None:
-        self._shapes = [shape for shape in shapes if 0 < boxes.longest_side(shape.box) <= MAX_MARKER]
+        self._shapes = [
+            shape
+            for shape in shapes
+            if 0 < boxes.longest_side(shape.box) <= MAX_MARKER and not _is_cap(shape)
+        ]
         kinds: dict[object, int] = {}
         self._kinds = [kinds.setdefault(_kind(shape), len(kinds)) for shape in self._shapes]
         self._members: dict[int, list[Shape]] = defaultdict(list)

@@ -18,7 +18,9 @@ from storage.records.geometry import Box
 from storage.records.reading import Axis, Mark
 
 TOUCH = 0.3
-"""Points by which a bar may miss the baseline or the bar under it."""
+"""Points by which a bar may miss the frame, or the bar under it or beside it."""
+ON_BASELINE = 0.6
+"""The same for the baseline. Vega snaps its ticks to pixels, and not its bars."""
 SAME_BOX = 0.12
 """Points by which the fill and the outline of one bar may differ."""
 MAX_RECTANGLES = 2000
@@ -44,7 +46,7 @@ class Baseline(Struct, frozen=True):
     """0 if it is the axis's zero. Else it is the frame's edge, and bars may start past it in this direction."""
 
     def holds(self, place: float) -> bool:
-        return abs(place - self.at) <= TOUCH or (place - self.at) * self.beyond > 0
+        return abs(place - self.at) <= ON_BASELINE or (place - self.at) * self.beyond > 0
 
 
 def layered(shapes: Sequence[Shape]) -> list[list[Shape]]:

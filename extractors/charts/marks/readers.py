@@ -11,7 +11,7 @@ from extractors.charts.marks.box_plots import read_box_plots
 from extractors.charts.marks.error_bars import with_error_bars
 from extractors.charts.marks.histograms import read_histograms
 from extractors.charts.marks.lines import read_lines
-from extractors.charts.marks.scatter import read_scatter
+from extractors.charts.marks.scatter import read_scatter, with_own_markers
 from extractors.charts.marks.trace import Scene, Trace
 
 READERS: tuple[Callable[[Scene], list[Trace]], ...] = (
@@ -31,7 +31,7 @@ def find_traces(scene: Scene) -> list[Trace]:
         found = reader(scene)
         traces += found
         scene = _without(scene, found)
-    return with_error_bars(with_bands(traces, scene), scene)
+    return with_error_bars(with_bands(with_own_markers(traces, scene), scene), scene)
 
 
 def _without(scene: Scene, traces: Sequence[Trace]) -> Scene:

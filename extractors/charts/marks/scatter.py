@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+import shapely
 from msgspec.structs import replace
 
-from extractors.charts.looks import Look, Symbol, symbol_of
+from extractors.charts.looks import Look, Symbol, color_of, symbol_of
 from extractors.charts.marks.symbols import Dot, find_dots, is_round
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.page import Text, boxes
@@ -18,6 +19,8 @@ MIN_DOTS = 3
 """Of one form, unless a legend shows it. Fewer point something out."""
 MAX_COLORS = 10
 """Of one form, that no legend names. More are a colour scale, not series."""
+ON_VERTEX = 0.6
+"""Points by which a marker may miss its vertex, in files that snap markers to pixels."""
 TILED = 0.3
 """The share of squares that begin where another ends, from which they are cells."""
 LABEL_GAP = 3.0
@@ -107,8 +110,8 @@ def _stray_swatches(groups: Sequence[list[Dot]], texts: Sequence[Text]) -> set[D
                 gap = min(abs(dot.parts[0].order - neighbour.parts[0].order) for dot in few)
                 apart = gap > len(neighbour.parts) + 1
                 labels = [text for text in texts if all(_is_beside(dot, text, count) for dot in few)]
-                # gnuplot paints a series' text and swatch just before its points.
-                leads = few[0] is dots[0] and any(0 < few[0].parts[0].order - t.order <= 2 for t in labels)
+                # gnuplot paints a series' text just before its points, and its swatch along with them.
+                leads = any(0 < dots[0].parts[0].order - text.order <= 2 for text in labels)
                 if labels and (apart or leads):
                     stray.update(few)
     return stray
@@ -126,3 +129,31 @@ def _trace(dots: Sequence[Dot], look: Look, scene: Scene) -> Trace:
     return Trace(
         "scatter", look, tuple(spots), tuple(part for dot in dots for part in dot.parts), lying=lying
     )
+
+
+def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
+    """Gives back to each line the markers of its own that were read as a scatter."""
+    found = [trace for trace in traces if trace.mark != "scatter"]
+    lines = [index for index, trace in enumerate(found) if trace.mark == "line"]
+    for dots in (trace for trace in traces if trace.mark == "scatter"):
+        inked = [i for i in lines if color_of(found[i].look) == color_of(dots.look)]
+        if (owner := next((i for i in inked if _on_vertices(dots, found[i])), None)) is not None:
+            line = found[owner]
+            look = (
+                line.look
+                if line.look.symbol or scene.names(line.look)
+                else replace(line.look, symbol=dots.look.symbol)
+            )
+            markers = line.markers or len(dots.spots) == len(line.spots)
+            found[owner] = replace(line, look=look, shapes=line.shapes + dots.shapes, markers=markers)
+        elif len(dots.spots) > MIN_DOTS or all(found[i].look.symbol != dots.look.symbol for i in inked):
+            # A few of a line's markers away from it are its swatch.
+            found.append(dots)
+    return found
+
+
+def _on_vertices(dots: Trace, line: Trace) -> bool:
+    if not len(line.spots) / 2 <= len(dots.spots) <= len(line.spots):
+        return False
+    vertices = shapely.STRtree(shapely.points(line.spots))
+    return len(set(vertices.query(shapely.points(dots.spots), "dwithin", ON_VERTEX)[0])) == len(dots.spots)

@@ -18,6 +18,5 @@ def is_flight(points: Sequence[Point]) -> bool:
 
 
 def level_starts(points: Sequence[Point]) -> list[Point]:
-    """Where each tread begins. A flight that ends in a riser has one more level there."""
-    starts = [a for a, b in pairwise(points) if b[0] - a[0] > LEVEL]
-    return [*starts, points[-1]] if points[-1][0] - points[-2][0] <= LEVEL else starts
+    """Where each tread begins, and where the flight ends."""
+    return [*(a for a, b in pairwise(points) if b[0] - a[0] > LEVEL), points[-1]]

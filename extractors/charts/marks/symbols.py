@@ -1,5 +1,6 @@
 """Finds free-standing markers, and the point that each of them marks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import dist
 
@@ -16,6 +17,8 @@ TALL_TRIANGLE = 0.9
 """Of height to base. A triangle that fills a square marks that square's middle, a flatter one its own."""
 MAX_CORNERS = 12
 """A polygon with more stands for a circle."""
+MAX_DASH = 3.5
+"""Points across: a dot of a dotted line."""
 SYMMETRIC = 0.13
 """Of a marker's size, by which the mean of its corners may miss the middle of its box, as a star's does."""
 
@@ -69,14 +72,27 @@ def find_dots(shapes: Sequence[Shape], largest: float) -> list[Dot]:
         for j in range(i - 2, i + 3)
         if 0 <= j < len(small) and _in_word(small[j], small[i])
     }
+    dashed = _dashed_paths(small, spots)
     for index, (shape, spot) in enumerate(zip(small, spots, strict=True)):
-        if not spot or index in spelled:
+        if not spot or index in spelled or shape.order in dashed:
             continue
         if groups and dist(spot, groups[-1][0]) <= CENTRED and _adds_to(groups[-1][1], shape):
             groups[-1][1].append(shape)
         else:
             groups.append((spot, [shape]))
     return [Dot(spot, tuple(parts)) for spot, parts in groups if _is_whole(parts)]
+
+
+def _dashed_paths(shapes: Sequence[Shape], spots: Sequence[Point | None]) -> set[int]:
+    """The orders of the paths in which a dashed line is drawn as many small fills, some of them square."""
+    pieces = [(s, spot) for s, spot in zip(shapes, spots, strict=True) if not s.stroke]
+    counts = Counter(shape.order for shape, _ in pieces)
+    return {
+        shape.order
+        for shape, spot in pieces
+        if counts[shape.order] > 1
+        and (not spot or (not shape.curved and boxes.longest_side(shape.box) <= MAX_DASH))
+    }
 
 
 def _could_be_letter(shape: Shape) -> bool:
