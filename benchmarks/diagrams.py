@@ -161,7 +161,7 @@ def _figure(diagram: Diagram) -> bytes:
     for box in diagram.boxes:
         look = {"boxstyle": pick(["square", "round", "round4", "ellipse"]), "fc": fill}
         text = axes.text(box.column, box.row, box.text, size=size, ha="center", va="center", bbox=look)
-        patches.append(text.get_bbox_patch())
+        patches.append(text.get_bbox_patch() or text)
     if rows := [box.row for box in diagram.boxes if box.grouped]:
         top, bottom = min(rows) - 0.35, max(rows) + 0.25
         axes.fill([-0.4, 0.33, 0.33, -0.4], [top, top, bottom, bottom], fc="0.93", ec="0.4")

@@ -73,7 +73,7 @@ def _read(page: Page) -> Reading:
     texts = [place for place in found.places if place not in linked and _is_wording(place, followed.links)]
     nodes = [p for p in found.places if p in linked or (p.kind in ("box", "group") and p not in texts)]
     names = name(texts, nodes, followed, ink.em)
-    links = [link for link in followed.links if link.source.legible and link.target.legible]
+    links = [link for link in followed.links if _is_sure(link, followed)]
     if not _is_diagram(links, nodes, names, followed, page):
         return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
     reason = _shortfall(found, followed, nodes, names)
@@ -83,6 +83,13 @@ def _read(page: Page) -> Reading:
 
 def _reading(status: Status, reason: str | None, page: Page, graph: Graph | None = None) -> Reading:
     return Reading(status, reason, graph=graph, detail=reason and REASONS[reason], size=page.size)
+
+
+def _is_sure(link: Link, followed: Links) -> bool:
+    """Among loose lines, a plain one to an unnamed shape is likely a part of a drawing."""
+    ends = link.source, link.target
+    sketched = not link.directed and bool(followed.loose) and any(end.kind == "shape" for end in ends)
+    return all(end.legible for end in ends) and not sketched
 
 
 def _is_wording(place: Place, links: Sequence[Link]) -> bool:
@@ -111,7 +118,7 @@ def _is_diagram(
     used = sum(len(place.texts) for place in {*nodes, *names.labels.values(), *names.captions.values()})
     if len(boxed) >= MIN_PLAIN_EDGES:
         return True
-    return used >= MIN_SHARE * len(page.texts) and (bool(boxed) or len(links) > 1 or not followed.loose)
+    return used >= MIN_SHARE * len(page.texts) and (bool(boxed) or len(arrows) > 1 or not followed.loose)
 
 
 def _shortfall(found: Places, followed: Links, nodes: Sequence[Place], names: Names) -> str | None:

@@ -11,31 +11,28 @@ from shapely import Polygon
 
 from extractors.flowcharts import ribbons
 from extractors.flowcharts.heads import EQUAL_SIDES, Head, ways_to_point
-from extractors.flowcharts.plane import distinct, dot, heading
-from extractors.page import Page, Paint, Point, Shape, Text, boxes
+from extractors.flowcharts.plane import distinct, dot, heading, offset
+from extractors.flowcharts.sight import as_seen, is_opaque
+from extractors.page import Page, Point, Shape, Text, boxes
 from storage.records.geometry import Box
 
 HEAD_SIZE, HEAD_WIDTHS = 2.6, 7.0
 """An arrowhead is at most this many ems long, or this many widths of its own stroke."""
 MAX_CORNERS = 200
 """An outline with more is artwork, and only its hull is kept."""
+SOLID = 0.55
+"""The share of its hull that artwork must fill for the hull to stand for it."""
 LINE_WIDTH = 0.5
 """Ems. A filled ribbon that is wider is a bar or a box, unless it has a head."""
 NEARLY_CLOSED = 0.5
 """Points between the ends of a stroke that still makes a box."""
-PALE = 250
-"""A colour whose channels all reach this cannot be told from the paper."""
-FAINT = 0.05
-"""Opacity below which paint is not seen."""
-BACKDROP = 0.97
-"""The share of the page that a background covers."""
 DASH_GAP = 0.6
 """Ems between two strokes of one path that are dashes of one line."""
 IN_LINE = 0.9
 """The cosine between two dashes of one line."""
 MIN_DASHES = 4
-RIPPLE = 0.02
-"""Ems that the side of an arrow's head may bulge."""
+RIPPLE, BULGE = 0.02, 0.05
+"""Ems of unevenness that are smoothed from an outline, and from the curved sides of an arrow's head."""
 
 
 class Line(Struct, frozen=True, eq=False):
@@ -70,40 +67,14 @@ class Ink(Struct):
     marks: list[Mark]
 
 
-def _is_pale(paint: Paint) -> bool:
-    return not paint.pattern and min(bytes.fromhex(paint.color[1:])) >= PALE
-
-
-def _shows(paint: Paint | None, box: Box, grounds: list[Box]) -> bool:
-    if paint is None or paint.alpha < FAINT:
-        return False
-    return not _is_pale(paint) or any(boxes.contains(ground, box) for ground in grounds)
-
-
-def _is_opaque(shape: Shape) -> bool:
-    return shape.fill is not None and shape.fill.alpha == 1 and not shape.fill.pattern
-
-
 def sort_ink(page: Page) -> Ink:
-    ink = Ink(median(text.size for text in page.texts), list(page.texts), [], [], [])
-    whole = BACKDROP * page.size[0] * page.size[1]
-    grounds: list[Box] = []
+    em = median(text.size for text in page.texts)
+    page = as_seen(page, em)
+    pictures = [Outline(picture.order, shapely.box(*picture.box), picture=True) for picture in page.pictures]
+    ink = Ink(em, list(page.texts), [], pictures, [])
     for _, path in groupby(page.shapes, lambda shape: shape.order):
-        shown = []
-        for shape in path:
-            stroked = _shows(shape.stroke and shape.stroke.paint, shape.box, grounds)
-            visible = boxes.intersection(shape.box, shape.clip)
-            if stroked or (_shows(shape.fill, shape.box, grounds) and boxes.area(visible) < whole):
-                shown.append(shape)
-            if shape.fill and not _is_pale(shape.fill) and boxes.longest_side(shape.box) > ink.em:
-                grounds.append(shape.box)
-        for shape in _without_dashes(shown, ink):
+        for shape in _without_dashes(list(path), ink):
             _add(shape, ink)
-    ink.outlines += [
-        Outline(picture.order, shapely.box(*picture.box), picture=True)
-        for picture in page.pictures
-        if boxes.area(picture.box) < whole
-    ]
     ink.lines = _joined_dashes(_without_barbs(ink), ink.em)
     return ink
 
@@ -124,9 +95,22 @@ def _without_dashes(path: list[Shape], ink: Ink) -> list[Shape]:
     return [shape for shape in path if shape not in pieces]
 
 
-def _add(shape: Shape, ink: Ink) -> None:
+def _outline_of(shape: Shape, width: float, em: float) -> list[Point]:
     points = distinct(shape.points)
+    if len(points) > MAX_CORNERS:
+        return ribbons.smoothed(points, RIPPLE * em)
+    if width and shape.closed and len(points) > 2:
+        # An outline that is thinner than its own stroke shows as a line.
+        start = max(points, key=lambda point: dist(point, points[0]))
+        end = max(points, key=lambda point: dist(point, start))
+        if all(abs(offset(start, heading(start, end), point)[1]) <= width / 2 for point in points):
+            return [start, end]
+    return points
+
+
+def _add(shape: Shape, ink: Ink) -> None:
     width = shape.stroke.width if shape.stroke else 0
+    points = _outline_of(shape, width, ink.em)
     if len(points) < 2:
         return
     closed = shape.closed or shape.fill is not None or dist(points[0], points[-1]) <= NEARLY_CLOSED
@@ -136,7 +120,7 @@ def _add(shape: Shape, ink: Ink) -> None:
     worded = area is not None and bool(near) and _holds_text(area, near)
     plain: Line | Outline = Line(shape.order, points, width)
     if area is not None:
-        plain = Outline(shape.order, area, shape.stroke is not None, _is_opaque(shape))
+        plain = Outline(shape.order, area, shape.stroke is not None, is_opaque(shape))
     simple = 2 < len(points) <= MAX_CORNERS and not shape.rectangular
     small = boxes.longest_side(shape.box) <= max(HEAD_SIZE * ink.em, HEAD_WIDTHS * width)
     if simple and small and not worded and (heads := ways_to_point(points)):
@@ -167,7 +151,7 @@ def _area(points: Sequence[Point]) -> Polygon | None:
     area = Polygon(points)
     if len(points) > MAX_CORNERS:
         hull = area.convex_hull
-        return hull if isinstance(hull, Polygon) else None
+        return hull if isinstance(hull, Polygon) and area.area >= SOLID * hull.area else None
     if not area.is_valid:
         parts = [part for part in shapely.get_parts(area.buffer(0)) if not part.is_empty]
         return Polygon(max(parts, key=lambda part: part.area).exterior) if parts else None
@@ -175,15 +159,16 @@ def _area(points: Sequence[Point]) -> Polygon | None:
 
 
 def _add_arrows(shape: Shape, ink: Ink) -> bool:
-    ring = ribbons.corners_of(ribbons.smoothed(shape.points, RIPPLE * ink.em))
-    if ribbon := ribbons.arrow(ring):
-        _add_ribbon(ribbon, shape, ink)
-        return True
+    for ripple in (RIPPLE, BULGE):
+        ring = ribbons.corners_of(ribbons.smoothed(shape.points, ripple * ink.em))
+        if ribbon := ribbons.arrow(ring):
+            _add_ribbon(ribbon, shape, ink)
+            return True
     rest, arrows = ribbons.callout(ring)
     area = _area(rest) if arrows and len(rest) > 3 else None
     if area is None or not _holds_text(area, ink.texts):
         return False
-    ink.outlines.append(Outline(shape.order, area, shape.stroke is not None, _is_opaque(shape)))
+    ink.outlines.append(Outline(shape.order, area, shape.stroke is not None, is_opaque(shape)))
     for ribbon in arrows:
         _add_ribbon(ribbon, shape, ink)
     return True

@@ -1,13 +1,14 @@
 """Says what each end of a wire meets: a place, other wires, or nothing that is certain."""
 
 from collections.abc import Sequence
+from math import dist
 
 import shapely
 from msgspec import Struct
 from shapely import LineString
 
 from extractors.flowcharts.places import Place, Places, holds
-from extractors.flowcharts.plane import moved
+from extractors.flowcharts.plane import dot, moved
 from extractors.flowcharts.wires import End, Wire
 from extractors.page import boxes
 
@@ -21,7 +22,9 @@ TIE = 0.08
 """Ems. Two places whose distances differ by less are equally near."""
 JOINT = 0.08
 """Ems between an end and the edge of a wire that it joins."""
-CENTRAL = 0.25
+SQUARE = 0.05
+"""The cosine between the two arms of an elbow."""
+CENTRAL = 0.35
 """How far from a box's centre a line that aims at it ends, in the box's shorter side."""
 
 
@@ -57,23 +60,40 @@ class Surroundings:
         ]
         touched = [(gap, place) for place in places if (gap := self._touch(wire, end, place)) is not None]
         aimed = [(gap, place) for place in places if (gap := self._aim(wire, end, place)) is not None]
+        joined = self._joined(wire, end)
+        if self._is_elbow(end, joined) and not any(
+            place.area.distance(point) <= TIE * self._em + wire.width
+            for place in places
+            if place.kind != "group"
+        ):
+            return Landing(wires=joined)
         if touched:
             return Landing(self._nearest(touched, [place for _, place in aimed]))
-        joined = self._joined(wire, end)
         # Connectors that fan out from one point short of a box do not join each other.
         fanned = all(
-            any(point.distance(shapely.Point(other.point)) <= TOUCH * self._em for other in one.ends)
-            for one in joined
+            any(dist(end.point, other.point) <= TOUCH * self._em for other in one.ends) for one in joined
         )
         if joined and not (fanned and aimed):
             return Landing(wires=joined)
-        if not aimed:
+        if not aimed or any(
+            place.kind in ("shape", "picture") and place.area.contains(point) for place in places
+        ):
             return Landing()
         ray = LineString([end.point, moved(end.point, end.direction, min(gap for gap, _ in aimed))])
         blocked = len(self._clutter.query(ray, "dwithin", TIE * self._em))
         place = None if blocked else self._nearest(aimed, [])
         # From a distance, an arrow may mean one cell or the whole table.
         return Landing(None if place and place.cell else place)
+
+    def _is_elbow(self, end: End, joined: Sequence[Wire]) -> bool:
+        """Two plain ends at a right angle are one line, however near a box they meet."""
+        return not end.pointed and any(
+            not other.pointed
+            and dist(end.point, other.point) <= TOUCH * self._em
+            and abs(dot(end.direction, other.direction)) <= SQUARE
+            for wire in joined
+            for other in wire.ends
+        )
 
     def _may_end_at(self, wire: Wire, place: Place) -> bool:
         """A wire within a frame does not end at the frame."""

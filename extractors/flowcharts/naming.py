@@ -6,13 +6,16 @@ from msgspec import Struct
 
 from extractors.flowcharts.links import Link, Links
 from extractors.flowcharts.places import Place, holds
-
 from extractors.page import boxes
 
 LABEL_GAP = 0.9
 """Ems between a label and its edge."""
-STRAY_GAP = 1.6
-"""Ems. A text this near to an edge may be its label, so the graph is incomplete while it names nothing."""
+PAINTED_GAP = 1.6
+"""Ems between an edge and a label that was painted straight after it. A text this near must name something."""
+STRAY_GAP = 3.0
+"""Ems. So must a text this near that was painted after the edge, or the graph is incomplete."""
+LABEL_LAG = 8
+"""Painting operations from an edge, over its heads, to its label."""
 CLEARER, MARGIN = 1.6, 0.25
 """A text names the nearest thing if the next is this many times as far, and this many ems more."""
 CAPTION_GAP = 1.2
@@ -65,11 +68,14 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
     )
     given = {*names.labels.values(), *names.captions.values()}
     names.strays.extend(
-        text
-        for text in texts
-        if text not in given and any(text.area.distance(link.course) <= STRAY_GAP * em for link in links)
+        text for text in texts if text not in given and any(_is_beside(text, link, em) for link in links)
     )
     return names
+
+
+def _is_beside(text: Place, link: Link, em: float) -> bool:
+    follows = 0 < text.order - link.order <= LABEL_LAG
+    return text.area.distance(link.course) <= (STRAY_GAP if follows else PAINTED_GAP) * em
 
 
 def _may_label(text: Place, links: Sequence[Link], em: float) -> bool:
@@ -118,7 +124,7 @@ def _labelled(
     links = followed.links
     gaps = {link: text.area.distance(link.course) for link in links}
     least = min(gaps.values())
-    if least > STRAY_GAP * em or text in followed.met:
+    if least > PAINTED_GAP * em or text in followed.met:
         return []
     if not all(_clearly(least, text.area.distance(wire.course), em) for wire in followed.loose):
         return []

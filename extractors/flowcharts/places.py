@@ -13,7 +13,6 @@ from extractors.flowcharts.wires import Wire, Wiring
 from extractors.flowcharts.wording import Block, area_of, blocks_of, is_spellable
 from extractors.page import Text, boxes
 
-
 Kind = Literal["box", "group", "shape", "picture", "text"]
 
 SAME_BOX = 0.55

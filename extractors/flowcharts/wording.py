@@ -1,5 +1,6 @@
 """Joins runs of text into blocks, and spells them in reading order."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from math import cos, dist, radians, sin
@@ -26,7 +27,9 @@ SPACE = 0.16
 INTRUDING = 0.7
 """Ems. A small run that is nearer than this to a line is a part of it."""
 SCRIPT_SIZE, SCRIPT_SHIFT = 0.92, 0.15
-"""A run that is this much smaller than its line, and this many ems off it, is raised or lowered."""
+"""A raised or lowered run is usually this much smaller than its line, and is this many ems off it."""
+
+_BROKEN_WORD = re.compile(r"(?<=\w)-\n")
 
 
 class Block(Struct, frozen=True, eq=False):
@@ -61,13 +64,9 @@ def _belong_together(a: Text, b: Text) -> bool:
     return abs(down) <= LINE_STEP * em and min(abs(start), abs(end), abs(start + end) / 2) <= ALIGNED * em
 
 
-def block_of(texts: Sequence[Text]) -> Block:
-    return Block(
-        tuple(texts),
-        shapely.multipolygons([area_of(text) for text in texts]).envelope
-        if len(texts) > 1
-        else area_of(texts[0]),
-    )
+def _block(texts: Sequence[Text]) -> Block:
+    area = area_of(texts[0]) if len(texts) == 1 else shapely.box(*boxes.union(text.box for text in texts))
+    return Block(tuple(texts), area)
 
 
 def blocks_of(texts: Sequence[Text]) -> list[Block]:
@@ -77,7 +76,7 @@ def blocks_of(texts: Sequence[Text]) -> list[Block]:
         for j, b in enumerate(texts[:i])
         if boxes.meets(a.box, b.box, max(a.size, b.size)) and _belong_together(a, b)
     ]
-    return [block_of([texts[index] for index in found]) for found in clusters(len(texts), links)]
+    return [_block([texts[index] for index in found]) for found in clusters(len(texts), links)]
 
 
 def _base_of(text: Text, texts: Sequence[Text]) -> Text | None:
@@ -122,9 +121,10 @@ def spell(texts: Sequence[Text]) -> str:
             lines.append([])
         lines[-1] += [*_scripts_of(text, scripts), text]
         level = down
-    return " ".join(
+    spelled = "\n".join(
         _spell_line(sorted(line, key=lambda text: offset(origin, direction, text.start)[0])) for line in lines
     )
+    return _BROKEN_WORD.sub("-", spelled).replace("\n", " ")
 
 
 def _spell_line(line: list[Text]) -> str:
@@ -134,7 +134,7 @@ def _spell_line(line: list[Text]) -> str:
         down = offset(base.end, _direction(base), text.start)[1]
         if gap > SPACE * base.size:
             spelled, base = f"{spelled} {text.text}", text
-        elif text.size < SCRIPT_SIZE * base.size and abs(down) > SCRIPT_SHIFT * base.size:
+        elif text.size <= base.size and abs(down) > SCRIPT_SHIFT * base.size:
             spelled += ("_" if down > 0 else "^") + text.text
         else:
             spelled, base = spelled + text.text, text

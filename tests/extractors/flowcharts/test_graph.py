@@ -152,3 +152,16 @@ def test_overlay_draws_the_edge_where_it_was_read():
     image = draw_overlay(pdf, PageView(), read_pdf(pdf))
     red, green, _ = image.getpixel((image.width * 120 // 200, image.width // 4))
     assert red > 200 > 50 > green
+
+
+def test_what_is_painted_over_in_white_is_not_read():
+    eraser = "1 g 0 0 200 40 re f 0 g "
+    reading = flowchart(CORNERS, arrow(40, 80, 150, 80), arrow(40, 20, 150, 20), eraser)
+    assert (edges(reading), len(reading.graph.nodes)) == (["A>B"], 2)
+
+
+def test_elbow_of_two_pieces_does_not_start_at_the_box_that_it_passes():
+    left = path(100, 80, 40, 80) + head(40, 80, -1)
+    down = path(100, 80, 100, 28) + path(100, 28, 97.5, 34, 102.5, 34, paint="f")
+    others = box("A", 10, 80) + box("B", 85, 90) + box("C", 85, 20) + box("D", 150, 20)
+    assert edges(flowchart(others, left, down, arrow(115, 20, 150, 20))) == ["C>D"]
