@@ -19,20 +19,20 @@ UNKNOWN = "\ufffd"
 WHITE = "#ffffff"
 
 
-class Paint(Struct, frozen=True):
+class Paint(Struct, frozen=True, gc=False):
     color: str = "#000000"
     alpha: float = 1.0
     pattern: str | None = None
     """Identifies a hatch, gradient or spot colour. `color` then says little of how it looks."""
 
 
-class Stroke(Struct, frozen=True):
+class Stroke(Struct, frozen=True, gc=False):
     paint: Paint
     width: float
     dash: tuple[float, ...] = ()
 
 
-class Shape(Struct, frozen=True, eq=False):
+class Shape(Struct, frozen=True, gc=False, eq=False):
     """One subpath, with its curves flattened. The subpaths of one path share their `order`."""
 
     order: int
@@ -57,7 +57,7 @@ class Picture(Struct, frozen=True, eq=False):
     opaque: bool
 
 
-class Glyph(Struct, frozen=True):
+class Glyph(Struct, frozen=True, gc=False):
     order: int
     char: str
     origin: Point

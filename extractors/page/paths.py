@@ -34,7 +34,11 @@ class Subpath(Struct):
 
 
 def extend(path: list[Subpath], operator: bytes, operands: list[Any], matrix: Matrix) -> None:
-    if operator == b"m":
+    if operator == b"l" and path and not path[-1].closed:
+        # By far the commonest case, so it is spared a call.
+        (x, y), (a, b, c, d, e, f) = operands, matrix
+        path[-1].points.append((a * x + c * y + e, b * x + d * y + f))
+    elif operator == b"m":
         path.append(Subpath([transform(matrix, *operands)]))
     elif operator == b"re":
         x, y, w, h = operands

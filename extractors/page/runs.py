@@ -148,11 +148,17 @@ def _level(item: _Placed, first: _Placed) -> str:
     return "^" if rise > 0 else "_"
 
 
+def _without_overprinted_spaces(members: list[_Placed]) -> list[_Placed]:
+    """Browsers put one where a line may break, and draw the next letter over it."""
+    places = {round(item.along, 1) for item in members if item.glyph.char != " "}
+    return [item for item in members if item.glyph.char != " " or round(item.along, 1) not in places]
+
+
 def _spell(members: list[_Placed]) -> str:
     first = members[0]
     pieces: list[tuple[str, str]] = []
     end, accent = first.along, ""
-    for item in members:
+    for item in _without_overprinted_spaces(members):
         char, level = item.glyph.char, _level(item, first)
         if char in _ACCENTS:
             if pieces and item.along + item.glyph.advance / 2 < end:

@@ -89,7 +89,8 @@ def _paint(old: Paint, operands: list[Any], resources: Resources, spot: str | No
         return Paint(_color(operands), old.alpha, spot)
     pattern = resource(resources, "Pattern", operands[-1])
     # Some programs write the same hatch anew for each use, so a tile is known by what it draws.
-    if not isinstance(pattern, ContentStream):
+    # The compiled parser makes isinstance take any dictionary for a stream.
+    if type(pattern) is not ContentStream:
         return gradient_paint(resolve1(pattern["Shading"]), old.alpha)
     return Paint(_color(operands[:-1]), old.alpha, sha256(_contents(pattern)).hexdigest())
 
@@ -110,7 +111,7 @@ def gradient_paint(shading: Any, alpha: float) -> Paint:
 def _colors(function: Any) -> bytes:
     """The same for the same colours, in whichever objects they are written."""
     function = resolve1(function)
-    if isinstance(function, ContentStream):
+    if type(function) is ContentStream:
         return function.buffer
     if isinstance(function, dict) and "Functions" in function:
         parts: Any = resolve1(function["Functions"])

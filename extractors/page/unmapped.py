@@ -103,7 +103,7 @@ def _strip(
 ) -> NDArray[np.uint8] | None:
     """The line upright and dark on white. None if it is off the page."""
     corners = (np.array([(0, 0), (width, 0), (0, ocr.HEIGHT), (width, ocr.HEIGHT)]) / scale + corner) @ turn.T
-    size = page.get_size()
+    size: tuple[float, float] = page.get_size()
     left, top, right, bottom = box = boxes.intersection(boxes.around(corners.tolist()), (0, 0, *size))
     if min(boxes.extent(box, 0), boxes.extent(box, 1)) * scale < MARGIN:
         return None

@@ -24,13 +24,14 @@ def absent_points(one: Drawn, drawn: Sequence[Drawn], frame: Box, sheet: Sheet) 
     series, places = one.series, sheet.pixels(one.spots)
     unsure = np.ones(len(places), bool)
     unsure[list(series.hidden)] = False
-    edges = sheet.raster.contrast >= FAINT
     if series.mark in ("bar", "histogram", "area", "box"):
         # The tip of a bar is an edge, unless the bar has no length or the tip is on the frame.
         start, end = sheet.pixels(frame)
         unsure &= np.array([value != 0 for _, value in series.points])
         unsure &= ((places > start + REACH) & (places < end - REACH)).all(axis=1)
-        return np.flatnonzero(unsure & ~any_within(edges, places, REACH + 1)).tolist()
+        return np.flatnonzero(
+            unsure & ~any_within(sheet.raster.contrast >= FAINT, places, REACH + 1)
+        ).tolist()
     for reach in (1, REACH + 1):
         unsure[unsure] = ~_shows(series.color, places[unsure], reach, sheet)
     if unsure.any():

@@ -28,7 +28,8 @@ class Sheet:
 
     def pixels(self, points: ArrayLike) -> Points:
         # Unlike clip, these two also replace what is not a number.
-        return np.fmin(np.fmax(np.asarray(points, float).reshape(-1, 2) * self.raster.scale, -FAR), FAR)
+        scaled = np.asarray(points, float).reshape(-1, 2) * self.raster.scale
+        return np.asarray(np.fmin(np.fmax(scaled, -FAR), FAR))
 
     def blank(self) -> Mask:
         return np.zeros(self.raster.contrast.shape, np.uint8)

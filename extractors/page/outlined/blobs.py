@@ -107,7 +107,7 @@ def _form(nest: list[Shape], bends: Mapping[Shape, list[Bend]]) -> Form:
     if outer.rectangular or len(outer.points) < 4:
         return "dot"
     (ring,) = contours(nest[:1], bends)
-    polygon = shapely.polygons(ring)
+    polygon = shapely.Polygon(ring)
     hull = polygon.convex_hull
     # The spread along the contour, with each piece weighted by its length.
     ends = np.roll(ring, -1, axis=0)

@@ -61,7 +61,8 @@ def find_lines(blobs: Sequence[Blob]) -> list[Line]:
     """Only lines with a letter in them: rows of markers and dashes have none."""
     letters = [index for index, blob in enumerate(blobs) if blob.form == "letter"]
     lines: list[Line] = []
-    free, slants = 0, set()
+    slants: set[int] = set()
+    free = 0
     for index in letters:
         if index < free:
             continue

@@ -83,3 +83,31 @@ def test_page_past_a_limit_is_refused(content, form):
     with pytest.raises(Refusal) as refusal:
         load(content, form)
     assert refusal.value.problem.cause is Cause.OVER_LIMIT
+
+
+def test_space_under_a_letter_is_no_space():
+    assert words(load("BT /F 10 Tf 20 20 Td [(RVL- ) 278 (CDIP set)] TJ ET")) == ["RVL-CDIP set"]
+
+
+def test_root_sign_leaves_its_radicand_on_the_line():
+    figure, axes = chart()
+    axes.set_axis_off()
+    figure.text(0.5, 0.5, r"$\sqrt{\mathrm{Hz}}$")
+    assert words(load_page(pdf_of(figure), PageView())) == ["√Hz"]
+
+
+def test_stream_with_a_wrong_checksum_is_refused():
+    figure, _ = chart()
+    pdf = bytearray(pdf_of(figure))
+    pdf[pdf.index(b"\nendstream") - 1] ^= 1
+    with pytest.raises(Refusal, match="damaged"):
+        load_page(bytes(pdf), PageView())
+
+
+def test_gradient_in_a_clip_is_a_filled_shape():
+    ramp = "/Function << /FunctionType 2 /Domain [0 1] /N 1 >>"
+    shading = f"/Shading << /S << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 0 99] {ramp} >> >>"
+    page = load_page(bare_pdf("10 10 20 50 re W n /S sh", more=shading), PageView())
+    (bar,) = page.shapes
+    assert (bar.box, bar.rectangular, page.pictures) == ((10, 40, 30, 90), True, ())
+    assert bar.fill.pattern

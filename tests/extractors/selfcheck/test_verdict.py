@@ -1,13 +1,18 @@
+import io
+import re
+
 import numpy as np
 import pytest
+from matplotlib import rc_context
 from matplotlib.patches import Polygon
 from msgspec.structs import replace
+from pypdfium2 import PdfDocument
 
 from extractors.charts import lay_out, read_chart
 from extractors.page import load_page
 from extractors.selfcheck import self_check
 from storage.records.geometry import PageView
-from tests.extractors.drawing import NAMES, UP, X, chart, only_panel, pdf_of, read
+from tests.extractors.drawing import DOWN, NAMES, UP, X, chart, only_panel, pdf_of, read, read_pdf
 
 WAVE = np.linspace(0, 6, 60)
 
@@ -79,3 +84,27 @@ def test_name_in_the_colour_of_its_ground_is_not_read():
     axes.set_title("secret", color="white")
     panel = only_panel(figure)
     assert (panel.title, panel.x.label) == (None, "epoch")
+
+
+def test_series_in_a_layer_that_is_switched_off_is_not_visible():
+    figure, axes = chart()
+    axes.plot(X, UP, "r", X, DOWN, "b")
+    with rc_context({"pdf.compression": 0}):
+        pdf = pdf_of(figure)
+    layered = with_hidden_layer(pdf, re.search(rb"0 0 1 RG.*?\nS\n", pdf, re.DOTALL)[0])
+    reading = read_pdf(layered)
+    assert [series.hidden for series in reading.panels[0].series] == [(), (0, 1, 2, 3, 4)]
+    assert reading.status == "partial"
+
+
+def with_hidden_layer(pdf, content):
+    """PDFium writes the table of offsets anew."""
+    layer = b"900 0 obj << /Type /OCG /Name (off) >> endobj\n"
+    pdf = pdf.replace(content, b"/OC /L BDC " + content + b" EMC ")
+    pdf = pdf.replace(b"/ExtGState 4 0 R", b"/ExtGState 4 0 R /Properties << /L 900 0 R >>")
+    pdf = pdf.replace(
+        b"/Type /Catalog", b"/Type /Catalog /OCProperties << /OCGs [900 0 R] /D << /OFF [900 0 R] >> >>"
+    )
+    mended = io.BytesIO()
+    PdfDocument(pdf.replace(b"1 0 obj", layer + b"1 0 obj", 1)).save(mended)
+    return mended.getvalue()
