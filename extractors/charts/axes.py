@@ -17,13 +17,13 @@ from extractors.charts.numbers import (
     with_decades,
 )
 from extractors.charts.rules import Rule
-from extractors.charts.scales import evenly_spaced, fit_scale, to_values
+from extractors.charts.scales import evenly_spaced, fit_scale, has_linear_steps, to_values
 from extractors.charts.sides import Side
 from extractors.charts.ticks import Ticks, grid_lines, label_box, tick_marks
 from extractors.page import Text, boxes
 from extractors.page.model import UNKNOWN
 from storage.records.geometry import Box
-from storage.records.reading import Axis
+from storage.records.reading import Axis, Scale
 
 MULTIPLIER_REACH = 2.2
 """Ems from the end of an axis, or from its labels, to its multiplier."""
@@ -66,12 +66,8 @@ def build_ruler(
         if multiplier is None or len(notes) > 1:
             return None
         values = [float(f"{value * multiplier.factor + multiplier.shift:.15g}") for value in values]
-        marks = [rule.at for rule in tick_marks(frame, side, rules)] or [
-            at
-            for at in grid_lines(frame, side, rules)
-            if frame[side.along] + 1 < at < frame[side.along + 2] - 1
-        ]
-        if scale := fit_scale(values, positions, marks, powers=all("^" in label for label in labels)):
+        powers = all("^" in label for label in labels)
+        if scale := _scale(values, positions, frame, side, rules, powers=powers):
             axis = Axis(None, scale, tuple(values), positions, labels)
             return Ruler(_with_limits(axis, frame, side), frame, side, ticks, (*ticks.runs, *notes))
     if side is Side.BOTTOM and ticks.exact and (dates := _dates(labels, positions)):
@@ -82,6 +78,22 @@ def build_ruler(
     if (all(map(is_number, labels)) and (notes or not named)) or side not in (Side.LEFT, Side.BOTTOM):
         return None
     return Ruler(Axis(None, "category", labels, positions, labels), frame, side, ticks, ticks.runs)
+
+
+def _scale(
+    values: Sequence[float],
+    positions: Sequence[float],
+    frame: Box,
+    side: Side,
+    rules: Sequence[Rule],
+    *,
+    powers: bool,
+) -> Scale | None:
+    marks = [rule.at for rule in tick_marks(frame, side, rules)]
+    low, high = frame[side.along] + 1, frame[side.along + 2] - 1
+    places = marks or [at for at in grid_lines(frame, side, rules) if low < at < high]
+    scale = fit_scale(values, positions, places, powers=powers)
+    return scale or ("linear" if has_linear_steps(values, positions, marks) else None)
 
 
 def _with_limits(axis: Axis, frame: Box, side: Side) -> Axis:

@@ -153,6 +153,8 @@ def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
     single = [
         c for c in candidates if c.frame.evidence >= Evidence.SPINES or not _spans_panels(c.frame.box, drawn)
     ]
+    boxed = [c for c in solid if c.spines == len(Side)]
+    single = [c for c in single if not any(_is_part(c, whole) for whole in boxed)]
     for candidate in sorted(single, key=_Candidate.merit, reverse=True):
         box, sound = candidate.frame.box, candidate.merit()[0]
         others = [other.frame.box for other in chosen]
@@ -174,6 +176,14 @@ def _choose(candidates: list[_Candidate]) -> list[_Candidate]:
             chosen.append(candidate)
             taken.update(runs)
     return chosen
+
+
+def _is_part(part: _Candidate, whole: _Candidate) -> bool:
+    """A shaded span or a legend's box takes a few of its panel's labels, which may fit a scale by chance."""
+    return boxes.contains(whole.frame.box, part.frame.box, ALIGNED) and any(
+        side in whole.rulers and whole.ticks[side].exact and set(ticks.runs) < set(whole.ticks[side].runs)
+        for side, ticks in part.ticks.items()
+    )
 
 
 def _spans_panels(box: Box, panels: Sequence[Box]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import ceil, log, log10
+from math import ceil, isclose, log, log10, sqrt
 from statistics import linear_regression
 
 from storage.records.reading import Axis, Position, Scale
@@ -55,6 +55,16 @@ def fit_scale(
     if powers:
         return "log"
     return "linear" if max(values) / min(values) < NARROW_RATIO else None
+
+
+def has_linear_steps(values: Sequence[float], positions: Sequence[float], marks: Sequence[float]) -> bool:
+    """Whether even tick marks divide the way between two labels into steps that no log axis has."""
+    places = sorted({round(mark, 1) for mark in marks})
+    if len(values) != 2 or min(values) <= 0 or len(places) < 4 or not evenly_spaced(places):
+        return False
+    steps = round(abs(positions[1] - positions[0]) / (places[1] - places[0]))
+    factor = (max(values) / min(values)) ** (1 / max(steps, 1))
+    return steps > 1 and not any(isclose(factor, base, rel_tol=0.02) for base in (round(factor), sqrt(10)))
 
 
 def _on_round_values(values: Sequence[float], positions: Sequence[float], marks: Sequence[float]) -> bool:

@@ -205,3 +205,19 @@ def test_panels_share_the_labels_of_the_figure_and_have_titles_inside():
     figure.supylabel("Loss")
     found = [(panel.title, panel.x.label, panel.y.label) for panel in read(figure).panels]
     assert found == [(name, "Epoch", "Loss") for name in NAMES[:4]]
+
+
+def test_two_ticks_with_even_marks_between_them_are_linear():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set_yticks([2, 4])
+    axes.set_yticks([1, 3, 5], minor=True)
+    assert values(only_panel(figure).series[0]) == close(UP)
+
+
+def test_shaded_span_is_not_taken_for_the_plot_area():
+    figure, axes = chart()
+    axes.plot(["1", "2", "3", "10", "50"], UP)
+    axes.set_xlim(-0.5, 4.5)
+    axes.axvspan(-0.5, 2.5, facecolor="0.9", edgecolor="k", zorder=0)
+    assert values(only_panel(figure).series[0]) == close(UP)
