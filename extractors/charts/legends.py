@@ -27,6 +27,10 @@ ROW_STEP = 3.2
 """From one entry of a column to the next, at most."""
 MAX_REPEATS = 2
 """A text that stands beside more swatches is a remark on data points."""
+CORNER = 3.0
+"""From a legend in a corner to the two edges of the plot, at most."""
+SET_OFF = 1.2
+"""A legend leaves this much room for a line beside a marker. The label of a data point stands nearer."""
 BOX_MARGIN = 4.0
 """From the entries to the box around them, at most."""
 
@@ -185,6 +189,26 @@ def _groups(entries: Sequence[Entry]) -> list[list[Entry]]:
     ]
 
 
+def _stands_alone(entry: Entry, box: Box, plots: Sequence[Box]) -> bool:
+    """Whether one entry with no box around it is a legend, rather than a data point with its label."""
+    text, look = entry.texts[0], entry.look
+    patch = look.fills and look.fills[-1].color != WHITE and boxes.longest_side(entry.box) <= 2.5 * text.size
+    drawn = bool(look.line or (patch and not look.symbol))
+    hosts = [plot for plot in plots if boxes.meets(plot, box)]
+    if plots and not hosts:
+        return drawn or bool(patch or look.edge or look.ink)
+    in_corner = any(
+        all(min(abs(box[d] - plot[d]), abs(box[d + 2] - plot[d + 2])) <= CORNER * text.size for d in (0, 1))
+        for plot in hosts
+    )
+    level = abs(boxes.centre(entry.box)[1] - boxes.centre(text.box)[1]) <= 2 * ALIGNED * text.size
+    set_off = level and boxes.distance(entry.box, text.box) >= SET_OFF * text.size
+    wide = bool(look.edge) and not look.symbol
+    return (in_corner and (drawn or wide or set_off)) or (
+        bool(look.line or patch) and not is_number(text.text)
+    )
+
+
 def _legend(entries: Sequence[Entry], backings: Sequence[Shape], plots: Sequence[Box]) -> Legend | None:
     """None if the entries are more likely data with labels beside it."""
     em = entries[0].texts[0].size
@@ -198,14 +222,8 @@ def _legend(entries: Sequence[Entry], backings: Sequence[Shape], plots: Sequence
     if not behind and max(Counter(entry.texts[0].text for entry in entries).values()) > MAX_REPEATS:
         return None
     distinct = len({entry.look for entry in entries}) > 1
-    if not distinct and not behind:
-        look = entries[0].look
-        patch = (
-            look.fills and look.fills[-1].color != WHITE and boxes.longest_side(entries[0].box) <= 2.5 * em
-        )
-        apart = bool(plots) and not any(boxes.meets(plot, box) for plot in plots)
-        if (numbers and not apart) or len(entries) > 1 or not (look.line or patch):
-            return None
+    if not distinct and not behind and (len(entries) > 1 or not _stands_alone(entries[0], box, plots)):
+        return None
     widths = [boxes.extent(entry.box, 0) for entry in entries]
     if numbers and not behind and max(widths) - min(widths) > ALIGNED * em:
         return None

@@ -29,6 +29,8 @@ SNAP = 0.6
 """Ems from a label's middle to its mark, at most."""
 SNAP_SPREAD = 0.45
 """Ems by which that distance may differ between the labels of one axis."""
+AT_EDGE = 0.12
+"""Ems. A label without a mark that is this near to the end of its side names that end."""
 STRAY = 0.2
 """Ems past the end of its side from which a label needs a mark to be this frame's."""
 TALL = 16.0
@@ -215,7 +217,7 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
         # Text is centred exactly along its baseline, but across it only as well as the font's height is known.
         return Ticks(tuple(labels), tuple(middles), not tick_marks(frame, side, rules), runs)
     misses = [frame[side.along] - middles[0], frame[side.along + 2] - middles[-1]]
-    shifts = [miss for miss in misses if abs(miss) <= SNAP * em / 2]
+    shifts = [miss for miss in misses if abs(miss) <= AT_EDGE * em]
     tall = boxes.extent(frame, 1) >= TALL * em and len(labels) > 2 and len(grid_lines(frame, side, rules)) < 3
     exact = (bool(shifts) or (tall and side is Side.LEFT)) and not tick_marks(frame, side, rules)
     shift = shifts[-1] if exact and shifts else 0

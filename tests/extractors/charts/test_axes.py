@@ -221,3 +221,11 @@ def test_shaded_span_is_not_taken_for_the_plot_area():
     axes.set_xlim(-0.5, 4.5)
     axes.axvspan(-0.5, 2.5, facecolor="0.9", edgecolor="k", zorder=0)
     assert values(only_panel(figure).series[0]) == close(UP)
+
+
+def test_label_near_the_edge_does_not_pull_an_axis_without_marks():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set(ylim=(0.5, 6.06), yticks=[2, 4, 6])
+    axes.tick_params(left=False)
+    assert values(only_panel(figure).series[0]) == pytest.approx(UP, abs=0.02)

@@ -156,3 +156,16 @@ def test_panel_with_words_at_its_curves_borrows_no_legend():
     bottom.text(2, 1.2, "sine")
     bottom.text(4, 5.2, "cosine")
     assert [names(panel) for panel in read(figure).panels] == [list(BOTH), [None, None]]
+
+
+@pytest.mark.parametrize("legend", [True, False])
+def test_lone_entry_in_a_corner_is_told_from_a_labelled_point(legend):
+    figure, axes = chart()
+    axes.scatter([1, 2, 3, 5], [4, 1, 2, 2 if legend else 5], label="ours")
+    axes.set(xlim=(0, 5.6), ylim=(0, 5.3))
+    if legend:
+        axes.legend(frameon=False, loc="upper right")
+    else:
+        axes.text(5.1, 5, "ours", va="center")
+    (series,) = only_panel(figure).series
+    assert (series.name, len(series.points)) == ("ours" if legend else None, 4)
