@@ -38,7 +38,10 @@ def ink_of(plot: Plot, layout: Layout) -> tuple[list[Shape], list[Shape]]:
         seen = boxes.intersection(shape.box, shape.clip)
         if not _reaches_into(seen, frame) or any(boxes.contains(inset, seen, EDGE) for inset in insets):
             continue
-        if not boxes.meets(shape.clip, frame, -EDGE):
+        # A small clip is the shape's own bounds. A large one beside the frame is a neighbour's.
+        if not boxes.meets(shape.clip, frame, -EDGE) and boxes.extent(
+            shape.clip, 0
+        ) > MAX_MARKER < boxes.extent(shape.clip, 1):
             continue
         if hosts and not boxes.contains(frame, seen, MAX_MARKER / 2):
             continue

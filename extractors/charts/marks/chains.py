@@ -40,8 +40,16 @@ def _continues(last: Shape, shape: Shape) -> bool:
         return heading * onward > 0 or len(last.points) + len(shape.points) > 4
     ruled = all(len(s.points) == 2 and is_upright(*s.points) for s in (last, shape))
     return (
-        shape.order == last.order
+        (shape.order == last.order or _cut_at_one_level(last, shape))
         and not ruled
         and heading > 0 < onward
         and shape.points[0][0] >= last.points[-1][0]
     )
+
+
+def _cut_at_one_level(last: Shape, shape: Shape) -> bool:
+    """As where a line leaves the plot at its top or bottom and comes back."""
+    level = last.points[-1][1]
+    slanted = not is_upright(*last.points[-2:]) and not is_upright(*shape.points[:2])
+    ends = ((shape.points[0][1], last.box[side], shape.box[side]) for side in (1, 3))
+    return slanted and any(all(abs(y - level) <= JOINED for y in ys) for ys in ends)

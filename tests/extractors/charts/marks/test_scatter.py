@@ -58,3 +58,11 @@ def test_points_of_an_inset_without_labels_are_not_measured_on_the_outer_axes():
     axes.inset_axes((0.1, 0.55, 0.4, 0.4), xticks=[], yticks=[]).scatter(X, UP)
     panel = only_panel(figure)
     assert ([values(series) for series in panel.series], panel.complete) == ([close(UP)], False)
+
+
+def test_markers_drawn_apart_from_their_line_are_not_a_second_series():
+    figure, axes = chart()
+    axes.plot(X, UP, "r")
+    axes.scatter(X, UP, [20, 40, 60, 80, 100], "r")
+    (series,) = only_panel(figure).series
+    assert (series.mark, series.markers, values(series)) == ("line", True, close(UP))
