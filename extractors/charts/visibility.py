@@ -80,7 +80,9 @@ def hidden_points(
     trace: Trace, frame: Box, covers: Sequence[Cover], traces: Sequence[Trace]
 ) -> tuple[int, ...]:
     points = np.array(trace.spots)
-    hidden = ~_inside(boxes.intersection(frame, trace.shapes[0].clip), points, EDGE_SLACK)
+    # Some programs clip each bar to itself.
+    clip = boxes.union({shape.clip for shape in trace.shapes})
+    hidden = ~_inside(boxes.intersection(frame, clip), points, EDGE_SLACK)
     own, reach = set(trace.shapes), boxes.around(trace.spots)
     order = max(shape.order for shape in trace.shapes)
     for cover in covers:

@@ -12,7 +12,7 @@ import numpy as np
 
 from extractors.page import Shape, boxes
 from extractors.page.raster import any_within
-from extractors.redraw import Drawn
+from extractors.redraw import Drawn, Points
 from extractors.selfcheck.sheet import MAX_MARKER, Mask, Sheet, grown
 from storage.records.geometry import Box
 
@@ -23,7 +23,9 @@ SLACK = 2
 FRAME = 3
 """The strip inside the frame that its own line takes."""
 MIN_BLOT = 14
-"""Pixels of unexplained ink that hang together. Fewer are a mitre or the tail of a letter."""
+"""Pixels of unexplained ink that hang together. Fewer are a speck or the tail of a letter."""
+MITRE_LIMIT = 10
+"""Half widths. PDF's default: a longer spike is cut off."""
 TEXT_MARGIN = 0.45
 """Ems around a text's box, for descenders, brackets and scripts."""
 MIN_CURVE = 8
@@ -52,7 +54,10 @@ def has_unexplained_ink(
     lines = [
         i for i in np.flatnonzero(present & (sheet.sides > MAX_MARKER)) if _is_curve(sheet.page.shapes[i])
     ]
-    ink &= ~grown(trace | filled, SLACK + min(sheet.widths[lines].max(initial=1), MAX_MARKER) / 2)
+    width = min(sheet.widths[lines].max(initial=1), MAX_MARKER)
+    for line in (one.line for one in drawn if one.line is not None and width > SLACK):
+        cv2.polylines(filled, list(_mitres(sheet.pixels(line), width).astype(np.int32)), False, (1,))
+    ink &= ~grown(trace | filled, SLACK + width / 2)
     if not _has_blot(ink[inner]):
         return False
     reach = np.where(sheet.sides <= MAX_MARKER, 1 + sheet.sides / 5, 0)
@@ -60,6 +65,17 @@ def has_unexplained_ink(
     ink &= ~_markers(np.flatnonzero(markers).tolist(), sheet)
     ink &= ~_asides(np.flatnonzero(present & ~markers).tolist(), frame, sheet, ink)
     return _has_blot(ink[inner])
+
+
+def _mitres(line: Points, width: float) -> Points:
+    """The spike that a pen of this width draws past each sharp corner, as its two ends."""
+    steps = np.diff(line, axis=0)
+    steps /= np.maximum(np.hypot(*steps.T), 1e-9)[:, None]
+    outward = (steps[:-1] - steps[1:]) / 2
+    sines = np.sqrt(np.maximum(1 - (outward**2).sum(axis=1), 0))
+    sharp = (sines > 1 / MITRE_LIMIT) & (sines < 0.5)
+    corners = line[1:-1][sharp]
+    return np.stack([corners, corners + outward[sharp] * (width / 2 / sines[sharp])[:, None]], axis=1)
 
 
 def _has_blot(ink: Mask) -> bool:

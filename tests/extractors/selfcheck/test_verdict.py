@@ -108,3 +108,10 @@ def with_hidden_layer(pdf, content):
     mended = io.BytesIO()
     PdfDocument(pdf.replace(b"1 0 obj", layer + b"1 0 obj", 1)).save(mended)
     return mended.getvalue()
+
+
+def test_spikes_at_sharp_corners_are_the_line_s_own():
+    figure, axes = chart()
+    axes.plot(np.random.default_rng(0).normal(size=60), linewidth=3, solid_joinstyle="miter")
+    axes.set_ylim(-9, 9)
+    assert read(figure).status == "read"
