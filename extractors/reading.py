@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 
+import cv2
+from shapely.errors import ShapelyError
+
 from extractors.charts import Layout, lay_out, read_chart, with_unruled
 from extractors.flowcharts import read_flowchart
 from extractors.page import Page, load_page
@@ -9,6 +12,8 @@ from extractors.selfcheck import self_check
 from storage.records.failures import Refusal
 from storage.records.geometry import PageView
 from storage.records.reading import Reading
+
+_DEGENERATE = (ArithmeticError, ValueError, ShapelyError, cv2.error)
 
 
 def read_graphics(sources: Sequence[tuple[bytes, PageView]]) -> list[Reading]:
@@ -34,7 +39,7 @@ def _lay_out(page: Page) -> Layout | Reading:
         return lay_out(page)
     except Refusal as refusal:
         return _refused(refusal)
-    except (ArithmeticError, ValueError) as error:
+    except _DEGENERATE as error:
         return _degenerate(error)
 
 
@@ -43,7 +48,7 @@ def _read(layout: Layout, layouts: Sequence[Layout | Reading]) -> Reading:
     try:
         chart = read_chart(layout, [legend for other in others for legend in other.legends])
         return with_unruled(self_check(chart, layout), layout)
-    except (ArithmeticError, ValueError) as error:
+    except _DEGENERATE as error:
         return _degenerate(error)
 
 
@@ -51,7 +56,10 @@ def _or_flowchart(chart: Reading, page: Page | Reading) -> Reading:
     """The chart's reading stands, with its reason, unless it has no series and the page gives a graph."""
     if not isinstance(page, Page) or any(panel.series for panel in chart.panels):
         return chart
-    flowchart = read_flowchart(page)
+    try:
+        flowchart = read_flowchart(page)
+    except _DEGENERATE:
+        return chart
     return flowchart if flowchart.graph else chart
 
 
