@@ -58,6 +58,12 @@ def build_ruler(
         whole = with_decades(values)
         if whole and ticks.exact and fit_scale(whole, positions, (), powers=False) == "log":
             values, labels = whole, tuple(f"{value:g}" for value in whole)
+    if not values and side is Side.BOTTOM and ticks.exact and (dates := _dates(labels, positions)):
+        # A month that comes twice needs its year to name a place.
+        pairs = zip(labels, dates, strict=True)
+        labels = tuple(f"{name} {int(date)}" if labels.count(name) > 1 else name for name, date in pairs)
+        axis = Axis(None, "linear", dates, positions, labels, dates=True)
+        return Ruler(_with_limits(axis, frame, side), frame, side, ticks, ticks.runs)
     if any(UNKNOWN in label for label in labels) or len(set(labels)) < len(labels):
         return None
     notes = _multipliers(frame, side, ticks, texts)
@@ -66,13 +72,10 @@ def build_ruler(
         if multiplier is None or len(notes) > 1:
             return None
         values = [float(f"{value * multiplier.factor + multiplier.shift:.15g}") for value in values]
-        powers = all("^" in label for label in labels)
+        powers = all(label.startswith(("10^", "2^")) for label in labels)
         if scale := _scale(values, positions, frame, side, rules, powers=powers):
             axis = Axis(None, scale, tuple(values), positions, labels)
             return Ruler(_with_limits(axis, frame, side), frame, side, ticks, (*ticks.runs, *notes))
-    if side is Side.BOTTOM and ticks.exact and (dates := _dates(labels, positions)):
-        axis = Axis(None, "linear", dates, positions, labels, dates=True)
-        return Ruler(_with_limits(axis, frame, side), frame, side, ticks, ticks.runs)
     # Numbers that fit no scale are names only if they are set out like names, or each at a mark below the plot.
     named = evenly_spaced(positions) or (side is Side.BOTTOM and ticks.exact and _rising(values or []))
     if (all(map(is_number, labels)) and (notes or not named)) or side not in (Side.LEFT, Side.BOTTOM):

@@ -58,8 +58,13 @@ def _labelled(ruler: Ruler, runs: Sequence[Text]) -> Ruler:
 
 
 def _with_own_label(ruler: Ruler, places: Sequence[Box], texts: Sequence[Text]) -> Ruler:
+    frame = ruler.frame
+    # Ticks may move to the top while their label stays below. What stands above them is then the title.
+    below = (
+        find_label(frame, frame, Side.BOTTOM, LABEL_REACH, places, texts) if ruler.side is Side.TOP else []
+    )
     return _labelled(
-        ruler, find_label(ruler.frame, label_box(ruler.ticks), ruler.side, LABEL_REACH, places, texts)
+        ruler, below or find_label(frame, label_box(ruler.ticks), ruler.side, LABEL_REACH, places, texts)
     )
 
 

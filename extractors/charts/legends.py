@@ -27,6 +27,8 @@ ROW_STEP = 3.2
 """From one entry of a column to the next, at most."""
 MAX_REPEATS = 2
 """A text that stands beside more swatches is a remark on data points."""
+CLEAR = 1.5
+"""The empty room around the marker of a legend with one entry."""
 CORNER = 3.0
 """From a legend in a corner to the two edges of the plot, at most."""
 SET_OFF = 1.2
@@ -75,10 +77,21 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     taken: set[object] = set()
     for legend in sorted(found, key=lambda legend: (-len(legend.entries), _gap(legend))):
         ink = [item for entry in legend.entries for item in (*entry.texts, *entry.swatch)]
-        if taken.isdisjoint(ink):
+        if taken.isdisjoint(ink) and not _is_amid_data(legend, table):
             legends.append(_with_border(legend, shapes))
             taken.update(ink)
     return legends
+
+
+def _is_amid_data(legend: Legend, table: NDArray[np.float64]) -> bool:
+    """One marker with no box around it is a data point if other small marks lie near."""
+    entry = legend.entries[0]
+    if len(legend.shapes) > len(entry.swatch) or entry.look.line or not entry.look.symbol:
+        return False
+    em = entry.texts[0].size
+    small = (table[:, 2:] - table[:, :2]).max(axis=1) <= em
+    near = np.abs((table[:, :2] + table[:, 2:]) / 2 - boxes.centre(entry.box)).max(axis=1) <= CLEAR * em
+    return int((small & near).sum()) > len(entry.swatch)
 
 
 def is_part_of(text: Text, legend: Legend) -> bool:
@@ -196,7 +209,8 @@ def _stands_alone(entry: Entry, box: Box, plots: Sequence[Box]) -> bool:
     drawn = bool(look.line or (patch and not look.symbol))
     hosts = [plot for plot in plots if boxes.meets(plot, box)]
     if plots and not hosts:
-        return drawn or bool(patch or look.edge or look.ink)
+        solid = any(len(shape.points) > 2 for shape in entry.swatch)
+        return drawn or bool(patch) or (solid and not is_number(text.text))
     in_corner = any(
         all(min(abs(box[d] - plot[d]), abs(box[d + 2] - plot[d + 2])) <= CORNER * text.size for d in (0, 1))
         for plot in hosts

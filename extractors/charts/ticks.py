@@ -219,7 +219,11 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
     misses = [frame[side.along] - middles[0], frame[side.along + 2] - middles[-1]]
     shifts = [miss for miss in misses if abs(miss) <= AT_EDGE * em]
     tall = boxes.extent(frame, 1) >= TALL * em and len(labels) > 2 and len(grid_lines(frame, side, rules)) < 3
-    exact = (bool(shifts) or (tall and side is Side.LEFT)) and not tick_marks(frame, side, rules)
+    # An exponent moves its label off centre. One stroke on the edge is a marker, and no tick mark.
+    plain = not any("^" in label.text for label in labels)
+    exact = (bool(shifts) or (tall and plain and side is Side.LEFT)) and len(
+        tick_marks(frame, side, rules)
+    ) < 2
     shift = shifts[-1] if exact and shifts else 0
     return Ticks(tuple(labels), tuple(middle + shift for middle in middles), exact, runs)
 

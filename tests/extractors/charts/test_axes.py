@@ -229,3 +229,10 @@ def test_label_near_the_edge_does_not_pull_an_axis_without_marks():
     axes.set(ylim=(0.5, 6.06), yticks=[2, 4, 6])
     axes.tick_params(left=False)
     assert values(only_panel(figure).series[0]) == pytest.approx(UP, abs=0.02)
+
+
+def test_two_ticks_in_scientific_notation_are_no_sign_of_a_log_scale():
+    figure, axes = chart()
+    axes.plot(X, np.array(UP) * 2e-4)
+    axes.set_yticks([5e-4, 1e-3], [r"$5\times10^{-4}$", "$10^{-3}$"])
+    assert read(figure).status == "abstained"
