@@ -82,9 +82,10 @@ def _is_hatch(strokes: Sequence[Shape], box: Box) -> bool:
     slanted = all(angle % 90 for angle in angles)
     if slanted or len(angles) > 1:
         return slanted and len(strokes) * MAX_SPACING >= boxes.longest_side(box)
-    # Tick marks do not cross their frame, and a grid is wider than a bar.
+    # Tick marks do not cross their frame, a grid is wider than a bar, and error bars are unevenly spaced.
     along = int(angles[0] != 0)
-    dense = boxes.extent(box, 1 - along) <= MAX_SPACING * len(strokes)
+    gaps = np.diff(sorted(stroke.box[1 - along] for stroke in strokes))
+    dense = bool(gaps.min() >= MIN_LENGTH and gaps.max() <= min(gaps.min() + ON_SIDE, MAX_SPACING))
     return (
         dense
         and boxes.extent(box, 0) <= MAX_BAR
