@@ -29,6 +29,8 @@ DASH = 0.17
 DOT = 0.22
 """The greatest thickness of a dash, and the greatest side of a full stop."""
 
+CAPITAL = (0.58, 0.655)
+"""A letter that is lower than this is small, and one that is higher is a capital."""
 NARROW = 0.76
 """Width over height, that separates a zero from an o outside a word."""
 
@@ -87,9 +89,9 @@ def _by_geometry(unit: Unit, char: str, metrics: Metrics, *, alone: bool) -> str
     if char in ("-", ".", "_") or (char.isalnum() and height < DOT):
         return UNKNOWN
     if char in ("o", "O") and width < NARROW * height:
-        return "0" if alone else char
+        return "0" if alone else UNKNOWN if char == "o" and height > CAPITAL[1] else char
     if char in _ONLY_SIZE_TELLS and abs(unit.box[3] - metrics.baseline) < -SCRIPT_SHIFT[0] * metrics.em:
-        return char.upper() if height > 0.655 else char.lower() if height < 0.58 else char
+        return char.upper() if height > CAPITAL[1] else char.lower() if height < CAPITAL[0] else char
     return char
 
 
