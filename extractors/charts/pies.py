@@ -74,7 +74,7 @@ def _nearest(discs: Sequence[Sequence[Wedge]], box: Box) -> Sequence[Wedge]:
 def _panel(
     disc: Sequence[Wedge], texts: Sequence[Text], legends: Sequence[Legend], layout: Layout
 ) -> Panel | None:
-    keys = [(legend, labels) for legend in legends if any(labels := [_keyed(w, disc, legend) for w in disc])]
+    keys = [(legend, found) for legend in legends if any(found := [_keyed(w, disc, legend) for w in disc])]
     in_keys = {text for legend, _ in keys for entry in legend.entries for text in entry.texts}
     beside = _labels(disc, [text for text in texts if text not in in_keys], layout.page.shapes)
     keyed = keys[0][1] if keys else [None] * len(disc)
@@ -82,7 +82,7 @@ def _panel(
     slices, used = [], set(in_keys)
     for wedge, near, entry in zip(disc, beside, keyed, strict=True):
         share = 100 * wedge.sweep / total
-        labels: list[Label] = [entry, *near] if entry else near
+        labels = [entry, *near] if entry else near
         if any(a.share is not None and abs(a.share - share) > a.rounding + PRINTED_SLACK for a in labels):
             return None
         names = [entry] if entry and entry.name else [label for label in near if label.name]
