@@ -127,6 +127,8 @@ def _followable(trace: Trace, traces: Sequence[Trace], reach: float) -> bool:
         return False
     if trace.series.mark == "bar":
         return not (trace.series.stacked and trace.ruler.log)
+    if trace.series.breaks or trace.series.winding:
+        return False
     rightward = trace.along if trace.along[-1] >= trace.along[0] else -trace.along
     if trace.series.stacked or (np.maximum.accumulate(rightward) - rightward).max() > ROUNDING:
         return False
