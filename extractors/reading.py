@@ -1,6 +1,8 @@
 """Reads what the vector graphics of a figure show."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import cv2
 from shapely.errors import ShapelyError
@@ -16,6 +18,19 @@ from storage.records.reading import Reading
 _DEGENERATE = (ArithmeticError, ValueError, ShapelyError, cv2.error)
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """A page is very many small objects that all stay alive, so Python's searches for garbage only cost time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_collection()
 def read_graphics(sources: Sequence[tuple[bytes, PageView]]) -> list[Reading]:
     """One reading for each PDF. They are read together, because one may hold the legend of another.
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 from playa.document import Document
-from playa.parser import ObjectParser
-from playa.pdftypes import ContentStream, InlineImage, PSKeyword, resolve1, resolve_all
+from playa.pdftypes import ContentStream, resolve1, resolve_all
 
 from extractors.page import boxes
 from extractors.page.fonts import Typeface, named_char
 from extractors.page.model import Glyph, Picture, Shape
+from extractors.page.operations import Operation, operations_of
 from extractors.page.paths import PATH_OPERATORS, Bend, Subpath, extend, to_shape
 from extractors.page.state import (
     IDENTITY,
@@ -40,7 +40,6 @@ MAX_FORM_DEPTH = 24
 GLYPH_FORM_EM = 1000
 """Units to the em in a form that stands for one glyph."""
 
-Operation = tuple[bytes, list[Any]]
 _STROKING = frozenset((b"S", b"s", b"B", b"B*", b"b", b"b*"))
 _FILLING = frozenset((b"f", b"F", b"f*", b"B", b"B*", b"b", b"b*"))
 _CLOSING = frozenset((b"s", b"b", b"b*"))
@@ -75,18 +74,7 @@ class Interpreter:
             parts.append(content_of(stream, MAX_CONTENT_BYTES))
             self._bytes += len(parts[-1])
             _check(self._bytes, MAX_CONTENT_BYTES, "bytes of drawing instructions")
-        content = b"\n".join(parts)
-        operations: list[Operation] = []
-        operands: list[Any] = []
-        for _, token in ObjectParser(content, self._document):
-            if type(token) is PSKeyword:
-                operations.append((token.name, operands))
-                operands = []
-            elif type(token) is InlineImage:
-                operations.append((b"EI", [token]))
-            else:
-                operands.append(token)
-        return operations
+        return operations_of(b"\n".join(parts), self._document)
 
     def run(self, operations: list[Operation], resources: Resources, state: State, depth: int = 0) -> None:
         self._operations += len(operations)

@@ -58,16 +58,21 @@ def extend(path: list[Subpath], operator: bytes, operands: list[Any], matrix: Ma
 
 
 def _curve(subpath: Subpath, operator: bytes, operands: list[Any], matrix: Matrix) -> None:
-    given = [transform(matrix, operands[i], operands[i + 1]) for i in range(0, len(operands), 2)]
     x0, y0 = start = subpath.points[-1]
-    if operator != b"c":
-        given = [start, *given] if operator == b"v" else [*given, given[-1]]
-    (x1, y1), (x2, y2), (x3, y3) = given
-    if max(abs(x3 - x0), abs(y3 - y0), abs(x1 - x0), abs(y1 - y0), abs(x2 - x0), abs(y2 - y0)) > TINY_CURVE:
-        subpath.points += _within(start, *given)
+    a, b, c, d, e, f = matrix
+    if operator == b"c":
+        u1, v1, u2, v2, u3, v3 = operands
     else:
-        subpath.bends.append((len(subpath.points), given[0], given[1]))
-    subpath.points.append((x3, y3))
+        u1, v1, u3, v3 = operands
+        u2, v2 = (u1, v1) if operator == b"v" else (u3, v3)
+    x1, y1 = first = start if operator == b"v" else (a * u1 + c * v1 + e, b * u1 + d * v1 + f)
+    x2, y2 = second = a * u2 + c * v2 + e, b * u2 + d * v2 + f
+    x3, y3 = end = a * u3 + c * v3 + e, b * u3 + d * v3 + f
+    if max(abs(x3 - x0), abs(y3 - y0), abs(x1 - x0), abs(y1 - y0), abs(x2 - x0), abs(y2 - y0)) > TINY_CURVE:
+        subpath.points += _within(start, first, second, end)
+    else:
+        subpath.bends.append((len(subpath.points), first, second))
+    subpath.points.append(end)
     subpath.curved = True
 
 
