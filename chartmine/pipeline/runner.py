@@ -55,6 +55,7 @@ class Runner:
             self._work(stage, pending)
 
     def _work(self, stage: Stage, pending: Sequence[Pending]) -> None:
+        self._tools.workers.preload(stage.module, len(pending))
         function = stage.load()
         jobs = load_jobs(stage, [item.source for item in pending], self._lake)
         futures = {

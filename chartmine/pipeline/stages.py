@@ -22,9 +22,13 @@ class Stage(Struct, frozen=True):
     settings: tuple[str, ...] = ()
     """The settings that change its rows."""
 
+    @property
+    def module(self) -> str:
+        return f"chartmine.pipeline.{self.name}"
+
     def load(self) -> Callable[[Job, Tools], Outcome]:
         """Its function from a `Job` to an `Outcome`. Imported late: a run with nothing to do needs none."""
-        function: Callable[[Job, Tools], Outcome] = import_module(f"chartmine.pipeline.{self.name}").run
+        function: Callable[[Job, Tools], Outcome] = import_module(self.module).run
         return function
 
 

@@ -12,6 +12,8 @@ import time
 import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,8 +63,8 @@ def _guarded(function: Callable[..., R], *arguments: Any) -> R:
         raise Refusal(Cause.INTERNAL_ERROR, f"{type(error).__name__}: {error}") from error
 
 
-def _load(function: Callable[..., Any]) -> None:
-    """Unpickling the argument imports its module, which must not count against the time limit."""
+def _import(module: str) -> None:
+    import_module(module)
 
 
 class _Worker:
@@ -70,7 +72,7 @@ class _Worker:
 
     def __init__(self) -> None:
         self._executor: Any = None
-        self._loaded: set[Callable[..., Any]] = set()
+        self._imports: dict[str, Future[None]] = {}
         self._lock = threading.Lock()
         self._closed = False
 
@@ -85,10 +87,14 @@ class _Worker:
             future: Future[R] = self._executor.submit(function, *arguments)
             return future
 
+    def load(self, module: str) -> Future[None]:
+        if module not in self._imports:
+            self._imports[module] = self._submit(_import, module)
+        return self._imports[module]
+
     def start(self, function: Callable[..., R], *arguments: Any) -> Future[R]:
-        if function not in self._loaded:
-            self._submit(_load, function).result()
-            self._loaded.add(function)
+        # Importing must not count against the time limit.
+        self.load(function.__module__).result()
         return self._submit(_guarded, function, *arguments)
 
     def kill(self, *, for_good: bool = False) -> None:
@@ -97,7 +103,7 @@ class _Worker:
             if self._executor is not None:
                 self._executor.shutdown(kill_workers=True)
             self._executor = None
-            self._loaded = set()
+            self._imports = {}
 
 
 def _last_beat(heartbeat: Path | None) -> float:
@@ -125,6 +131,13 @@ class Workers:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._all:
             worker.kill(for_good=True)
+
+    def preload(self, module: str, most: int) -> None:
+        """Have up to `most` workers start and import a module, while the caller does other things."""
+        for worker in self._all[-most:]:
+            # A worker that died while idle is replaced at its next call.
+            with suppress(TerminatedWorkerError):
+                worker.load(module)
 
     def call(self, function: Callable[..., R], *arguments: Any, heartbeat: Path | None = None) -> R:
         """Run a function in a worker. Raises `Refusal` if it fails, crashes or hangs.
