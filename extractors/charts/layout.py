@@ -10,6 +10,7 @@ from extractors.charts.frames import Frame, find_frames
 from extractors.charts.furniture import is_broken
 from extractors.charts.labels import add_axis_labels
 from extractors.charts.legends import Legend, find_legends, is_part_of
+from extractors.charts.marks.dashes import with_dashed_lines
 from extractors.charts.marks.hatches import with_hatches
 from extractors.charts.plots import Plot, find_plots
 from extractors.charts.rules import Rule, find_rules
@@ -45,7 +46,7 @@ def lay_out(shown: Page) -> Layout:
     if len(shown.texts) > MAX_TEXTS:
         raise Refusal(Cause.OVER_LIMIT, f"The page has more than {MAX_TEXTS:,} texts.")
     zoom = zoom_for(shown)
-    page = with_hatches(zoomed(shown, zoom))
+    page = with_dashed_lines(with_hatches(zoomed(shown, zoom)))
     rules = find_rules(page.shapes)
     frames = find_frames(page, rules)
     covers = find_covers(page)

@@ -87,7 +87,7 @@ def to_series(trace: Trace, x: Axis, y: Axis) -> Series | None:
         points=tuple(zip(positions, values, strict=True)),
         boxes=trace.bars,
         markers=trace.markers,
-        dashed=bool(trace.look.line and trace.look.line.dash),
+        dashed=trace.dashed or bool(trace.look.line and trace.look.line.dash),
         lying=trace.lying,
         stacked=trace.stacked,
         errors=_some_spans(across, trace.errors[1 - d]),

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from extractors.charts.looks import patch_look
 from extractors.charts.marks.histograms import outlined_histogram
+from extractors.charts.marks.markers import MAX_MARKER, MarkerIndex
 from extractors.charts.marks.patches import Baseline, baselines
 from extractors.charts.marks.ribbons import ON_EDGE, Ribbon, coincide, find_ribbons, heights
 from extractors.charts.marks.steps import is_flight
@@ -30,8 +31,7 @@ def read_areas(scene: Scene) -> list[Trace]:
     traces = []
     for pile in piles:
         edged = [replace(t, shapes=(*t.shapes, *_edging(t, strokes))) for t in pile]
-        # A line with shading under it is read as a line.
-        if len(pile) > 1 or edged == pile or scene.names(pile[0].look):
+        if len(pile) > 1 or edged == pile or not _is_shaded_line(edged[0], strokes, scene):
             traces += edged
     drawn = [trace.shapes[0] for trace in traces]
     if len(set(drawn)) < len(drawn) or any(_encloses(a, b) for a, b in combinations(traces, 2)):
@@ -78,7 +78,26 @@ def _pile(lowest: Ribbon, edge: tuple[Point, ...], base: Baseline, ribbons: Sequ
 
 
 def _edging(area: Trace, strokes: Sequence[Shape]) -> list[Shape]:
-    return [s for s in strokes if area.mark == "area" and coincide(sorted(s.points), area.spots)]
+    if area.mark == "area":
+        return [s for s in strokes if coincide(sorted(s.points), area.spots)]
+    xs, ys = zip(*area.spots, strict=True)
+    flights = (s for s in strokes if boxes.same_span(s.box, area.shapes[0].box, 0, ON_EDGE))
+    return [s for s in flights if is_flight(s.points) and abs(heights(s.points, xs) - ys).max() <= ON_EDGE]
+
+
+def _is_shaded_line(area: Trace, strokes: Sequence[Shape], scene: Scene) -> bool:
+    """Whether the stroke along it is the series: one of several lines, in the legend, or with markers."""
+    if area.mark != "area" or scene.names(area.look):
+        return False
+    edge = area.shapes[-1]
+    return (
+        any(
+            s not in area.shapes and boxes.extent(s.box, 0) > MAX_MARKER and not is_flight(s.points)
+            for s in strokes
+        )
+        or any(swatch.line for swatch in scene.swatches)
+        or bool(MarkerIndex(scene.shapes).on(edge, edge.points, len(edge.points)).vertices)
+    )
 
 
 def _encloses(under: Trace, over: Trace) -> bool:

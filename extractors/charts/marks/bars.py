@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, groupby, pairwise
 
+from extractors.charts.marks.histograms import are_bins
 from extractors.charts.marks.patches import (
     TOUCH,
     Bar,
@@ -48,6 +49,8 @@ def _read(patches: Sequence[Patch], scene: Scene, d: int) -> list[Trace]:
     bars = _without_spans(bars, scene.frame, 1 - d)
     if not bars or _overlap(bars) or (len(bars) == 1 and along.scale != "category"):
         return []
+    if along.scale != "category" and all(are_bins(found, scene, d) for found in by_look(bars, d).values()):
+        return []
     by_category = around_ticks(bars, along, d)
     if not (told_apart(bars, along, scene) if by_category else along.scale != "category" and _apart(bars, d)):
         return []
@@ -73,18 +76,22 @@ def _of_one_thickness(patches: Sequence[Patch], d: int) -> list[Patch]:
     return alike if len(kin) == len(alike) else []
 
 
+def _is_translucent(bar: Bar) -> bool:
+    return any(fill.alpha < 1 for fill in bar.patch.look.fills)
+
+
 def _without_spans(bars: Sequence[Bar], frame: Box, d: int) -> list[Bar]:
     """Shaded stretches of the background run from edge to edge, all of them."""
     real = {bar.patch.look for bar in bars if not boxes.same_span(bar.patch.box, frame, d, TOUCH)}
-    translucent = {bar.patch.look for bar in bars if any(fill.alpha < 1 for fill in bar.patch.look.fills)}
+    translucent = {bar.patch.look for bar in bars if _is_translucent(bar)}
     return [bar for bar in bars if bar.patch.look in real or (real and bar.patch.look not in translucent)]
 
 
 def _overlap(bars: Sequence[Bar]) -> bool:
-    """A bar painted over a longer one may mean either its own length or a share of a stack."""
+    """An opaque bar painted over a longer one may mean either its own length or a share of a stack."""
     solid = sorted((bar for bar in bars if boxes.area(bar.patch.box)), key=lambda bar: bar.middle)
     return any(
-        boxes.meets(a.patch.box, b.patch.box, -3 * TOUCH)
+        boxes.meets(a.patch.box, b.patch.box, -3 * TOUCH) and not (_is_translucent(a) and _is_translucent(b))
         for _, column in groupby(solid, lambda bar: round(bar.middle / (2 * TOUCH)))
         for a, b in combinations(column, 2)
     )

@@ -1,6 +1,8 @@
 """Lengthens the segments of a line that stop short of its markers, as R's type "b" draws them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from math import dist
 
 import numpy as np
 from msgspec.structs import replace
@@ -23,10 +25,17 @@ def _middle(marker: Shape) -> Point:
     return sum(x for x, _ in corners) / len(corners), sum(y for _, y in corners) / len(corners)
 
 
+def _cross(a: Shape, b: Shape) -> bool:
+    """As the two strokes of a plus sign do."""
+    strokes = len(a.points) == len(b.points) == 2 and a.points != b.points
+    return strokes and dist(boxes.centre(a.box), boxes.centre(b.box)) <= IN_LINE
+
+
 def bridge(strokes: Sequence[Shape], shapes: Sequence[Shape]) -> dict[Shape, Shape]:
     """Each segment that points at a marker of its own colour at both ends, and that segment made to reach them."""
     segments = [s for s in strokes if len(s.points) == 2 and boxes.extent(s.box, 0) > IN_LINE]
-    markers = [s for s in shapes if len(s.points) > 2 and boxes.longest_side(s.box) <= MAX_MARKER]
+    small = [s for s in shapes if boxes.longest_side(s.box) <= MAX_MARKER]
+    markers = [s for s in small if len(s.points) > 2] + [a for a, b in pairwise(small) if _cross(a, b)]
     if not 0 < len(segments) * len(markers) <= MAX_PAIRS:
         return {}
     middles = [_middle(marker) for marker in markers]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import shapely
 
 from extractors.charts.looks import Look
@@ -19,6 +20,13 @@ and brackets are not taken for data. The second is for lines of three points, an
 GREY = 24
 """Levels of 255 by which the channels of a grey may differ."""
 MIN_CONTOUR_POINTS = 12
+MAX_CONTOUR_POINTS = 2000
+"""A line with more is a signal."""
+MIN_CONTOURS = 3
+ON_MESH = 0.6
+"""The share of contours' vertices that have either their column or their row in common with another contour."""
+EACH_WAY = 0.08
+"""The share that have only their column in common, and only their row. Lines of data have just one of the two."""
 
 
 def is_grey(color: str) -> bool:
@@ -60,7 +68,28 @@ def without_guides(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     loops = [s.stroke for s in scene.shapes if s not in taken and _is_loop(s)]
     keyed = any(scene.names(trace.look) for trace in traces)
     guides = {id(t) for t in plain if t.look.line and _is_guide(t, t.look.line, loops, keyed=keyed)}
+    if _follow_a_mesh(plain):
+        guides.update(map(id, plain))
     return [trace for trace in traces if id(trace) not in guides]
+
+
+def _follow_a_mesh(traces: Sequence[Trace]) -> bool:
+    """A contour has a vertex wherever it crosses a column or a row of the mesh, and so have its neighbours."""
+    if len(traces) < MIN_CONTOURS or not all(len(trace.spots) <= MAX_CONTOUR_POINTS for trace in traces):
+        return False
+    lines = [np.round(trace.spots, 2) for trace in traces]
+    shared = []
+    for d in (0, 1):
+        places, counts = np.unique(
+            np.concatenate([np.unique(line[:, d]) for line in lines]), return_counts=True
+        )
+        shared.append(np.isin(np.concatenate(lines)[:, d], places[counts > 1]))
+    columns, rows = (shared[0] & ~shared[1]).mean(), (shared[1] & ~shared[0]).mean()
+    return bool(
+        min(columns, rows) >= EACH_WAY
+        and columns + rows >= ON_MESH
+        and shapely.MultiLineString([trace.spots for trace in traces]).is_simple
+    )
 
 
 def _is_loop(shape: Shape) -> bool:

@@ -42,10 +42,11 @@ def read_histograms(scene: Scene) -> list[Trace]:
         floating = {patch.look for patch in patches if patch not in placed}
         series = by_look(bars, d)
         binned = [
-            found for look, found in series.items() if look not in floating and _are_bins(found, scene, d)
+            found for look, found in series.items() if look not in floating and are_bins(found, scene, d)
         ]
         if binned and not any(_encloses(a, b, d) for a, b in combinations(binned, 2)):
-            stacked = any(bar.start is not None for found in binned for bar in found)
+            # Under rectangles that are no bins, these are the lowest cells of a heat map.
+            stacked = any(bar.start is not None for bar in bars)
             if not stacked or len(binned) == len(series):
                 return [
                     to_trace("histogram", found, d, cut_off(bars, scene.frame, d), stacked=stacked)
@@ -54,7 +55,7 @@ def read_histograms(scene: Scene) -> list[Trace]:
     return []
 
 
-def _are_bins(bars: Sequence[Bar], scene: Scene, d: int) -> bool:
+def are_bins(bars: Sequence[Bar], scene: Scene, d: int) -> bool:
     spans = sorted((bar.patch.box[d], bar.patch.box[d + 2]) for bar in bars)
     gaps = [b[0] - a[1] for a, b in pairwise(spans)]
     return (

@@ -156,9 +156,12 @@ def _one_marker(line: Shape, own: list[_Hits], other: list[_Hits]) -> list[_Hits
                 )
             ]
         # Strokes are a marker if they slant or make a plus sign. Otherwise they are error bars.
-        lengths = [boxes.longest_side(hits.sample.box) for hits in candidates]
-        slants = {tuple(round(boxes.extent(hits.sample.box, d)) > 0 for d in (0, 1)) for hits in candidates}
+        # A few error bars of one length are no part of a marker that every point has.
+        most = max((len(hits.vertices) for hits in candidates), default=0)
+        arms = [hits for hits in candidates if len(hits.vertices) >= MOST * most]
+        lengths = [boxes.longest_side(hits.sample.box) for hits in arms]
+        slants = {tuple(round(boxes.extent(hits.sample.box, d)) > 0 for d in (0, 1)) for hits in arms}
         plus = len(slants) > 1 and max(lengths) <= PLUS_ARMS * min(lengths)
-        if len(candidates) > 1 and (plus or (True, True) in slants):
-            return candidates
+        if len(arms) > 1 and (plus or (True, True) in slants):
+            return arms
     return []

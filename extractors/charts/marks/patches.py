@@ -102,7 +102,10 @@ def _baseline(axis: Axis, frame: Box, d: int) -> Baseline:
     zero = to_position(axis, 0)
     if zero < frame[d] - TOUCH:
         return Baseline(frame[d], -1)
-    return Baseline(frame[d + 2], 1) if zero > frame[d + 2] + TOUCH else Baseline(zero, 0)
+    if zero > frame[d + 2] + TOUCH:
+        return Baseline(frame[d + 2], 1)
+    # A scale that is fitted to snapped ticks may put its zero just outside.
+    return Baseline(min(max(zero, frame[d]), frame[d + 2]), 0)
 
 
 def standing(patches: Sequence[Patch], bases: Sequence[Baseline], d: int) -> list[Bar]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from extractors.charts.marks.areas import read_areas
 from extractors.charts.marks.bands import with_bands
 from extractors.charts.marks.bars import read_bars
+from extractors.charts.marks.beads import with_loose_dashes
 from extractors.charts.marks.box_plots import read_box_plots
 from extractors.charts.marks.error_bars import with_error_bars
 from extractors.charts.marks.histograms import read_histograms
@@ -31,7 +32,9 @@ def find_traces(scene: Scene) -> list[Trace]:
         found = reader(scene)
         traces += found
         scene = _without(scene, found)
-    return with_error_bars(with_bands(with_own_markers(traces, scene), scene), scene)
+    traces = with_loose_dashes(with_own_markers(traces, scene), scene)
+    scene = _without(scene, [trace for trace in traces if trace.dashed])
+    return with_error_bars(with_bands(traces, scene), scene)
 
 
 def _without(scene: Scene, traces: Sequence[Trace]) -> Scene:

@@ -7,6 +7,7 @@ import shapely
 from msgspec.structs import replace
 
 from extractors.charts.looks import Look, Symbol, color_of, symbol_of
+from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.symbols import Dot, find_dots, is_round
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.page import Text, boxes
@@ -112,9 +113,17 @@ def _stray_swatches(groups: Sequence[list[Dot]], texts: Sequence[Text]) -> set[D
                 labels = [text for text in texts if all(_is_beside(dot, text, count) for dot in few)]
                 # gnuplot paints a series' text just before its points, and its swatch along with them.
                 leads = any(0 < dots[0].parts[0].order - text.order <= 2 for text in labels)
-                if labels and (apart or leads):
+                # Its text may be unreadable, but a legend is not clipped to the plot area as the data is.
+                if (labels and (apart or leads)) or (apart and _are_unclipped(few, dots)):
                     stray.update(few)
     return stray
+
+
+def _are_unclipped(few: Sequence[Dot], dots: Sequence[Dot]) -> bool:
+    loose = few[0].parts[0].clip
+    return all(
+        abs(dot.spot[1] - few[0].spot[1]) <= MAX_MARKER / 2 and dot.parts[0].clip == loose for dot in few
+    ) and all(dot in few or boxes.contains(loose, dot.parts[0].clip, -ON_VERTEX) for dot in dots)
 
 
 def _is_beside(dot: Dot, text: Text, count: int) -> bool:

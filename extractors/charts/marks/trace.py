@@ -44,6 +44,8 @@ class Trace(Struct, frozen=True):
     shapes: tuple[Shape, ...]
     """The ink that it explains, its main shape first."""
     markers: bool = False
+    dashed: bool = False
+    """Whether it is dashed although its stroke is not."""
     breaks: tuple[int, ...] = ()
     winding: bool = False
     bars: tuple[Box, ...] = ()

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -97,3 +99,48 @@ def test_note_with_its_arrow_and_box_leaves_the_panel_complete(style):
     axes.annotate("peak", (4, 5), (1.5, 4.5), arrowprops={"arrowstyle": style}, bbox={"facecolor": "wheat"})
     panel = only_panel(figure)
     assert (len(panel.series), panel.complete) == (1, True)
+
+
+def test_contours_that_never_turn_back_are_not_lines():
+    figure, axes = chart()
+    x, y = np.meshgrid(np.linspace(0, 2, 30), np.linspace(0, 3, 30))
+    axes.contour(x, y, y + 0.4 * x**2, 7)
+    assert read(figure).status == "abstained"
+
+
+@pytest.mark.parametrize(("marker", "mark"), [("", "area"), ("o", "line")])
+def test_lone_outlined_area_is_a_line_only_if_it_has_markers(marker, mark):
+    figure, axes = chart()
+    axes.fill_between(X, UP, alpha=0.4)
+    axes.plot(X, UP, marker=marker)
+    panel = only_panel(figure)
+    assert ([(one.mark, values(one)) for one in panel.series], panel.complete) == ([(mark, close(UP))], True)
+
+
+def test_translucent_bars_over_each_other_have_their_own_lengths():
+    figure, axes = chart()
+    axes.bar(NAMES, DOWN, alpha=0.5, label="back")
+    axes.bar(NAMES, UP, alpha=0.5, label="front")
+    figure.legend(loc="outside upper center", ncols=2)
+    assert by_name(only_panel(figure)) == {"back": close(DOWN), "front": close(UP)}
+
+
+def test_error_bars_of_one_length_are_no_part_of_a_cross():
+    figure, axes = chart()
+    errors = [0.15, 0.15, 0.5, 0.6, 0.7]
+    axes.errorbar(X, UP, errors, marker="x")
+    (series,) = only_panel(figure).series
+    assert [high for _, high in series.errors] == close(np.add(UP, errors))
+
+
+def test_segments_that_stop_short_of_their_crosses_are_one_line():
+    figure, axes = chart()
+    axes.plot(X, UP, "r+")
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for a, b in pairwise(axes.transData.transform(np.c_[X, UP])):
+        step = 9 * (b - a) / np.hypot(*(b - a))
+        axes.plot(
+            *axes.transData.inverted().transform([a + step, b - step]).T, "r", scalex=False, scaley=False
+        )
+    assert [(one.mark, values(one)) for one in only_panel(figure).series] == [("line", close(UP))]

@@ -50,3 +50,22 @@ def test_box_with_a_line_for_its_mean_is_not_read():
     figure, axes = chart()
     axes.boxplot(SAMPLES, showmeans=True, meanline=True)
     assert read(figure).status != "read"
+
+
+def test_bins_that_are_centred_on_the_ticks_are_a_histogram():
+    figure, axes = chart()
+    axes.bar(range(5), UP, width=1)
+    assert [(one.mark, values(one)) for one in only_panel(figure).series] == [("histogram", close(UP))]
+
+
+def test_outline_of_a_filled_histogram_is_not_a_second_series():
+    figure, axes = chart()
+    axes.stairs(UP, EDGES, fill=True, alpha=0.3)
+    axes.stairs(UP, EDGES, baseline=None, color="k")
+    assert [(one.mark, values(one)) for one in only_panel(figure).series] == [("histogram", close(UP))]
+
+
+def test_lowest_row_of_a_mesh_is_not_a_histogram():
+    figure, axes = chart()
+    axes.pcolor([[0, 0, 0, 0], [1, 2, 3, 4], [5, 6, 7, 8]])
+    assert read(figure).status == "abstained"

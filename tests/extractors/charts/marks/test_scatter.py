@@ -66,3 +66,10 @@ def test_markers_drawn_apart_from_their_line_are_not_a_second_series():
     axes.scatter(X, UP, [20, 40, 60, 80, 100], "r")
     (series,) = only_panel(figure).series
     assert (series.mark, series.markers, values(series)) == ("line", True, close(UP))
+
+
+def test_swatch_without_a_readable_name_is_not_a_point():
+    figure, axes = chart()
+    axes.scatter(X, UP, label=" ")
+    axes.legend(loc="upper left", frameon=False)
+    assert [values(series) for series in only_panel(figure).series] == [close(UP)]
