@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from math import inf
 
 from msgspec import Struct
 
-from extractors.charts.rules import Rule
+from extractors.charts.rules import AxisLine, Rule
 from extractors.page import Page, boxes
 from storage.records.geometry import Box
 
@@ -35,7 +36,7 @@ class Frame(Struct, frozen=True):
     evidence: Evidence
 
 
-def find_frames(page: Page, rules: Sequence[Rule]) -> list[Frame]:
+def find_frames(page: Page, rules: Sequence[Rule], axes: Sequence[AxisLine]) -> list[Frame]:
     long = [rule for rule in rules if rule.length >= MIN_SIDE and not rule.shape.rectangular]
     long = sorted(long, key=lambda rule: -rule.length)[:MAX_SPINES]
     candidates = [
@@ -43,7 +44,7 @@ def find_frames(page: Page, rules: Sequence[Rule]) -> list[Frame]:
         *(Frame(box, Evidence.SPINES) for box in _corners(long)),
         *(Frame(clip, Evidence.CLIP) for clip in dict.fromkeys(shape.clip for shape in page.shapes)),
         *(Frame(box, Evidence.GRID) for box in _grids(long)),
-        *(Frame(box, Evidence.AXIS_LINE) for box in _beside_axis_lines(page, long)),
+        *(Frame(box, Evidence.AXIS_LINE) for box in _beside_axis_lines(page, long, axes)),
     ]
     frames: dict[tuple[int, ...], Frame] = {}
     for frame in candidates:
@@ -88,10 +89,25 @@ def _on_inner_baseline(rule: Rule, bars: Sequence[Box]) -> list[Box]:
     return ways[0] + ways[1] if all(ways) else []
 
 
-def _beside_axis_lines(page: Page, rules: Sequence[Rule]) -> Iterator[Box]:
+def _before_next_axis(rule: Rule, bars: Sequence[Box], axes: Sequence[AxisLine]) -> Sequence[Box]:
+    """Those beyond it belong to the next panel."""
+    others = [
+        line.rule.at
+        for line in axes
+        if line.rule.along == rule.along and line.rule.low < rule.high and line.rule.high > rule.low
+    ]
+    if rule.along == 1:
+        end = min((at for at in others if at > rule.at + MIN_SIDE), default=inf)
+        return [bar for bar in bars if bar[0] < end]
+    end = max((at for at in others if at < rule.at - MIN_SIDE), default=-inf)
+    return [bar for bar in bars if bar[3] > end]
+
+
+def _beside_axis_lines(page: Page, rules: Sequence[Rule], axes: Sequence[AxisLine]) -> Iterator[Box]:
     """A bar chart may have one axis line and nothing else. Its plot area then reaches as far as its bars."""
-    bars = [boxes.intersection(s.box, s.clip) for s in page.shapes if s.rectangular and s.fill][:MAX_FRAMES]
+    fills = [boxes.intersection(s.box, s.clip) for s in page.shapes if s.rectangular and s.fill][:MAX_FRAMES]
     for rule in rules:
+        bars = _before_next_axis(rule, fills, axes)
         if rule.along == 1:
             feet = [b for b in bars if b[0] > rule.at and abs(b[3] - rule.high) <= CORNER_SLACK]
             own: Box = (rule.at, rule.low, rule.at, rule.high)

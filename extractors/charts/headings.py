@@ -1,4 +1,4 @@
-"""Finds the title or an axis label of a pie or a heat map, which have no rulers to hang them on."""
+"""Finds the title or an axis label by its place on the page, where there is no ruler to hang it on."""
 
 from collections.abc import Sequence
 

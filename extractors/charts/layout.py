@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.crossings import moved_to_edges
 from extractors.charts.facets import find_strips
 from extractors.charts.frames import Frame, find_frames
 from extractors.charts.furniture import is_broken
@@ -13,8 +14,9 @@ from extractors.charts.legends import Legend, find_legends, is_part_of
 from extractors.charts.marks.dashes import with_dashed_lines
 from extractors.charts.marks.hatches import with_hatches
 from extractors.charts.plots import Plot, find_plots
-from extractors.charts.rules import Rule, find_rules
+from extractors.charts.rules import Rule, axis_lines, find_rules
 from extractors.charts.sides import Side
+from extractors.charts.strays import has_stray_panel
 from extractors.charts.ticks import tick_marks
 from extractors.charts.titles import add_titles
 from extractors.charts.visibility import Cover, find_covers, is_covered
@@ -39,6 +41,8 @@ class Layout(Struct, frozen=True):
     """Those that are not part of a legend."""
     tick_marks: frozenset[Shape]
     """They stay among `shapes`, since half of a plus-shaped marker on the edge looks the same."""
+    stray_panel: bool
+    """Whether there are tick labels with ink beside them outside all plots."""
 
 
 def lay_out(shown: Page) -> Layout:
@@ -48,7 +52,10 @@ def lay_out(shown: Page) -> Layout:
     zoom = zoom_for(shown)
     page = with_dashed_lines(with_hatches(zoomed(shown, zoom)))
     rules = find_rules(page.shapes)
-    frames = find_frames(page, rules)
+    axes = axis_lines(rules)
+    moved = moved_to_edges(axes)
+    rules += moved
+    frames = find_frames(page, rules, axes)
     covers = find_covers(page)
     texts = [text for text in page.texts if not is_covered(text, covers)]
     plots = find_plots(frames, texts, rules, find_strips(page, frames))
@@ -65,16 +72,19 @@ def lay_out(shown: Page) -> Layout:
 
     texts = [text for text in texts if not any(is_part_of(text, legend) for legend in legends)]
     swatches = {shape for legend in legends for shape in legend.shapes}
-    rest = tuple(shape for shape in page.shapes if shape not in swatches)
+    # Amid the data, the marks of an inner axis would pass for markers.
+    inner = marks & {rule.shape for rule in moved}
+    rest = tuple(shape for shape in page.shapes if shape not in swatches and shape not in inner)
     # A legend's box can pass for a panel without axes.
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
-    plots = add_titles(add_axis_labels(plots, texts), texts)
+    plots = add_titles(add_axis_labels(plots, texts), texts, page.size)
     if not plots and len(texts) <= len(legends):
         legends = [replace(legend, alone=True) for legend in legends]
+    stray = bool(plots) and has_stray_panel(texts, rest, [plot.box for plot in plots])
     return Layout(
-        page, zoom, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks)
+        page, zoom, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks), stray
     )
 
 

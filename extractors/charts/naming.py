@@ -12,7 +12,7 @@ from extractors.charts.looks import Look, alike, color_of, is_grey, same_color, 
 from extractors.charts.marks.trace import Trace
 from extractors.charts.plots import Plot
 from extractors.charts.tags import tagged_names
-from extractors.page import Text, boxes
+from extractors.page import Paint, Text, boxes
 
 FIRST_COLORS = ("#1f77b4", "#4c72b0", "#0072bd", "#0000ff", "#636efa", "#9400d3")
 """What matplotlib, seaborn, MATLAB, pgfplots, plotly and gnuplot give a line when nobody chooses."""
@@ -89,6 +89,7 @@ def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
     )
     for entries in (key.own, () if lone else key.shared):
         names = factored_names(looks, entries) or _by_color(looks, entries, _bind(looks, entries))
+        names = names if any(names) else _by_dots(looks, entries)
         if any(names):
             return names
     if key.own or key.shared:
@@ -145,6 +146,20 @@ def _bind(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
         unnamed = {color_of(look) for look, name in zip(looks, names, strict=True) if not name and look.line}
         names = [None if color_of(look) in unnamed else name for look, name in zip(looks, names, strict=True)]
     return [name if names.count(name) == 1 else None for name in names]
+
+
+def _by_dots(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
+    """Vega shows areas as dots of their colour."""
+    dots = [
+        replace(entry, look=Look(fills=(Paint(symbol.fill, 1.0),)))
+        for entry in entries
+        if (symbol := entry.look.symbol)
+        and symbol.outline == ("round",)
+        and symbol.fill
+        and not entry.look.line
+    ]
+    patches = all(look.fills and not look.symbol for look in looks)
+    return _bind(looks, dots) if patches and len(dots) == len(entries) == len(looks) else [None] * len(looks)
 
 
 def _by_color(

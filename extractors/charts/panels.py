@@ -1,6 +1,7 @@
 """Reads each plot of a page into a panel, and says what was left out."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -16,14 +17,14 @@ from extractors.charts.naming import Key, has_unread_entry, key_for, name_series
 from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
-from extractors.charts.scales import as_categories
+from extractors.charts.scales import as_categories, evenly_spaced
 from extractors.charts.series import merge_colored, on_ticks, to_series, with_categories
 from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
 from extractors.charts.zoom import as_shown
 from extractors.page import Text, boxes
 from storage.records.geometry import Box
-from storage.records.reading import Panel, Reading, Series
+from storage.records.reading import Axis, Panel, Reading, Series
 
 MAX_COMPARED = 60
 """Only so many of the topmost series are asked whether they hide another, since that is done in pairs."""
@@ -43,7 +44,7 @@ def read_chart(layout: Layout, foreign: Sequence[Legend] = ()) -> Reading:
     if not any(panel.series for panel in panels):
         reason = _why_no_series(tried, layout) if tried else faults[0] if faults else _why_no_plots(layout)
         return Reading("abstained", reason, detail=REASONS[reason], size=size)
-    unread = len(panels) < len(layout.plots)
+    unread = len(panels) < len(layout.plots) or layout.stray_panel
     if unread or not all(panel.complete for panel in panels):
         reason = "unread_panel" if unread else "unexplained_ink"
         return Reading("partial", reason, tuple(panels), detail=REASONS[reason], size=size)
@@ -73,7 +74,7 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     pointers = find_pointers(scene)
     found = find_traces(replace(scene, shapes=tuple(shape for shape in own if shape not in pointers)))
     traces, x, y = with_categories([trace for trace in found if trace.spots], x, y)
-    if x.dates and traces and all(on_ticks(trace, x) for trace in traces):
+    if x.dates and traces and _are_names(x, traces):
         x = as_categories(x)
     names = name_series(traces, key)
     sides = assign_axes(traces, names, up, plot.y2, scene)
@@ -94,6 +95,15 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
     )
     return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)
+
+
+def _are_names(dates: Axis, traces: Sequence[Trace]) -> bool:
+    """Dates are names where each has its bars, or where they are set out evenly though time passes unevenly."""
+    steps = {round(float(b) - float(a), 4) for a, b in pairwise(dates.ticks)}
+    forced = len(steps) > 1 and evenly_spaced(dates.tick_positions)
+    return (forced or any(trace.mark in ("bar", "box") for trace in traces)) and all(
+        on_ticks(t, dates) for t in traces
+    )
 
 
 def _notes(frame: Box, layout: Layout) -> tuple[Text, ...]:

@@ -240,7 +240,7 @@ def _plot(
     second: dict[Side, Ruler | None] = {}
     for side in (Side.RIGHT, Side.TOP):
         ticks = find_ticks(box, side, [text for text in free if is_number(text.text)], rules)
-        if ticks and _is_second_axis(box, side, ticks) and not _belongs_elsewhere(box, ticks, places):
+        if ticks and _is_second_axis(box, side, ticks, rules) and not _belongs_elsewhere(box, ticks, places):
             second[side] = build_ruler(box, side, ticks, free, rules)
     right, top = second.get(Side.RIGHT), second.get(Side.TOP)
     if Side.BOTTOM not in candidate.ticks:
@@ -258,12 +258,11 @@ def _plot(
     return plot
 
 
-def _is_second_axis(frame: Box, side: Side, ticks: Ticks) -> bool:
+def _is_second_axis(frame: Box, side: Side, ticks: Ticks, rules: Sequence[Rule]) -> bool:
     near = [side.near(frame, label.box) / label.size for label in ticks.labels]
     spread = ticks.positions[-1] - ticks.positions[0] >= AXIS_SHARE * boxes.extent(frame, side.along)
-    return min(near) <= SECOND_AXIS_REACH and (
-        ticks.exact or (side is Side.RIGHT and len(near) > 2 and spread)
-    )
+    placed = ticks.exact and (spread or len(tick_marks(frame, side, rules)) > 1)
+    return min(near) <= SECOND_AXIS_REACH and (placed or (side is Side.RIGHT and len(near) > 2 and spread))
 
 
 def same_ticks(a: Ruler, b: Ruler) -> bool:
@@ -271,12 +270,17 @@ def same_ticks(a: Ruler, b: Ruler) -> bool:
     return a.axis.ticks == b.axis.ticks and all(abs(p - q) <= ALIGNED for p, q in pairs)
 
 
+def _is_bare(frame: Box, side: Side, rules: Sequence[Rule]) -> bool:
+    return not tick_marks(frame, side, rules) and len(set(map(round, grid_lines(frame, side, rules)))) <= 2
+
+
 def _shared(
     frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequence[Rule], *, faceted: bool
 ) -> Ruler | None:
     """The axis of the nearest labelled panel to the left or below, if this one has marks at all its ticks.
 
-    Facets need no marks: those with a scale of their own show it. Nor do categories, at which the data must stand.
+    Facets need no marks: those with a scale of their own show it. Nor do categories, at which the data must stand,
+    nor panels in a style that draws none.
     """
     donors = [
         other
@@ -289,9 +293,22 @@ def _shared(
         return None
     ruler = min(donors, key=lambda other: side.near(frame, other.frame.box)).rulers.get(side)
     marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
-    named = ruler and ruler.axis.scale == "category" and same_size(frame, ruler.frame)
-    if (faceted or named) and not tick_marks(frame, side, rules) and len(set(map(round, marks))) <= 2:
+    alike = (
+        ruler
+        and same_size(frame, ruler.frame)
+        and (ruler.axis.scale == "category" or _is_bare(ruler.frame, side, rules))
+    )
+    if (faceted or alike) and _is_bare(frame, side, rules):
         return ruler
+    if (
+        ruler
+        and ruler.axis.scale == "category"
+        and same_size(frame, ruler.frame)
+        and not tick_marks(frame, side, rules)
+    ):
+        lines = {round(at) for at in grid_lines(ruler.frame, side, rules)}
+        if lines == set(map(round, marks)):
+            return ruler
     marks += [frame[side.along], frame[side.along + 2]] if marks else []
     if ruler and all(any(abs(mark - p) <= ALIGNED for mark in marks) for p in ruler.axis.tick_positions):
         return ruler

@@ -8,9 +8,9 @@ from statistics import median
 from msgspec import Struct
 
 from extractors.charts.levels import grouped, is_staggered, second_row
-from extractors.charts.numbers import is_number
+from extractors.charts.numbers import is_number, tick_values
 from extractors.charts.paragraphs import is_next_line, merged, paragraph
-from extractors.charts.rules import Rule
+from extractors.charts.rules import MAX_MARK_LENGTH, Rule
 from extractors.charts.sides import Side
 from extractors.page import Text, boxes
 from storage.records.geometry import Box
@@ -19,8 +19,6 @@ LABEL_REACH = 2.6
 """Ems from the frame to its tick labels, at most."""
 LABEL_OVERHANG = 0.45
 """Ems by which the middle of a label may lie past the end of its side."""
-MAX_MARK_LENGTH = 12.0
-"""Points. Separates tick marks from other strokes."""
 MARK_SLACK = 0.8
 """Points by which a tick mark may miss its spine."""
 GRID_SHARE = 0.6
@@ -31,6 +29,10 @@ SNAP_SPREAD = 0.45
 """Ems by which that distance may differ between the labels of one axis."""
 AT_EDGE = 0.12
 """Ems. A label without a mark that is this near to the end of its side names that end."""
+SURELY_AT_EDGE = 0.06
+"""The same, where nothing else says that the side ends on a round value."""
+RAISED = 0.075
+"""Ems by which an exponent raises the middle of a label over that of its digits."""
 STRAY = 0.2
 """Ems past the end of its side from which a label needs a mark to be this frame's."""
 TALL = 16.0
@@ -93,6 +95,7 @@ def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Ru
     for seed in seeds[:3]:
         row = sorted((t for t in beside if _in_row(frame, side, seed, t)), key=lambda t: _anchor(side, t))
         if len(row) > 1:
+            row = _without_axis_label(frame, side, row, rules)
             ticks = _place(
                 frame, side, _labels(side, _without_strays(frame, side, row, rules), beside), rules
             )
@@ -115,6 +118,16 @@ def _without_strays(frame: Box, side: Side, row: list[Text], rules: Sequence[Rul
     marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
     strays = [t for t in strays if all(abs(mark - side.middle(t.box)) > SNAP * t.size for mark in marks)]
     return [text for text in row if text not in strays] if marks and len(row) - len(strays) > 1 else row
+
+
+def _without_axis_label(frame: Box, side: Side, row: list[Text], rules: Sequence[Rule]) -> list[Text]:
+    """One word with no mark, among numbers that each have one, names the axis."""
+    words = [text for text in row if not is_number(text.text)]
+    if len(words) != 1 or len(row) < 4 or not words[0].text.isalpha():
+        return row
+    marks = [rule.at for rule in tick_marks(frame, side, rules)]
+    marked = [t for t in row if any(abs(mark - side.middle(t.box)) <= SNAP * t.size for mark in marks)]
+    return marked if marked == [text for text in row if text not in words] else row
 
 
 def _with_second_row(
@@ -216,16 +229,28 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
     if side.along == 0 and labels[0].angle == 0:
         # Text is centred exactly along its baseline, but across it only as well as the font's height is known.
         return Ticks(tuple(labels), tuple(middles), not tick_marks(frame, side, rules), runs)
-    misses = [frame[side.along] - middles[0], frame[side.along + 2] - middles[-1]]
-    shifts = [miss for miss in misses if abs(miss) <= AT_EDGE * em]
-    tall = boxes.extent(frame, 1) >= TALL * em and len(labels) > 2 and len(grid_lines(frame, side, rules)) < 3
-    # An exponent moves its label off centre. One stroke on the edge is a marker, and no tick mark.
-    plain = not any("^" in label.text for label in labels)
-    exact = (bool(shifts) or (tall and plain and side is Side.LEFT)) and len(
-        tick_marks(frame, side, rules)
-    ) < 2
-    shift = shifts[-1] if exact and shifts else 0
-    return Ticks(tuple(labels), tuple(middle + shift for middle in middles), exact, runs)
+    shift = _unmarked_shift(frame, side, labels, rules)
+    return Ticks(tuple(labels), tuple(middle + (shift or 0) for middle in middles), shift is not None, runs)
+
+
+def _unmarked_shift(frame: Box, side: Side, labels: Sequence[Text], rules: Sequence[Rule]) -> float | None:
+    """From the middles of labels without marks to their values, or None if that is not known well enough."""
+    # One stroke on the edge is a marker, and no tick mark.
+    if len(tick_marks(frame, side, rules)) > 1:
+        return None
+    em, low, high = labels[0].size, frame[side.along], frame[side.along + 2]
+    powers = ["^" in label.text and label.angle == 0 for label in labels]
+    usual = -RAISED * em * all(powers)
+    ends = [(labels[0], low), (labels[-1], high)]
+    misses = [(edge - side.middle(label.box), label.text) for label, edge in ends]
+    near = [(miss, text) for miss, text in misses if abs(miss - usual) <= AT_EDGE * em]
+    for miss, text in reversed(near):
+        if len(near) > 1 or abs(miss - usual) <= SURELY_AT_EDGE * em or tick_values([text]) == [0]:
+            return miss
+    # Labels that miss a grid have been moved. One or two lines are reference lines.
+    grid = [at for at in grid_lines(frame, side, rules) if low + MARK_SLACK < at < high - MARK_SLACK]
+    tall = boxes.extent(frame, 1) >= TALL * em and len(labels) > 2 and len(grid) < 3
+    return usual if tall and side is Side.LEFT and all(powers) == any(powers) else None
 
 
 def _one_mark_each(side: Side, labels: Sequence[Text], marks: Sequence[Rule]) -> tuple[float, ...]:
@@ -233,7 +258,8 @@ def _one_mark_each(side: Side, labels: Sequence[Text], marks: Sequence[Rule]) ->
     places = sorted({round(mark.at, 3) for mark in marks})
     covered = len(places) == len(labels) > 2 and all(
         label.angle % 90 == 0
-        and label.box[side.along] - MARK_SLACK <= at <= label.box[side.along + 2] + MARK_SLACK
+        and abs(side.middle(label.box) - at)
+        <= boxes.extent(label.box, side.along) / 2 + max(MARK_SLACK, STRAY * label.size)
         for label, at in zip(labels, places, strict=True)
     )
     return tuple(places) if covered else ()

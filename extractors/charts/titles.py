@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from extractors.charts.headings import heading
 from extractors.charts.labels import FLUSH, find_label, spelled
 from extractors.charts.notes import could_be_name, notes_in
 from extractors.charts.plots import ALIGNED, Plot
@@ -20,7 +21,7 @@ TOP_SHARE = 0.3
 """Of the frame's height, in which a title may be written inside it."""
 
 
-def add_titles(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
+def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: tuple[float, float]) -> list[Plot]:
     """Also gives each plot its notes. `texts` are those that no legend has taken."""
     taken = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
     free = [text for text in texts if text not in taken]
@@ -32,6 +33,10 @@ def add_titles(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
         for place, runs in zip(places, above, strict=True)
     ]
     titles = _of_facets(places, titles, free) or titles
+    if len(plots) == 1 and not above[0] and plots[0].x:
+        # Large type marks a title that is placed on the page rather than on the plot.
+        large = [t for t in free if t.angle == 0 and t.size > LARGER * plots[0].x.ticks.labels[0].size]
+        titles = [heading(places[0], places[0], Side.TOP, large, page)]
     used = {run for runs in above for run in runs}
     notes = [notes_in(place, [text for text in free if text not in used]) for place in places]
     inside = [] if any(titles) else _inside(places, notes)

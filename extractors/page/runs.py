@@ -81,7 +81,25 @@ def _all_runs(glyphs: Iterable[Glyph]) -> list[_Run]:
         along, up = x * cos(turn) - y * sin(turn), -x * sin(turn) - y * cos(turn)
         # Keyed by place, so that text painted twice is read once.
         by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = _Placed(glyph, along, up)
-    return [run for placed in by_angle.values() for run in _runs(placed.values())]
+    return [part for placed in by_angle.values() for run in _runs(placed.values()) for part in _unwoven(run)]
+
+
+def _unwoven(run: _Run) -> list[_Run]:
+    """Small text that is printed over larger text is no row of subscripts."""
+    least = SCRIPT_SIZE * run.members[0].glyph.size
+    small = [item for item in run.members if item.glyph.size < least]
+    if len(small) < 2:
+        return [run]
+    large = [item for item in run.members if item.glyph.size >= least]
+    overprinted = sum(
+        a.glyph.char.isalnum()
+        and b.glyph.char.isalnum()
+        and a.glyph.block != b.glyph.block
+        and 0 < b.along + b.glyph.advance / 2 - a.along < a.glyph.advance
+        for a, b in pairwise(run.members)
+        if a.glyph.size >= least > b.glyph.size
+    )
+    return _runs(large) + _runs(small) if overprinted > 1 else [run]
 
 
 def _runs(placed: Iterable[_Placed]) -> list[_Run]:

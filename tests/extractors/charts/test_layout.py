@@ -1,0 +1,154 @@
+"""Frames, titles and labels in places other than matplotlib's usual ones."""
+
+from datetime import date
+
+import numpy as np
+import pytest
+from matplotlib.cm import ScalarMappable
+from matplotlib.transforms import offset_copy
+
+from extractors.page import load_page
+from storage.records.geometry import PageView
+from tests.extractors.drawing import (
+    DOWN,
+    NAMES,
+    UP,
+    X,
+    bare_pdf,
+    by_name,
+    chart,
+    close,
+    only_panel,
+    positions,
+    read,
+    values,
+)
+
+
+def test_axis_that_crosses_inside_is_read_from_its_labels_at_the_edge():
+    figure, axes = chart()
+    axes.plot(X, np.array(UP) - 3)
+    axes.set(xlim=(0, 6), ylim=(-3, 3), xticks=[], facecolor="none")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines["bottom"].set_position("zero")
+    axes.set_xticks(range(7), [""] * 7)
+    for x in range(7):
+        axes.text(x, -3.2, str(x), ha="center", va="top")
+    panel = only_panel(figure)
+    (series,) = panel.series
+    assert (positions(series), values(series), panel.complete) == (close(X), close([-2, 0, -1, 2, 1]), True)
+
+
+def test_panel_whose_frame_is_not_found_makes_the_reading_partial():
+    figure, (left, right) = chart(1, 2, size=(8, 3))
+    left.plot(X, UP)
+    right.plot(X, DOWN, clip_on=False)
+    right.set(frame_on=False, xticks=[])
+    figure.get_layout_engine().set(wspace=0.2)
+    reading = read(figure)
+    assert (reading.status, reading.reason) == ("partial", "unread_panel")
+
+
+def test_colour_bar_is_no_unread_panel():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    figure.colorbar(ScalarMappable(), ax=axes)
+    assert read(figure).status == "read"
+
+
+def test_bar_panels_with_one_axis_line_each_are_read_apart():
+    figure, grid = chart(1, 2, size=(8, 3))
+    for axes, data in zip(grid, (UP, DOWN), strict=True):
+        axes.bar(NAMES, data, clip_on=False)
+        axes.spines[["top", "right", "bottom"]].set_visible(False)
+        axes.patch.set_visible(False)
+    assert [values(panel.series[0]) for panel in read(figure).panels] == [close(UP), close(DOWN)]
+
+
+@pytest.mark.parametrize("limits", [(0.0092, 1500), (0.046, 600), (0.01, 1000)])
+def test_powers_without_tick_marks_are_placed_by_their_whole_height(limits):
+    figure, axes = chart()
+    data = [0.1, 30, 2, 100, 0.5]
+    axes.semilogy(X, data)
+    axes.set_ylim(limits)
+    axes.tick_params(which="both", length=0)
+    assert values(only_panel(figure).series[0]) == pytest.approx(data, rel=0.03)
+
+
+def test_panels_without_tick_marks_share_an_axis():
+    figure, grid = chart(1, 2, size=(8, 4), sharey=True)
+    for axes, data in zip(grid, (UP, DOWN), strict=True):
+        axes.plot(X, data)
+        axes.tick_params(length=0)
+    found = [values(panel.series[0]) for panel in read(figure).panels]
+    assert found == [pytest.approx(UP, abs=0.03), pytest.approx(DOWN, abs=0.03)]
+
+
+def test_steps_at_each_new_year_stay_on_a_time_axis():
+    figure, axes = chart(size=(8, 3))
+    days = [date(2009 + i, 1, 1) for i in range(5)]
+    axes.step(days, UP, where="post")
+    axes.set_xticks(days, [f"Jan {day.year}" for day in days])
+    assert positions(only_panel(figure).series[0]) == pytest.approx(range(2009, 2014), abs=0.01)
+
+
+def test_title_at_the_left_of_the_page_is_found():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    figure.suptitle("Results", x=0.01, ha="left", size=14)
+    assert only_panel(figure).title == "Results"
+
+
+def test_numbers_in_a_legend_above_the_plot_are_no_second_axis():
+    figure, axes = chart()
+    axes.plot(X, UP, label="0.1")
+    axes.plot(X, DOWN, label="0.25")
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+    assert by_name(only_panel(figure)) == {"0.1": close(UP), "0.25": close(DOWN)}
+
+
+def test_dots_in_a_legend_name_bars_of_their_colour():
+    figure, axes = chart()
+    axes.bar(NAMES, UP, color="C0")
+    axes.bar(NAMES, DOWN, bottom=UP, color="C1")
+    dots = [axes.scatter([], [], color=color) for color in ("C1", "C0")]
+    figure.legend(dots, ["down", "up"], loc="outside right")
+    assert by_name(only_panel(figure)) == {"up": close(UP), "down": close(DOWN)}
+
+
+def test_small_text_printed_over_a_title_is_not_woven_into_it():
+    text = "BT /F 9 Tf 32 46 Td (0.25 0.5) Tj ET BT /F 13 Tf 20 50 Td (Results by setting) Tj ET"
+    assert "Results by setting" in [text.text for text in load_page(bare_pdf(text), PageView()).texts]
+
+
+def test_reference_line_is_no_grid_that_unmarked_labels_miss():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.tick_params(length=0)
+    axes.axhline(3.3, color="grey", linestyle=":")
+    assert values(only_panel(figure).series[0]) == pytest.approx(UP, abs=0.03)
+
+
+def test_word_among_the_tick_labels_is_no_tick():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set_yticks([0, 3, 6])
+    axes.text(-0.02, 0.75, "Error", transform=axes.transAxes, ha="right")
+    assert values(only_panel(figure).series[0]) == close(UP)
+
+
+def test_tick_label_that_was_moved_clear_of_the_corner_keeps_its_mark():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set_yticks([0, 2, 4, 6])
+    axes.get_yticklabels()[0].set_transform(offset_copy(axes.get_yaxis_transform(), figure, -7, 5, "points"))
+    assert values(only_panel(figure).series[0]) == close(UP)
+
+
+def test_panels_with_the_same_dividers_share_their_categories():
+    figure, grid = chart(1, 2, size=(8, 3), sharey=True)
+    for axes, data in zip(grid, (UP, DOWN), strict=True):
+        axes.barh(NAMES, data)
+        axes.tick_params(axis="y", length=0)
+        axes.axhline(1.5, color="lightgrey")
+    assert [positions(panel.series[0]) for panel in read(figure).panels] == [NAMES, NAMES]
