@@ -33,6 +33,8 @@ MAX_BOX_POINTS = 40
 """Of a box with rounded corners."""
 CENTRED = 0.2
 """Points by which places that are meant to be the same may differ."""
+ROUNDING = 0.01
+"""Points between the parts of a swatch that touch."""
 
 
 def find_swatch(
@@ -58,7 +60,7 @@ def find_swatch(
     seed = min(seeds, key=lambda shape: abs(shape.order - text.order))
     along = [s for s in near if s.clip == seed.clip or abs(s.order - seed.order) <= JUST_BEFORE]
     box = boxes.union(s.box for s in along if boxes.meets(s.box, seed.box))
-    parts = [s for s in along if boxes.meets(s.box, box)]
+    parts = [s for s in along if boxes.meets(s.box, box, ROUNDING)]
     box = boxes.union(part.box for part in parts)
     # The caps of an error bar lie above and below the text's level.
     off_level = small & ~beside & (np.abs(offsets) <= HALF_LINE) & (gaps >= 0)
@@ -111,7 +113,7 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
     if lines and not _is_star(lines[0], swatch, em):
         line = max(lines, key=lambda shape: boxes.extent(shape.box, 0))
         length = boxes.extent(line.box, 0)
-        if body := _box_plot_body(line, swatch):
+        if body := _box_plot_body(line, swatch) or _area_under(line, swatch):
             return patch_look(body)
         others = [s for s in swatch if s is not line and boxes.extent(s.box, 0) < 0.9 * length]
         solid = [shape for shape in others if len(shape.points) > 2]
@@ -142,6 +144,12 @@ def _box_plot_body(line: Shape, swatch: Sequence[Shape]) -> list[Shape]:
         and not is_grey(shape.fill.color)
         and boxes.same_span(shape.box, line.box, 0, CENTRED)
     ]
+
+
+def _area_under(line: Shape, swatch: Sequence[Shape]) -> list[Shape]:
+    """plotly shows an area as a fill that hangs from its line."""
+    hanging = [s for s in swatch if s.rectangular and s.fill and dist(s.box[:2], line.box[:2]) <= CENTRED]
+    return hanging if len(swatch) == 2 else []
 
 
 def _is_star(line: Shape, swatch: Sequence[Shape], em: float) -> bool:

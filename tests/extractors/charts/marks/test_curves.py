@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from matplotlib.patches import Rectangle
 
 from tests.extractors.drawing import (
     DOWN,
@@ -144,3 +145,14 @@ def test_segments_that_stop_short_of_their_crosses_are_one_line():
             *axes.transData.inverted().transform([a + step, b - step]).T, "r", scalex=False, scaley=False
         )
     assert [(one.mark, values(one)) for one in only_panel(figure).series] == [("line", close(UP))]
+
+
+def test_area_is_named_by_a_fill_that_hangs_from_a_line():
+    figure, axes = chart()
+    axes.stackplot(X, UP, DOWN, colors=["r", "b"])
+    axes.set(xlim=(1, 5), ylim=(0, 14))
+    for name, color, y in (("low", "r", 11), ("high", "b", 12)):
+        axes.add_patch(Rectangle((3.9, y - 0.3), 0.35, 0.3, color=color, lw=0))
+        axes.plot([3.9, 4.25], [y, y], color)
+        axes.text(4.33, y - 0.1, name, va="center")
+    assert by_name(only_panel(figure)) == {"low": close(UP), "high": close(DOWN)}
