@@ -39,7 +39,7 @@ def read_graphics(sources: Sequence[tuple[bytes, PageView]]) -> list[Reading]:
     pages = [_load(pdf, view) for pdf, view in sources]
     layouts = [_lay_out(page) if isinstance(page, Page) else page for page in pages]
     charts = [_read(layout, layouts) if isinstance(layout, Layout) else layout for layout in layouts]
-    return [_or_flowchart(chart, page) for chart, page in zip(charts, pages, strict=True)]
+    return [_or_flowchart(*parts) for parts in zip(charts, pages, layouts, strict=True)]
 
 
 def _load(pdf: bytes, view: PageView) -> Page | Reading:
@@ -67,15 +67,19 @@ def _read(layout: Layout, layouts: Sequence[Layout | Reading]) -> Reading:
         return _degenerate(error)
 
 
-def _or_flowchart(chart: Reading, page: Page | Reading) -> Reading:
-    """The chart's reading stands, with its reason, unless it has no series and the page gives a graph."""
+def _or_flowchart(chart: Reading, page: Page | Reading, layout: Layout | Reading) -> Reading:
+    """The chart's reading stands, with its reason, unless it has no series and the page gives a graph.
+
+    A page with no plot area at all gets the reason why it is no flowchart either.
+    """
     if not isinstance(page, Page) or any(panel.series for panel in chart.panels):
         return chart
     try:
         flowchart = read_flowchart(page)
     except _DEGENERATE:
         return chart
-    return flowchart if flowchart.graph else chart
+    plotless = isinstance(layout, Layout) and not layout.plots and flowchart.reason != "too_crowded"
+    return flowchart if flowchart.graph or (plotless and chart.reason == "no_axes") else chart
 
 
 def _refused(refusal: Refusal) -> Reading:

@@ -7,21 +7,20 @@ import shapely
 from shapely.errors import ShapelyError
 
 from extractors.flowcharts.ink import sort_ink
+from extractors.flowcharts.likeness import is_diagram, is_fragment, is_named, is_reached
 from extractors.flowcharts.links import Link, Links, follow
 from extractors.flowcharts.naming import Names, name
 from extractors.flowcharts.places import Place, Places, find_places, holds
 from extractors.flowcharts.wires import wire_up
 from extractors.flowcharts.wording import spell
-from extractors.page import Page
+from extractors.page import Page, boxes
 from storage.records.geometry import Box
 from storage.records.reading import Edge, Graph, Group, Node, Reading, Status
 
 MAX_SHAPES, MAX_POINTS, MAX_TEXTS, MAX_OVERLAPS = 1500, 20_000, 600, 15_000
 """A page with more is no diagram that a person would follow. Overlaps are pairs of shapes whose bounds meet."""
-MIN_PLAIN_EDGES = 3
-"""A graph with no arrow between named nodes needs this many edges, and no loose line."""
-MIN_SHARE = 0.25
-"""Of a diagram's texts, at least this share is in its boxes or names its parts. In an annotated chart it is less."""
+SNUG = 0.7
+"""Ems by which a highlight is taller than its text at most."""
 DECIMALS = 2
 
 REASONS = {
@@ -29,7 +28,8 @@ REASONS = {
     "too_crowded": "The graphic has too many shapes or texts to be followed as a flowchart.",
     "bad_geometry": "The geometry could not be measured.",
     "no_edges": "No connector clearly joins two nodes.",
-    "not_a_diagram": "The few connectors look like notes on another kind of picture.",
+    "not_a_diagram": "The picture looks like a table, a sketch or notes on something else, or its nodes have no names.",
+    "mostly_unexplained": "The edges that are certain leave most of the picture unexplained.",
     "unread_text": "The text of a node could not be read, so it is left out with its edges.",
     "loose_connector": "A line or arrow does not clearly join two nodes.",
     "unplaced_label": "A text beside an edge could not be given to one edge.",
@@ -70,14 +70,20 @@ def _read(page: Page) -> Reading:
     if not followed.links:
         return _reading("abstained", "no_edges", page)
     linked = {place for link in followed.links for place in (link.source, link.target)}
-    texts = [place for place in found.places if place not in linked and _is_wording(place, followed.links)]
+    texts = [
+        place for place in found.places if place not in linked and _is_wording(place, followed.links, ink.em)
+    ]
     nodes = [p for p in found.places if p in linked or (p.kind in ("box", "group") and p not in texts)]
     names = name(texts, nodes, followed, ink.em)
     links = [link for link in followed.links if _is_sure(link, followed)]
-    if not _is_diagram(links, nodes, names, followed, page):
+    if not is_diagram(links, nodes, names, followed, len(page.texts)):
         return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
     reason = _shortfall(found, followed, nodes, names)
-    graph = _graph([node for node in nodes if node.legible], links, names, complete=reason is None)
+    kept = _sure_nodes(nodes, names, followed) if reason else nodes
+    links = [link for link in links if link.source in kept and link.target in kept]
+    if reason and (not links or is_fragment(links, nodes, followed, found)):
+        return _reading("abstained", "mostly_unexplained", page)
+    graph = _graph(kept, links, names, complete=reason is None)
     return _reading("partial" if reason else "read", reason, page, graph)
 
 
@@ -92,33 +98,24 @@ def _is_sure(link: Link, followed: Links) -> bool:
     return all(end.legible for end in ends) and not sketched
 
 
-def _is_wording(place: Place, links: Sequence[Link]) -> bool:
-    """Bare text, or a label on a patch of colour that an edge runs through."""
-    patch = place.kind == "box" and not place.stroked
-    return place.kind == "text" or (patch and any(place.area.intersects(link.course) for link in links))
-
-
-def _is_diagram(
-    links: Sequence[Link], nodes: Sequence[Place], names: Names, followed: Links, page: Page
-) -> bool:
-    def is_named(place: Place) -> bool:
-        return bool(place.texts) or place in names.captions
-
-    arrows = [
-        link
-        for link in links
-        if link.directed
-        and link.source is not link.target
-        and is_named(link.source)
-        and is_named(link.target)
+def _sure_nodes(nodes: Sequence[Place], names: Names, followed: Links) -> list[Place]:
+    """Among things that are not understood, a nameless shape may be a part of one, and a lone box a label or key."""
+    # A lone box stays if it shows that the name of a connected one is not unique.
+    met = {spell(node.texts) for node in nodes if is_reached(node, followed)}
+    return [
+        node
+        for node in nodes
+        if node.kind == "group" or (node.legible and is_named(node, names) and spell(node.texts) in met)
     ]
-    if not arrows:
-        return len(links) >= MIN_PLAIN_EDGES and not followed.loose
-    boxed = [link for link in arrows if link.source.kind == link.target.kind == "box"]
-    used = sum(len(place.texts) for place in {*nodes, *names.labels.values(), *names.captions.values()})
-    if len(boxed) >= MIN_PLAIN_EDGES:
-        return True
-    return used >= MIN_SHARE * len(page.texts) and (bool(boxed) or len(arrows) > 1 or not followed.loose)
+
+
+def _is_wording(place: Place, links: Sequence[Link], em: float) -> bool:
+    """Bare or highlighted text, or a label on a patch of colour that an edge runs through."""
+    if place.kind != "box" or place.stroked:
+        return place.kind == "text"
+    words = boxes.union(text.box for text in place.texts)
+    snug = boxes.extent(place.area.bounds, 1) - boxes.extent(words, 1) <= SNUG * em
+    return snug or any(place.area.intersects(link.course) for link in links)
 
 
 def _shortfall(found: Places, followed: Links, nodes: Sequence[Place], names: Names) -> str | None:

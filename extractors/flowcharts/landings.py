@@ -16,6 +16,8 @@ TOUCH = 0.3
 """Ems. An end this near to an outline is on it, whichever way it points."""
 REACH = 1.5
 """Ems that an end may stop short of what it points at."""
+FAR = 0.7
+"""Ems. An end that stops shorter than this must aim well into a box, and not just graze it."""
 TEXT_MARGIN = 0.3
 """Ems around a bare text within which an end must aim."""
 TIE = 0.08
@@ -114,7 +116,9 @@ class Surroundings:
         span = place.area.bounds
         central = point.distance(place.area.centroid) <= CENTRAL * min(boxes.extent(span, d) for d in (0, 1))
         covered = place.opaque and place.order > wire.order
-        return gap if place.kind == "box" or covered or (central and place.kind == "shape") else None
+        # Deep in a box and off its centre, an end means a spot in it.
+        shallow = place.kind == "box" and gap <= REACH * self._em
+        return gap if shallow or covered or (central and place.kind != "picture") else None
 
     def _aim(self, wire: Wire, end: End, place: Place) -> float | None:
         reach = min(REACH * self._em, max(wire.course.length, self._em))
@@ -131,11 +135,16 @@ class Surroundings:
             return place.area.distance(point)
         if place.area.contains(point) or not place.area.intersects(ray):
             return None
-        return point.distance(place.area.intersection(ray))
+        gap = point.distance(place.area.intersection(ray))
+        onward = LineString([end.point, moved(end.point, end.direction, reach + place.area.length)])
+        grazes = gap > FAR * self._em and not place.area.buffer(-TOUCH * self._em, 2).intersects(onward)
+        return None if grazes else gap
 
     def _nearest(self, found: list[tuple[float, Place]], aimed: list[Place]) -> Place | None:
         least = min(gap for gap, _ in found)
         tied = [place for gap, place in found if gap <= least + TIE * self._em]
+        if any(place.kind == "group" and holds(place, other) for place in tied for other in tied):
+            return None
         tied = [place for place in tied if not any(holds(place, other) for other in tied)]
         if len(tied) > 1:
             tied = [place for place in tied if place in aimed]

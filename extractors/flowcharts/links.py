@@ -60,6 +60,14 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
     joints = [(number[w], number[other]) for w in wires for landing in landings[w] for other in landing.wires]
     met = {landing.place for pair in landings.values() for landing in pair if landing.place}
     result = Links([], [wire for wire in inner if any(end.pointed for end in wire.ends)], met, set())
+    # A text that a plain line runs up to may be a label in a gap of that line.
+    gaps = {
+        landing.place
+        for wire in wires
+        if not any(end.pointed for end in wire.ends)
+        for landing in landings[wire]
+        if landing.place and landing.place.kind == "text" and not any(one.wires for one in landings[wire])
+    }
     for members in clusters(len(wires), joints):
         net = [wires[index] for index in members]
         links = _links(net, landings) if len(net) <= MAX_NET else []
@@ -69,7 +77,7 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
             links = [link for wire in net if len(net) > 1 for link in _links([wire], landings, alone=True)]
         # A mark at the end of a plain line may be a head of a kind that is not known.
         sure = [link for link in links if link.directed or not (dots or around.is_marked(link.course))]
-        sure = [link for link in sure if not _passes_under(link, solid, tree, em)]
+        sure = [link for link in sure if link.source not in gaps and not _passes_under(link, solid, tree, em)]
         result.links.extend(sure)
         result.dots.update(dots)
         if len(sure) < len(links):
@@ -99,7 +107,8 @@ def _links(net: list[Wire], landings: _Landings, *, alone: bool = False) -> list
     targets = [terminal for terminal in terminals if terminal.pointed]
     if not targets and len(sources) == 2:
         return _plain(sources, net, landings)
-    if not sources and len(net) == 1:
+    # An ornament on a box, such as a crown, can look like a loop with two heads.
+    if not sources and len(net) == 1 and targets[0].place is not targets[1].place:
         pairs = [(targets[0], targets[1]), (targets[1], targets[0])]
     elif 1 in (len({terminal.place for terminal in side}) for side in (sources, targets)):
         pairs = [(source, target) for source in sources for target in targets]

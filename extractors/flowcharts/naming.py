@@ -54,7 +54,9 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
     for group in groups:
         heading = [text for text in texts if frames[text] is group and _heads_frame(text, group, em)]
         titles = [text for text in heading if not _may_label(text, links, em)]
-        if len(titles) == 1 and titles[0].legible:
+        if len(titles) != 1 or titles[0] in followed.met or _names_member(titles[0], group, nodes, em):
+            continue
+        if titles[0].legible:
             names.captions[group] = titles[0]
     claims: dict[Link, list[Place]] = {}
     for text in texts:
@@ -81,6 +83,13 @@ def _is_beside(text: Place, link: Link, em: float) -> bool:
 def _may_label(text: Place, links: Sequence[Link], em: float) -> bool:
     return any(
         link.order < text.order and text.area.distance(link.course) <= LABEL_GAP * em for link in links
+    )
+
+
+def _names_member(text: Place, group: Place, nodes: Sequence[Place], em: float) -> bool:
+    aside = abs(text.area.centroid.x - group.area.centroid.x) > MARGIN * em
+    return any(
+        _is_centred_on(text, node, em) and (aside or group.order < node.order < text.order) for node in nodes
     )
 
 
@@ -128,7 +137,8 @@ def _labelled(
         return []
     if not all(_clearly(least, text.area.distance(wire.course), em) for wire in followed.loose):
         return []
-    if any(_is_centred_on(text, node, em) for node in nodes) and least > MARGIN * em:
+    late = any(link.order < text.order and gap <= MARGIN * em for link, gap in gaps.items())
+    if any(_is_centred_on(text, node, em) for node in nodes) and not late:
         return []
     near = [link for link, gap in gaps.items() if not _clearly(least, gap, em) or gap <= LABEL_GAP * em]
     # TikZ, Graphviz and draw.io paint a label straight after its edge.

@@ -10,7 +10,7 @@ from shapely import Polygon
 from extractors.flowcharts.ink import Outline
 from extractors.flowcharts.plane import clusters
 from extractors.flowcharts.wires import Wire, Wiring
-from extractors.flowcharts.wording import Block, area_of, blocks_of, is_spellable
+from extractors.flowcharts.wording import Block, area_of, blocks_of, is_one_size, is_spellable
 from extractors.page import Text, boxes
 
 Kind = Literal["box", "group", "shape", "picture", "text"]
@@ -31,6 +31,12 @@ LETTER_SIZE, LETTER_GAP = 1.4, 0.7
 """Ems. Filled ink that is this small and this near to a text may be more of it."""
 ARTWORK = 6
 """A box that holds more shapes than this, and several texts, is a frame around a drawing."""
+ICON = 3
+"""More shapes than this among several texts in a box are a drawing, and no icon."""
+SCATTERED = 2.0
+"""Ems between two texts in a box that do not read on from each other."""
+HOLLOW = 0.6
+"""An outline that fills less of its hull is a drawing, or a box that has grown together with its arrows."""
 
 
 class Place(Struct, eq=False):
@@ -159,7 +165,9 @@ def find_places(wiring: Wiring, texts: Sequence[Text], em: float) -> Places:
         place.texts = [text for text in place.texts if text not in taken and place.kind == "box"]
         taken.update(place.texts)
     named = [place for place in named if place.texts or place.kind == "group"]
-    free = [_bare(block) for block in blocks_of([text for text in texts if text not in taken])]
+    # The labels of neighbouring arrows can stand like the lines of one text.
+    arrows = sorted(wire.order for wire in wiring.wires if any(end.pointed for end in wire.ends))
+    free = [_bare(block) for block in blocks_of([text for text in texts if text not in taken], arrows)]
     solid = [place for place in named if place.kind == "box"]
     tree = shapely.STRtree([place.area for place in solid])
     for place in solid:
@@ -190,14 +198,45 @@ def _mark_illegible(
         near = tree.query(shapely.box(*span), "dwithin", LETTER_GAP * em)
         place.legible = not (
             not is_spellable(place.texts)
+            or (
+                not is_one_size(place.texts)
+                if place.kind == "text"
+                else _is_drawing(place, unnamed, wires, em)
+            )
             or (place.area.area < INSIDE * place.area.convex_hull.area and len(blocks_of(place.texts)) > 1)
             or any(place.kind == "text" or place.area.intersects(letters[index]) for index in near)
             or any(boxes.contains(span, rule, FLUSH * em) and not _divides(rule, place, em) for rule in rules)
         )
 
 
+def _is_drawing(box: Place, unnamed: Sequence[Place], wires: Sequence[Wire], em: float) -> bool:
+    """Texts that lie scattered in a box, or have lines between them, label a drawing and make no phrase."""
+    if box.area.area < HOLLOW * box.area.convex_hull.area:
+        return True
+    if len(box.texts) < 2:
+        return False
+    span = shapely.box(*boxes.union(text.box for text in box.texts))
+    blocks = [block.area for block in blocks_of(box.texts)]
+    if len(blocks) > 1 and sum(holds(box, shape) for shape in unnamed) > ICON:
+        return True
+    if len(clusters(len(blocks), _near_pairs(blocks, SCATTERED * em))) > 1:
+        return True
+    return any(
+        span.intersects(wire.course)
+        and box.area.contains(wire.course)
+        and not _divides(wire.course.bounds, box, em)
+        for wire in wires
+    )
+
+
+def _near_pairs(areas: Sequence[Polygon], gap: float) -> list[tuple[int, int]]:
+    return [(a, b) for a, b in shapely.STRtree(areas).query(areas, "dwithin", gap).T.tolist()]
+
+
 def _divides(rule: tuple[float, float, float, float], place: Place, em: float) -> bool:
-    return place.kind == "box" and boxes.same_span(rule, place.area.bounds, 0, FLUSH * em / 2)
+    span = place.area.bounds
+    square = place.kind == "box" and place.area.area >= INSIDE * boxes.area(span)
+    return square and boxes.same_span(rule, span, 0, FLUSH * em / 2)
 
 
 def _sort_unnamed(

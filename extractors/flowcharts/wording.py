@@ -1,6 +1,7 @@
 """Joins runs of text into blocks, and spells them in reading order."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from itertools import pairwise
 from math import cos, dist, radians, sin
@@ -30,6 +31,8 @@ SCRIPT_SIZE, SCRIPT_SHIFT = 0.92, 0.15
 """A raised or lowered run is usually this much smaller than its line, and is this many ems off it."""
 
 _BROKEN_WORD = re.compile(r"(?<=\w)-\n")
+_GARBLED = re.compile(r"[_^][.=]|\([^)\]]*$")
+"""Piled glyphs, such as upright dots, come out as scripts. A bracket left open shows a text cut or out of order."""
 
 
 class Block(Struct, frozen=True, eq=False):
@@ -69,12 +72,14 @@ def _block(texts: Sequence[Text]) -> Block:
     return Block(tuple(texts), area)
 
 
-def blocks_of(texts: Sequence[Text]) -> list[Block]:
+def blocks_of(texts: Sequence[Text], breaks: Sequence[int] = ()) -> list[Block]:
+    """Texts stay apart if one of the sorted painting orders in `breaks` lies between them."""
     links = [
         (i, j)
         for i, a in enumerate(texts)
         for j, b in enumerate(texts[:i])
         if boxes.meets(a.box, b.box, max(a.size, b.size)) and _belong_together(a, b)
+        if bisect(breaks, a.order) == bisect(breaks, b.order)
     ]
     return [_block([texts[index] for index in found]) for found in clusters(len(texts), links)]
 
@@ -94,8 +99,17 @@ def _scripts_of(base: Text, scripts: dict[Text, Text]) -> list[Text]:
 
 
 def is_spellable(texts: Sequence[Text]) -> bool:
-    """False if a character is unknown, or a small run is set into the middle of another."""
-    return not any(UNKNOWN in text.text or any(_intrudes(text, other) for other in texts) for text in texts)
+    """False if a character is unknown or piled on another, or a small run is set into the middle of another."""
+    if any(UNKNOWN in text.text or any(_intrudes(text, other) for other in texts) for text in texts):
+        return False
+    spelled = spell(texts)
+    return bool(spelled.strip()) and not _GARBLED.search(spelled)
+
+
+def is_one_size(texts: Sequence[Text]) -> bool:
+    """Scripts aside. Without a box around them, lines of two sizes may be two texts."""
+    sizes = [text.size for text in texts if not _base_of(text, texts)]
+    return min(sizes) >= SCRIPT_SIZE * max(sizes)
 
 
 def _intrudes(small: Text, run: Text) -> bool:

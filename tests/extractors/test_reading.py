@@ -27,7 +27,7 @@ def pdf():
         (bare_pdf("(x) (y) m S"), "bad_graphic"),
         (bare_pdf(""), "no_shapes"),
         (bare_pdf("10 10 90 60 re S"), "no_text"),
-        (bare_pdf("10 10 90 60 re S BT /F 9 Tf 30 30 Td (Encoder) Tj ET"), "no_axes"),
+        (bare_pdf("10 10 90 60 re S BT /F 9 Tf 30 30 Td (Encoder) Tj ET"), "no_edges"),
         (bare_pdf("/X Do", form="/X Do"), "over_limit"),
     ],
     ids=["empty", "text", "wrong operands", "blank", "box", "diagram", "endless"],

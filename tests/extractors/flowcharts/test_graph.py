@@ -164,4 +164,5 @@ def test_elbow_of_two_pieces_does_not_start_at_the_box_that_it_passes():
     left = path(100, 80, 40, 80) + head(40, 80, -1)
     down = path(100, 80, 100, 28) + path(100, 28, 97.5, 34, 102.5, 34, paint="f")
     others = box("A", 10, 80) + box("B", 85, 90) + box("C", 85, 20) + box("D", 150, 20)
-    assert edges(flowchart(others, left, down, arrow(115, 20, 150, 20))) == ["C>D"]
+    chain = box("E", 10, 20) + arrow(40, 20, 85, 20) + arrow(115, 20, 150, 20)
+    assert edges(flowchart(others, left, down, chain)) == ["C>D", "E>C"]

@@ -1,0 +1,131 @@
+"""What looks like a node, an edge or a name in real figures, and is none."""
+
+import pytest
+
+from tests.extractors.drawing import bare_pdf, read_pdf
+from tests.extractors.flowcharts.test_graph import (
+    CORNERS,
+    PAIR,
+    arrow,
+    box,
+    edges,
+    flowchart,
+    head,
+    path,
+    words,
+)
+
+TOP = box("A", 10, 80) + box("B", 150, 80) + arrow(40, 80, 150, 80)
+
+
+def texts(reading):
+    return sorted(node.text for node in reading.graph.nodes)
+
+
+def test_labels_of_neighbouring_arrows_are_not_lines_of_one_text():
+    there = arrow(40, 55, 150, 55) + words("2", 90, 53)
+    back = path(150, 45, 40, 45) + head(40, 45, -1) + words("3", 90, 43)
+    assert edges(flowchart(PAIR, there, back)) == ["A>B 2", "B>A 3"]
+
+
+def test_lines_of_two_sizes_are_not_one_label():
+    small = "BT /F 6 Tf 85 53 Td (S) Tj ET "
+    reading = flowchart(PAIR, arrow(40, 50, 150, 50), words("Block", 85, 61), small)
+    assert (edges(reading), reading.reason) == (["A>B"], "unplaced_label")
+
+
+def test_text_with_an_open_bracket_is_no_label():
+    assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), words(r"f\(x", 85, 53))) == ["A>B"]
+
+
+def test_label_in_a_gap_of_its_line_is_no_node():
+    broken = path(40, 20, 80, 20) + words("cost", 83, 17) + arrow(101, 20, 150, 20)
+    assert edges(flowchart(CORNERS, arrow(40, 80, 150, 80), broken)) == ["A>B"]
+
+
+def test_loop_with_two_heads_is_left_out():
+    crown = path(20, 58, 20, 70, 30, 70, 30, 58)
+    heads = "".join(path(x, 58, x - 2, 63, x + 2, 63, paint="f") for x in (20, 30))
+    assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), crown, heads)) == ["A>B"]
+
+
+def test_tail_that_only_grazes_a_distant_box_does_not_start_there():
+    pair = box("C", 10, 20) + box("D", 150, 27)
+    assert edges(flowchart(TOP, pair, arrow(50, 27, 150, 27))) == ["A>B"]
+
+
+def test_arrow_to_a_spot_deep_in_a_box_is_left_out():
+    region = "100 2 98 60 re S " + words("X", 180, 6) + arrow(40, 76, 70, 76, 70, 55, 100, 55)
+    assert edges(flowchart(TOP, region, box("C", 10, 20), arrow(40, 20, 118, 20))) == ["A>B", "A>X"]
+
+
+def test_end_on_both_a_frame_and_its_member_is_left_out():
+    frame = "150 5 45 30 re S " + box("D", 150, 20)
+    assert edges(flowchart(TOP, frame, box("C", 10, 20), arrow(40, 20, 150, 20))) == ["A>B"]
+
+
+def test_name_under_a_node_is_not_the_label_of_a_passing_arrow():
+    reading = flowchart(PAIR, words("v", 23, 33), arrow(28, 42, 28, 30, 130, 30, 130, 50, 150, 50))
+    assert edges(reading) == ["A>B"]
+
+
+def test_name_under_a_member_is_not_the_title_of_its_group():
+    frame = "110 28 85 60 re S " + words("v", 163, 33)
+    (group,) = flowchart(frame, PAIR, arrow(40, 50, 150, 50)).graph.groups
+    assert group.text is None
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        words("r", 160, 32) + words("s", 160, 10) + path(162, 29, 162, 18),
+        words("r", 152, 34) + words("s", 178, 8),
+        words("r", 160, 32) + words("s", 160, 14) + "".join(f"{x} 7 4 4 re S " for x in (153, 160, 167, 174)),
+    ],
+    ids=["tree", "scattered", "shapes"],
+)
+def test_labels_of_a_drawing_in_a_box_are_not_its_text(inside):
+    reading = flowchart(TOP, box("C", 10, 20), "150 5 34 36 re S ", inside, arrow(40, 20, 150, 20))
+    assert (texts(reading), reading.reason) == (["A", "B", "C"], "unread_text")
+
+
+def test_highlighted_text_is_no_node():
+    highlight = "0.8 g 80 9 30 8 re f 0 g " + words("Note", 84, 10)
+    assert texts(flowchart(TOP, highlight)) == ["A", "B"]
+
+
+def test_lone_box_is_left_out_of_an_incomplete_graph_unless_it_repeats_a_name():
+    reading = flowchart(TOP, box("Key", 10, 20), box("A", 150, 20), path(80, 40, 120, 40))
+    assert texts(reading) == ["A", "A", "B"]
+
+
+def test_arrow_between_the_cells_of_tables_gives_no_graph():
+    cells = [box(f"{x}", x, 80) for x in (10, 40, 120, 150)]
+    assert flowchart(*cells, arrow(70, 80, 120, 80)).reason == "not_a_diagram"
+
+
+def test_graph_of_mostly_nameless_nodes_is_declined():
+    shapes = "".join(f"{x} 12 16 16 re S " for x in (10, 90, 170))
+    assert flowchart(TOP, shapes, arrow(26, 20, 90, 20), arrow(106, 20, 170, 20)).reason == "not_a_diagram"
+
+
+def test_notes_that_point_into_a_sketch_give_no_graph():
+    notes = [words("note", 60, y - 3) + arrow(80, y, 150, y) + box("U", 150, y) for y in (20, 80)]
+    assert flowchart(*notes, path(10, 40, 30, 60)).reason == "not_a_diagram"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        arrow(60, 20, 100, 20) + arrow(60, 40, 100, 40),
+        "20 10 16 16 re S 60 10 16 16 re S ",
+        "20 5 100 40 re S " + words("C", 60, 20) + path(150, 10, 190, 30),
+    ],
+    ids=["arrows", "shapes", "boxes"],
+)
+def test_one_edge_among_more_that_is_unexplained_gives_no_graph(rest):
+    assert flowchart(TOP, rest).reason == "mostly_unexplained"
+
+
+def test_page_with_no_plot_area_says_why_it_is_no_flowchart():
+    assert read_pdf(bare_pdf(PAIR)).reason == "no_edges"
