@@ -32,7 +32,7 @@ REASONS = {
     "mostly_unexplained": "The edges that are certain leave most of the picture unexplained.",
     "unread_text": "The text of a node could not be read, so it is left out with its edges.",
     "loose_connector": "A line or arrow does not clearly join two nodes.",
-    "unplaced_label": "A text beside an edge could not be given to one edge.",
+    "unplaced_label": "A text beside an edge or on a patch of colour could not be given to one edge.",
     "unexplained_shape": "The graphic shows a shape or picture that is no part of the graph.",
 }
 

@@ -33,7 +33,7 @@ class Names(Struct, frozen=True):
     captions: dict[Place, Place]
     """For pictures, shapes and groups."""
     strays: list[Place]
-    """Texts beside an edge that could not be given to it."""
+    """Texts beside an edge that could not be given to it, and highlighted ones, which may be lone nodes."""
 
 
 def _clearly(near: float, far: float, em: float) -> bool:
@@ -70,7 +70,9 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
     )
     given = {*names.labels.values(), *names.captions.values()}
     names.strays.extend(
-        text for text in texts if text not in given and any(_is_beside(text, link, em) for link in links)
+        text
+        for text in texts
+        if text not in given and (text.kind == "box" or any(_is_beside(text, link, em) for link in links))
     )
     return names
 
@@ -137,7 +139,9 @@ def _labelled(
         return []
     if not all(_clearly(least, text.area.distance(wire.course), em) for wire in followed.loose):
         return []
-    late = any(link.order < text.order and gap <= MARGIN * em for link, gap in gaps.items())
+    # A text that is centred on a node names it, unless an edge that runs through it was painted in between.
+    newest = max((node.order for node in nodes if node.order < text.order), default=-1)
+    late = any(newest < link.order < text.order and gap <= MARGIN * em for link, gap in gaps.items())
     if any(_is_centred_on(text, node, em) for node in nodes) and not late:
         return []
     near = [link for link, gap in gaps.items() if not _clearly(least, gap, em) or gap <= LABEL_GAP * em]

@@ -89,9 +89,15 @@ def test_labels_of_a_drawing_in_a_box_are_not_its_text(inside):
     assert (texts(reading), reading.reason) == (["A", "B", "C"], "unread_text")
 
 
-def test_highlighted_text_is_no_node():
+def test_highlighted_text_is_no_sure_node():
     highlight = "0.8 g 80 9 30 8 re f 0 g " + words("Note", 84, 10)
-    assert texts(flowchart(TOP, highlight)) == ["A", "B"]
+    reading = flowchart(TOP, highlight)
+    assert (texts(reading), reading.graph.complete) == (["A", "B"], False)
+
+
+def test_name_painted_with_its_node_is_not_the_label_of_an_earlier_arrow():
+    named = box("C", 80, 34) + words("v", 93, 47)
+    assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), named)) == ["A>B"]
 
 
 def test_lone_box_is_left_out_of_an_incomplete_graph_unless_it_repeats_a_name():
