@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.breaks import with_breaks
 from extractors.charts.crossings import moved_to_edges
 from extractors.charts.facets import find_strips
 from extractors.charts.frames import Frame, find_frames
-from extractors.charts.furniture import is_broken
 from extractors.charts.labels import add_axis_labels
 from extractors.charts.legends import Legend, find_legends, is_part_of
 from extractors.charts.marks.dashes import with_dashed_lines
@@ -58,10 +58,7 @@ def lay_out(shown: Page) -> Layout:
     frames = find_frames(page, rules, axes)
     covers = find_covers(page)
     texts = [text for text in page.texts if not is_covered(text, covers)]
-    plots = find_plots(frames, texts, rules, find_strips(page, frames))
-    plots = [
-        replace(plot, fault="broken_axis") if is_broken(plot.box, page.shapes) else plot for plot in plots
-    ]
+    plots = with_breaks(find_plots(frames, texts, rules, find_strips(page, frames)), page.shapes)
 
     on_axes = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
     texts = [text for text in texts if text not in on_axes]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 from math import dist
 
 import numpy as np
@@ -218,8 +218,10 @@ def _stands_alone(entry: Entry, box: Box, plots: Sequence[Box]) -> bool:
     level = abs(boxes.centre(entry.box)[1] - boxes.centre(text.box)[1]) <= 2 * ALIGNED * text.size
     set_off = level and boxes.distance(entry.box, text.box) >= SET_OFF * text.size
     wide = bool(look.edge) and not look.symbol
+    # A remark of several lines may have a leader line.
+    remark = any(is_next_line(a, b) for a, b in pairwise(entry.texts))
     return (in_corner and (drawn or wide or set_off)) or (
-        bool(look.line or patch) and not is_number(text.text)
+        bool(look.line or patch) and not is_number(text.text) and not remark
     )
 
 

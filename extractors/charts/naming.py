@@ -43,6 +43,8 @@ def key_for(plot: Plot, plots: Sequence[Plot], legends: Sequence[Legend], foreig
         host = min(hosts, key=lambda other: boxes.area(other.box), default=None)
         if host is plot or len(plots) == 1:
             own += legend.entries
+        elif host and len(legends) == len(legend.entries) == 1 and _is_sibling(plot, host, legend.entries[0]):
+            outside.append(legend)
         elif host:
             borrowed.append(legend.entries)
         else:
@@ -58,6 +60,16 @@ def key_for(plot: Plot, plots: Sequence[Plot], legends: Sequence[Legend], foreig
         outside = apart
     shared = tuple(entry for legend in outside for entry in legend.entries)
     return Key(tuple(own), shared, plot.notes, tuple(borrowed))
+
+
+def _is_sibling(plot: Plot, host: Plot, entry: Entry) -> bool:
+    """Whether both show the same quantities, and their titles tell them apart rather than the entry."""
+    alike_axes = all(
+        a and b and a.axis.label and (a.axis.label, a.axis.ticks) == (b.axis.label, b.axis.ticks)
+        for a, b in ((plot.x, host.x), (plot.y, host.y))
+    )
+    name = (entry.name or "").casefold()
+    return alike_axes and bool(plot.title and host.title and name not in host.title.casefold())
 
 
 def _nearest(legend: Legend, plots: Sequence[Plot]) -> Plot:

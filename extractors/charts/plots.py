@@ -11,13 +11,12 @@ from extractors.charts.facets import are_facets, same_size
 from extractors.charts.frames import Evidence, Frame
 from extractors.charts.numbers import is_number
 from extractors.charts.rules import Rule
+from extractors.charts.sharing import ALIGNED, shares
 from extractors.charts.sides import Side
 from extractors.charts.ticks import Ticks, find_ticks, grid_lines, label_box, tick_marks, without_corners
 from extractors.page import Text, boxes
 from storage.records.geometry import Box
 
-ALIGNED = 0.6
-"""Points by which the edges or ticks of panels that share an axis may differ."""
 OVERLAP_SHARE = 0.1
 """Of the smaller frame. Frames that overlap more are one panel seen twice, or a panel and its inset."""
 INSET_SHARE = 0.5
@@ -244,9 +243,9 @@ def _plot(
             second[side] = build_ruler(box, side, ticks, free, rules)
     right, top = second.get(Side.RIGHT), second.get(Side.TOP)
     if Side.BOTTOM not in candidate.ticks:
-        x = top or _shared(box, Side.BOTTOM, chosen, rules, faceted=faceted)
+        x = top or _shared(box, Side.BOTTOM, chosen, free, rules, faceted=faceted)
     if Side.LEFT not in candidate.ticks:
-        y = _shared(box, Side.LEFT, chosen, rules, faceted=faceted) or right
+        y = _shared(box, Side.LEFT, chosen, free, rules, faceted=faceted) or right
     plot = Plot(box, x, y, right if right and y and not same_ticks(right, y) else None)
     if x is None or y is None:
         unfit = any(side not in candidate.rulers for side in candidate.ticks)
@@ -270,18 +269,16 @@ def same_ticks(a: Ruler, b: Ruler) -> bool:
     return a.axis.ticks == b.axis.ticks and all(abs(p - q) <= ALIGNED for p, q in pairs)
 
 
-def _is_bare(frame: Box, side: Side, rules: Sequence[Rule]) -> bool:
-    return not tick_marks(frame, side, rules) and len(set(map(round, grid_lines(frame, side, rules)))) <= 2
-
-
 def _shared(
-    frame: Box, side: Side, chosen: Sequence[_Candidate], rules: Sequence[Rule], *, faceted: bool
+    frame: Box,
+    side: Side,
+    chosen: Sequence[_Candidate],
+    texts: Sequence[Text],
+    rules: Sequence[Rule],
+    *,
+    faceted: bool,
 ) -> Ruler | None:
-    """The axis of the nearest labelled panel to the left or below, if this one has marks at all its ticks.
-
-    Facets need no marks: those with a scale of their own show it. Nor do categories, at which the data must stand,
-    nor panels in a style that draws none.
-    """
+    """The axis of the nearest labelled panel to the left or below, if it measures this one too."""
     donors = [
         other
         for other in chosen
@@ -292,24 +289,4 @@ def _shared(
     if not donors:
         return None
     ruler = min(donors, key=lambda other: side.near(frame, other.frame.box)).rulers.get(side)
-    marks = [rule.at for rule in tick_marks(frame, side, rules)] + grid_lines(frame, side, rules)
-    alike = (
-        ruler
-        and same_size(frame, ruler.frame)
-        and (ruler.axis.scale == "category" or _is_bare(ruler.frame, side, rules))
-    )
-    if (faceted or alike) and _is_bare(frame, side, rules):
-        return ruler
-    if (
-        ruler
-        and ruler.axis.scale == "category"
-        and same_size(frame, ruler.frame)
-        and not tick_marks(frame, side, rules)
-    ):
-        lines = {round(at) for at in grid_lines(ruler.frame, side, rules)}
-        if lines == set(map(round, marks)):
-            return ruler
-    marks += [frame[side.along], frame[side.along + 2]] if marks else []
-    if ruler and all(any(abs(mark - p) <= ALIGNED for mark in marks) for p in ruler.axis.tick_positions):
-        return ruler
-    return None
+    return ruler if ruler and shares(frame, ruler, texts, rules, faceted=faceted) else None

@@ -75,7 +75,7 @@ def axis_lines(rules: Sequence[Rule]) -> list[AxisLine]:
         if rule.length <= MAX_MARK_LENGTH:
             for place in (rule.low, rule.high, (rule.low + rule.high) / 2):
                 marks[1 - rule.along, round(place, 1), paint].append(rule)
-    lines = []
+    lines: list[AxisLine] = []
     for rule, paint in strokes:
         if rule.length > MAX_MARK_LENGTH and len(lines) < MAX_AXIS_LINES:
             touching = marks.get((rule.along, round(rule.at, 1), paint), ())

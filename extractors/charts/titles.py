@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from extractors.charts.headings import heading
 from extractors.charts.labels import FLUSH, find_label, spelled
 from extractors.charts.notes import could_be_name, notes_in
-from extractors.charts.plots import ALIGNED, Plot
+from extractors.charts.plots import Plot
+from extractors.charts.sharing import ALIGNED
 from extractors.charts.sides import Side
 from extractors.page import Text, boxes
 from storage.records.geometry import Box

@@ -152,3 +152,50 @@ def test_panels_with_the_same_dividers_share_their_categories():
         axes.tick_params(axis="y", length=0)
         axes.axhline(1.5, color="lightgrey")
     assert [positions(panel.series[0]) for panel in read(figure).panels] == [NAMES, NAMES]
+
+
+def test_unmarked_panel_with_its_own_label_does_not_share_an_axis():
+    figure, grid = chart(1, 2, size=(8, 4))
+    for axes, label in zip(grid, ("Count", "Density"), strict=True):
+        axes.plot(X, UP)
+        axes.tick_params(length=0)
+        axes.set_ylabel(label)
+    grid[1].set_yticks([])
+    reading = read(figure)
+    assert (len(reading.panels), reading.reason) == (1, "unread_panel")
+
+
+def test_axis_that_goes_on_in_the_plot_above_is_broken_even_without_slashes():
+    figure, grid = chart(2, 1, sharex=True)
+    for axes, limits in zip(grid, ((90, 100), (0, 10)), strict=True):
+        axes.bar(NAMES, [3, 95, 5, 97, 2])
+        axes.set_ylim(limits)
+    assert read(figure).reason == "broken_axis"
+
+
+@pytest.mark.parametrize(("xs", "color"), [([0, -0.015, 0.015, 0], "k"), ([-0.02, 0.3, 0.7, 1.02], "w")])
+def test_zigzag_on_an_axis_or_a_white_band_across_it_is_a_break(xs, color):
+    figure, axes = chart()
+    axes.bar(NAMES, UP)
+    axes.set_yticks([0, 1, 2, 3])
+    axes.plot(xs, [3.3, 3.4, 3.5, 3.6], color, transform=axes.get_yaxis_transform(), clip_on=False)
+    assert read(figure).reason == "broken_axis"
+
+
+@pytest.mark.parametrize(("label", "name"), [("Loss", "ours"), ("Error", None)])
+def test_legend_of_one_entry_names_other_panels_only_if_they_show_the_same_quantities(label, name):
+    figure, grid = chart(1, 2, size=(8, 3))
+    for axes, title, y in zip(grid, ("Small", "Large"), ("Loss", label), strict=True):
+        axes.plot(X, UP, label="ours")
+        axes.set(title=title, xlabel="Epoch", ylabel=y)
+    grid[0].legend()
+    assert [panel.series[0].name for panel in read(figure).panels] == ["ours", name]
+
+
+def test_remark_with_a_leader_line_is_no_legend():
+    figure, axes = chart()
+    axes.plot(X, UP, "k:")
+    axes.plot([3.1, 3.4], [1.9, 1.9], "k:")
+    axes.set_ylim(-2, 6)
+    axes.text(3.5, 2.02, "loss after\nthe change", va="top")
+    assert {series.name for series in only_panel(figure).series} == {None}
