@@ -32,8 +32,8 @@ def _strung(dots: Trace, strokes: Sequence[Shape]) -> Trace:
     if dots.lying or len(own) < len(dots.spots) - 1 or np.diff(dots.spots, axis=0)[:, 0].min() <= ON_COURSE:
         return dots
     way, ends = shapely.LineString(dots.spots), np.array([shape.points for shape in own])
-    along = np.asarray(shapely.dwithin(way, shapely.points(ends), ON_COURSE)).all(axis=1).tolist()
-    dashes = [shape for shape, on_way in zip(own, along, strict=True) if on_way]
+    along = np.asarray(shapely.dwithin(way, shapely.points(ends), ON_COURSE)).all(axis=1)
+    dashes = [own[index] for index in np.flatnonzero(along).tolist()]
     # Short error bars also lie near the way, but they run across it.
     covered = sum(
         boxes.extent(dash.box, 0) for dash in dashes if all(boxes.extent(dash.box, d) for d in (0, 1))

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from extractors.charts.marks.markers import MAX_MARKER
+from extractors.charts.marks.steps import is_flight
 from extractors.charts.marks.symbols import anchor
 from extractors.page import Page, Point, Shape, Stroke, boxes
 
@@ -25,7 +26,7 @@ EXACT = 0.02
 PARALLEL = 0.004
 """The sine of the angle up to which two edges are parallel."""
 SAME_LENGTH = 0.15
-"""Points by which gaps may differ. One that does hides more than a corner of the line."""
+"""Points by which gaps or dashes may differ. One that does hides more than a corner of the line."""
 
 _Segment = tuple[Point, Point]
 
@@ -92,6 +93,9 @@ def _course(dash: Shape, width: float) -> list[_Segment]:
     if not 4 <= len(points) <= MAX_DASH_POINTS or abs(_width(dash) - width) > EXACT:
         return []
     edges = [edge for edge in pairwise(points) if dist(*edge) > EXACT]
+    # Inside a corner the outline goes to the line's middle and back, by two edges that are no sides.
+    spokes = [pair for pair in pairwise(edges) if all(abs(dist(*e) - width / 2) <= EXACT / 10 for e in pair)]
+    edges = [edge for edge in edges if not any(edge in pair for pair in spokes)]
     course = []
     for index, edge in enumerate(edges):
         ux, uy = _heading(edge)
@@ -147,7 +151,8 @@ def _line(path: Sequence[Shape]) -> _Line | None:
     gaps = [_length([a[-1][1], *_joint(a[-1], b[0]), b[0][0]]) for a, b in pairwise(courses)]
     gap, lengths = median(gaps), [_length(_through(course)) for course in courses]
     points = _plumb(_through([segment for course in courses for segment in course]))
-    if len(points) == 2 or any(abs(other - gap) > SAME_LENGTH for other in gaps):
+    misfits = [other - gap for other in gaps] + [a - b for a, b in zip(lengths, lengths[2:-1], strict=False)]
+    if len(points) == 2 or max(map(abs, misfits)) > SAME_LENGTH:
         return None
     stroke = Stroke(first.fill, width, _pattern(lengths, gap))
     cut = lengths[-1] < lengths[-3] - SAME_LENGTH
@@ -173,7 +178,8 @@ def _ended(line: _Line, shapes: Sequence[Shape], ends: Sequence[float]) -> Shape
     )
     offsets = [_from(last, spot) for spot in markers if spot]
     reaches = [reach for reach, aside in offsets if abs(aside) <= SAME_LENGTH]
-    if (rightward := _heading(last)[0]) > PARALLEL:
+    # The gap may hide the last riser of a flight of steps.
+    if (rightward := _heading(last)[0]) > PARALLEL and not is_flight(shape.points):
         reaches += [(end - last[1][0]) / rightward for end in ends]
     reach = next((reach for reach in reaches if -SAME_LENGTH <= reach <= line.slack + SAME_LENGTH), None)
     if reach is None:

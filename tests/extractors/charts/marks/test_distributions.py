@@ -2,6 +2,9 @@ import numpy as np
 import pytest
 from matplotlib.cbook import boxplot_stats
 
+from extractors.charts.marks.patches import baselines
+from extractors.charts.marks.trace import Scene
+from storage.records.reading import Axis
 from tests.extractors.drawing import UP, by_name, chart, close, only_panel, positions, read, values
 
 SAMPLES = [np.append(np.random.default_rng(seed).normal(seed, 1, 60), 9) for seed in range(3)]
@@ -69,3 +72,9 @@ def test_lowest_row_of_a_mesh_is_not_a_histogram():
     figure, axes = chart()
     axes.pcolor([[0, 0, 0, 0], [1, 2, 3, 4], [5, 6, 7, 8]])
     assert read(figure).status == "abstained"
+
+
+def test_bars_stand_on_the_frame_when_the_fitted_zero_is_just_outside():
+    axis = Axis(None, "linear", (0.0, 10.0), (100.7, 0.7), ("0", "10"))
+    (base,) = baselines(Scene((0, 0.5, 100, 100.5), axis, axis, None, (), ()), 0)
+    assert base.holds(100.0)
