@@ -37,6 +37,8 @@ STRAY = 0.2
 """Ems past the end of its side from which a label needs a mark to be this frame's."""
 TALL = 16.0
 """Ems. Programs centre a label on its value to about 0.08 em, which is 0.5% of an axis this long."""
+FLUSH = 0.1
+"""Points by which a label that is set flush with the frame may miss it."""
 SAME_SIZE = 0.25
 """The share by which the sizes of one axis's labels may differ."""
 
@@ -216,7 +218,10 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
     reach = max(min(side.near(frame, label.box) for label in labels), 0)
     middles = [side.middle(label.box) for label in labels]
     anchors = [_anchor(side, label) for label in labels]
+    flush = [_flush_edge(frame, side, label, rules) or side.middle(label.box) for label in labels]
     for places in _mark_sets(frame, side, rules, reach):
+        if side.along == 0 and len(labels) > 2 and flush != middles and (fit := _snap(flush, places, em, 0)):
+            return Ticks(tuple(labels), fit[1], True, runs)
         fits = [fit for wanted in (anchors, middles) if (fit := _snap(wanted, places, em, labels[0].angle))]
         if fits:
             return Ticks(tuple(labels), min(fits)[1], True, runs)
@@ -231,6 +236,14 @@ def _place(frame: Box, side: Side, groups: list[list[Text]], rules: Sequence[Rul
         return Ticks(tuple(labels), tuple(middles), not tick_marks(frame, side, rules), runs)
     shift = _unmarked_shift(frame, side, labels, rules)
     return Ticks(tuple(labels), tuple(middle + (shift or 0) for middle in middles), shift is not None, runs)
+
+
+def _flush_edge(frame: Box, side: Side, label: Text, rules: Sequence[Rule]) -> float | None:
+    """Vega sets the first and the last label flush with the frame, rather than centred on its edge."""
+    edges = (frame[end] for end in (0, 2) if label.angle == 0 and abs(label.box[end] - frame[end]) <= FLUSH)
+    # A centred label may end there by chance, but then the edge has no mark.
+    marked = (e for e in edges if any(abs(mark.at - e) <= FLUSH for mark in tick_marks(frame, side, rules)))
+    return next(marked, None)
 
 
 def _unmarked_shift(frame: Box, side: Side, labels: Sequence[Text], rules: Sequence[Rule]) -> float | None:
@@ -249,7 +262,7 @@ def _unmarked_shift(frame: Box, side: Side, labels: Sequence[Text], rules: Seque
             return miss
     # Labels that miss a grid have been moved. One or two lines are reference lines.
     grid = [at for at in grid_lines(frame, side, rules) if low + MARK_SLACK < at < high - MARK_SLACK]
-    tall = boxes.extent(frame, 1) >= TALL * em and len(labels) > 2 and len(grid) < 3
+    tall = boxes.extent(frame, 1) >= TALL * em and (len(labels) > 2 or all(powers)) and len(grid) < 3
     return usual if tall and side is Side.LEFT and all(powers) == any(powers) else None
 
 

@@ -199,3 +199,20 @@ def test_remark_with_a_leader_line_is_no_legend():
     axes.set_ylim(-2, 6)
     axes.text(3.5, 2.02, "loss after\nthe change", va="top")
     assert {series.name for series in only_panel(figure).series} == {None}
+
+
+def test_first_label_flush_with_the_frame_names_its_edge():
+    figure, axes = chart()
+    axes.plot(np.array(X) + 2000, UP)
+    axes.set(xlim=(2000, 2006), xticks=[2000, 2002, 2004])
+    axes.set_xticks([2000.3], minor=True)
+    axes.get_xticklabels()[0].set_horizontalalignment("left")
+    assert positions(only_panel(figure).series[0]) == pytest.approx(np.array(X) + 2000, abs=0.01)
+
+
+def test_two_powers_without_tick_marks_make_a_log_axis():
+    figure, axes = chart()
+    axes.semilogy(X, np.array(UP) / 3)
+    axes.set_ylim(0.03, 4)
+    axes.tick_params(which="both", length=0)
+    assert values(only_panel(figure).series[0]) == pytest.approx(np.array(UP) / 3, rel=0.02)
