@@ -55,9 +55,11 @@ def append(location: Location, record: type[Struct], rows: list[dict[str, Any]])
     uri = _uri(location, record)
     with _explained(uri):
         if not DeltaTable.is_deltatable(uri):
-            # Another writer may create it first. Any other trouble comes up again in the append.
+            # Another writer may create it first. A retry would then replace the metadata under that one's
+            # append, so there is none. Any other trouble comes up again in the append.
             with suppress(DeltaError):
-                DeltaTable.create(uri, schema, mode="ignore")
+                once = CommitProperties(max_commit_retries=0)
+                DeltaTable.create(uri, schema, mode="error", commit_properties=once)
         write_deltalake(
             uri,
             batch,

@@ -53,7 +53,9 @@ class Snapshot:
         self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
         if location.remote:
             self.database.register_filesystem(location.filesystem())
-        script = ["SET TimeZone = 'UTC'", "CREATE SCHEMA stored", "CREATE SCHEMA won"]
+        # DuckDB draws the progress of a slow query on stdout, in among the results.
+        script = ["SET enable_progress_bar = false", "SET TimeZone = 'UTC'"]
+        script += ["CREATE SCHEMA stored", "CREATE SCHEMA won"]
         for record, name in TABLES.items():
             if record not in wanted:
                 continue

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
 
 import pytest
+from deltalake import DeltaTable
 from moto.server import ThreadedMotoServer
 
 from storage.lake import Attempt, Lake, LakeError, delta
@@ -94,6 +95,22 @@ def test_concurrent_writers_lose_and_double_nothing(lake):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, range(4)))
     assert rows(lake, "SELECT count(*), count(DISTINCT paper_id) FROM papers") == [(13, 13)]
+
+
+def test_writers_that_race_to_create_a_table_create_it_once(tmp_path):
+    for number in range(15):
+        lake = Lake(str(tmp_path / str(number)), create=True)
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(lake.commit, [[paper_attempt(str(writer))] for writer in range(6)]))
+        history = DeltaTable(f"{lake.url}/tables/papers").history()
+        assert sorted(commit["operation"] for commit in history) == ["CREATE TABLE"] + ["WRITE"] * 6
+
+
+def test_a_slow_query_prints_nothing_among_the_results(lake):
+    # DuckDB turns its progress bar on in a Python that runs no script.
+    script = "import chartmine, sys; print(chartmine.query(sys.argv[1], lake=sys.argv[2]))"
+    query = "SELECT current_setting('enable_progress_bar') AS bar"
+    assert subprocess.check_output([sys.executable, "-c", script, query, lake.url]) == b"[{'bar': False}]\n"
 
 
 def test_compaction_merges_shards_and_leaves_open_snapshots_whole(lake):
