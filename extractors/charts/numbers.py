@@ -20,6 +20,7 @@ _MULTIPLIER = re.compile(
 )
 _MULTIPLIER_LIKE = re.compile(r".{0,12}(?:10\^|\de[-+]?\d).{0,16}")
 _MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "T": 1e12}
+_FRACTIONS = {"μ": 1e-6, "µ": 1e-6, "m": 1e-3, "n": 1e-9, "p": 1e-12}
 
 
 class Multiplier(Struct, frozen=True):
@@ -66,6 +67,9 @@ def tick_values(labels: Sequence[str]) -> list[float] | None:
     # Alone, B, G and T are as often bytes, gauss and tesla.
     if units - {""} <= _MAGNITUDES.keys() and units & {"k", "K", "M"}:
         return [quantity.number * _MAGNITUDES.get(quantity.unit, 1) for quantity in quantities]
+    # Likewise m, n and p may be units, unless a μ among them shows that they are prefixes.
+    if units - {""} <= _FRACTIONS.keys() and units & {"μ", "µ"}:
+        return [float(f"{q.number * _FRACTIONS.get(q.unit, 1):.12g}") for q in quantities]
     return [quantity.number for quantity in quantities] if len(units) <= 1 else None
 
 

@@ -239,8 +239,12 @@ def _plot(
     second: dict[Side, Ruler | None] = {}
     for side in (Side.RIGHT, Side.TOP):
         ticks = find_ticks(box, side, [text for text in free if is_number(text.text)], rules)
-        if ticks and _is_second_axis(box, side, ticks, rules) and not _belongs_elsewhere(box, ticks, places):
+        if not ticks or _belongs_elsewhere(box, ticks, places):
+            continue
+        if _is_second_axis(box, side, ticks, rules):
             second[side] = build_ruler(box, side, ticks, free, rules)
+        elif side is Side.RIGHT and _has_axis_title(box, ticks, free):
+            second[side] = None
     right, top = second.get(Side.RIGHT), second.get(Side.TOP)
     if Side.BOTTOM not in candidate.ticks:
         x = top or _shared(box, Side.BOTTOM, chosen, free, rules, faceted=faceted)
@@ -262,6 +266,17 @@ def _is_second_axis(frame: Box, side: Side, ticks: Ticks, rules: Sequence[Rule])
     spread = ticks.positions[-1] - ticks.positions[0] >= AXIS_SHARE * boxes.extent(frame, side.along)
     placed = ticks.exact and (spread or len(tick_marks(frame, side, rules)) > 1)
     return min(near) <= SECOND_AXIS_REACH and (placed or (side is Side.RIGHT and len(near) > 2 and spread))
+
+
+def _has_axis_title(frame: Box, ticks: Ticks, texts: Sequence[Text]) -> bool:
+    """Numbers too few to read as an axis, as when a legend covers some, still show that one is there."""
+    labels, em = label_box(ticks), ticks.labels[0].size
+    return labels[0] - frame[2] <= SECOND_AXIS_REACH * em and any(
+        text.angle % 180 == 90
+        and 0 <= text.box[0] - labels[2] <= SECOND_AXIS_REACH * em
+        and abs(boxes.centre(text.box)[1] - boxes.centre(frame)[1]) <= em
+        for text in texts
+    )
 
 
 def same_ticks(a: Ruler, b: Ruler) -> bool:

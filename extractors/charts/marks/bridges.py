@@ -46,6 +46,8 @@ def bridge(strokes: Sequence[Shape], shapes: Sequence[Shape]) -> dict[Shape, Sha
         length = float(np.hypot(*(end - start)))
         ux, uy = (end - start) / length
         along, aside = (table - start) @ (ux, uy), np.abs((table - start) @ (uy, -ux))
+        if ((aside <= IN_LINE) & (np.abs(along - length / 2) <= IN_LINE)).any():
+            continue  # It is an arm of a marker, pointing at that marker's neighbours.
         ends = []
         for clearance in (-along, along - length):
             fits = np.flatnonzero(

@@ -216,3 +216,20 @@ def test_two_powers_without_tick_marks_make_a_log_axis():
     axes.set_ylim(0.03, 4)
     axes.tick_params(which="both", length=0)
     assert values(only_panel(figure).series[0]) == pytest.approx(np.array(UP) / 3, rel=0.02)
+
+
+def test_right_axis_with_few_labels_and_no_marks_is_never_taken_for_the_left_one():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.plot(X, DOWN, color="red")
+    figure.subplots_adjust(right=0.75)
+    for height, label in ((0.3, "1000"), (0.62, "1500")):
+        axes.text(1.02, height, label, transform=axes.transAxes, va="center", color="red")
+    axes.text(1.17, 0.5, "Memory", transform=axes.transAxes, va="center", rotation=90, color="red")
+    assert read(figure).reason == "second_axis"
+
+
+def test_arms_of_close_plus_markers_are_not_lines():
+    figure, axes = chart()
+    axes.plot(np.arange(30), [5] * 20 + [*range(10)], marker="+")
+    assert len(only_panel(figure).series) == 1
