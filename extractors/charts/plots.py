@@ -273,7 +273,7 @@ def _has_axis_title(frame: Box, ticks: Ticks, texts: Sequence[Text]) -> bool:
     labels, em = label_box(ticks), ticks.labels[0].size
     return labels[0] - frame[2] <= SECOND_AXIS_REACH * em and any(
         text.angle % 180 == 90
-        and 0 <= text.box[0] - labels[2] <= SECOND_AXIS_REACH * em
+        and 0 <= text.box[0] - labels[2] <= 2 * SECOND_AXIS_REACH * em
         and abs(boxes.centre(text.box)[1] - boxes.centre(frame)[1]) <= em
         for text in texts
     )

@@ -222,7 +222,6 @@ def test_right_axis_with_few_labels_and_no_marks_is_never_taken_for_the_left_one
     figure, axes = chart()
     axes.plot(X, UP)
     axes.plot(X, DOWN, color="red")
-    figure.subplots_adjust(right=0.75)
     for height, label in ((0.3, "1000"), (0.62, "1500")):
         axes.text(1.02, height, label, transform=axes.transAxes, va="center", color="red")
     axes.text(1.17, 0.5, "Memory", transform=axes.transAxes, va="center", rotation=90, color="red")
