@@ -21,6 +21,8 @@ MAX_SHAPES, MAX_POINTS, MAX_TEXTS, MAX_OVERLAPS = 1500, 20_000, 600, 15_000
 """A page with more is no diagram that a person would follow. Overlaps are pairs of shapes whose bounds meet."""
 SNUG = 0.7
 """Ems by which a highlight is taller than its text at most."""
+FLAT = 0.01
+"""The area within a loop over the square of its length. Below this it runs back along itself."""
 DECIMALS = 2
 
 REASONS = {
@@ -75,10 +77,10 @@ def _read(page: Page) -> Reading:
     ]
     nodes = [p for p in found.places if p in linked or (p.kind in ("box", "group") and p not in texts)]
     names = name(texts, nodes, followed, ink.em)
-    links = [link for link in followed.links if _is_sure(link, followed)]
+    links = [link for link in followed.links if _is_sure(link, followed, names)]
     if not is_diagram(links, nodes, names, followed, len(page.texts)):
         return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
-    reason = _shortfall(found, followed, nodes, names)
+    reason = _shortfall(found, followed, links, nodes, names)
     kept = _sure_nodes(nodes, names, followed) if reason else nodes
     links = [link for link in links if link.source in kept and link.target in kept]
     if reason and (not links or is_fragment(links, nodes, followed, found)):
@@ -91,11 +93,21 @@ def _reading(status: Status, reason: str | None, page: Page, graph: Graph | None
     return Reading(status, reason, graph=graph, detail=reason and REASONS[reason], size=page.size)
 
 
-def _is_sure(link: Link, followed: Links) -> bool:
-    """Among loose lines, a plain one to an unnamed shape is likely a part of a drawing."""
+def _is_sure(link: Link, followed: Links, names: Names) -> bool:
     ends = link.source, link.target
-    sketched = not link.directed and bool(followed.loose) and any(end.kind == "shape" for end in ends)
-    return all(end.legible for end in ends) and not sketched
+    if not all(end.legible for end in ends):
+        return False
+    # An arrow from bare text may only give a frame its name.
+    if link.source.kind == "text" and link.target.kind == "group" and not is_named(link.target, names):
+        return False
+    # A loop with no width is a short arrow whose head was taken the wrong way round.
+    if link.source is link.target and link.course.convex_hull.area < FLAT * link.course.length**2:
+        return False
+    if link.directed or not followed.loose:
+        return True
+    # Among loose lines, a plain one may be a part of a drawing, or an arrow whose head was missed.
+    arrows = sum(other.directed for other in followed.links)
+    return all(end.kind != "shape" for end in ends) and 2 * arrows < len(followed.links)
 
 
 def _sure_nodes(nodes: Sequence[Place], names: Names, followed: Links) -> list[Place]:
@@ -118,10 +130,12 @@ def _is_wording(place: Place, links: Sequence[Link], em: float) -> bool:
     return snug or any(place.area.intersects(link.course) for link in links)
 
 
-def _shortfall(found: Places, followed: Links, nodes: Sequence[Place], names: Names) -> str | None:
+def _shortfall(
+    found: Places, followed: Links, sure: Sequence[Link], nodes: Sequence[Place], names: Names
+) -> str | None:
     if not all(node.legible for node in nodes):
         return "unread_text"
-    if followed.loose:
+    if followed.loose or len(sure) < len(followed.links):
         return "loose_connector"
     if names.strays:
         return "unplaced_label"

@@ -24,6 +24,8 @@ TIE = 0.08
 """Ems. Two places whose distances differ by less are equally near."""
 JOINT = 0.08
 """Ems between an end and the edge of a wire that it joins."""
+MEMBER_GAP = 0.5
+"""Ems. An end on a frame that is this near to a member may mean either."""
 SQUARE = 0.05
 """The cosine between the two arms of an elbow."""
 CENTRAL = 0.35
@@ -70,7 +72,8 @@ class Surroundings:
         ):
             return Landing(wires=joined)
         if touched:
-            return Landing(self._nearest(touched, [place for _, place in aimed]))
+            place = self._nearest(touched, [place for _, place in aimed])
+            return Landing(None if place and self._is_doubtful(wire, end, place, places) else place)
         # Connectors that fan out from one point short of a box do not join each other.
         fanned = all(
             any(dist(end.point, other.point) <= TOUCH * self._em for other in one.ends) for one in joined
@@ -86,6 +89,20 @@ class Surroundings:
         place = None if blocked else self._nearest(aimed, [])
         # From a distance, an arrow may mean one cell or the whole table.
         return Landing(None if place and place.cell else place)
+
+    def _is_doubtful(self, wire: Wire, end: End, place: Place, near: Sequence[Place]) -> bool:
+        """The end may mean a member just inside the frame, its head is hidden, or it has crossed the box."""
+        point, step = shapely.Point(end.point), MEMBER_GAP * self._em
+        if place.kind == "group":
+            members = [other for other in near if other.kind == "box" and holds(place, other)]
+            return any(member.area.distance(point) <= step for member in members)
+        if not end.pointed:
+            return False
+        if place.area.contains(shapely.Point(moved(end.point, end.direction, -step))):
+            ahead = shapely.Point(moved(end.point, end.direction, step))
+            return (place.opaque and place.order > wire.order) or not place.area.contains(ahead)
+        leaves = place.area.contains(shapely.Point(wire.ends[end is wire.ends[0]].point))
+        return not leaves and place.area.intersection(wire.course).length > self._em
 
     def _is_elbow(self, end: End, joined: Sequence[Wire]) -> bool:
         """Two plain ends at a right angle are one line, however near a box they meet."""
@@ -117,7 +134,7 @@ class Surroundings:
         central = point.distance(place.area.centroid) <= CENTRAL * min(boxes.extent(span, d) for d in (0, 1))
         covered = place.opaque and place.order > wire.order
         # Deep in a box and off its centre, an end means a spot in it.
-        shallow = place.kind == "box" and gap <= REACH * self._em
+        shallow = place.kind == "box" and gap <= REACH * self._em and any(one.pointed for one in wire.ends)
         return gap if shallow or covered or (central and place.kind != "picture") else None
 
     def _aim(self, wire: Wire, end: End, place: Place) -> float | None:

@@ -9,9 +9,10 @@ from shapely import LineString
 from shapely.ops import substring
 
 from extractors.flowcharts.landings import TOUCH, Landing, Surroundings
-from extractors.flowcharts.places import Place, Places
+from extractors.flowcharts.places import Place, Places, holds
 from extractors.flowcharts.plane import clusters, distinct
 from extractors.flowcharts.wires import Wire
+from extractors.flowcharts.wording import area_of
 from extractors.page import Point
 
 MAX_NET = 40
@@ -54,6 +55,8 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
     tree = shapely.STRtree([place.area.buffer(TOUCH * em / 2, 2) for place in solid])
     inner = [wire for wire in all_wires if len(tree.query(wire.course, "within"))]
     wires = [wire for wire in all_wires if wire not in inner]
+    covers = [place for place in found.places if place.stroked]
+    tree_of_covers = shapely.STRtree([place.area for place in covers])
     around = Surroundings(found, wires, em)
     landings = {wire: [around.land(wire, end) for end in wire.ends] for wire in wires}
     number = {wire: index for index, wire in enumerate(wires)}
@@ -70,14 +73,18 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
     }
     for members in clusters(len(wires), joints):
         net = [wires[index] for index in members]
-        links = _links(net, landings) if len(net) <= MAX_NET else []
+        links = _links(net, landings) if len(net) <= MAX_NET and not _draws_box(net, found, em) else []
         dots = {dot for wire in net for end in wire.ends for dot in around.dots_at(end)}
         if not links:
             result.loose.extend(net)
             links = [link for wire in net if len(net) > 1 for link in _links([wire], landings, alone=True)]
         # A mark at the end of a plain line may be a head of a kind that is not known.
         sure = [link for link in links if link.directed or not (dots or around.is_marked(link.course))]
-        sure = [link for link in sure if link.source not in gaps and not _passes_under(link, solid, tree, em)]
+        sure = [
+            link
+            for link in sure
+            if link.source not in gaps and not _passes_through(link, covers, tree_of_covers, em)
+        ]
         result.links.extend(sure)
         result.dots.update(dots)
         if len(sure) < len(links):
@@ -85,16 +92,27 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
     return result
 
 
-def _passes_under(link: Link, solid: Sequence[Place], tree: shapely.STRtree, em: float) -> bool:
-    """A line that runs behind a box looks like two that end at it."""
-    return any(
-        place not in (link.source, link.target)
-        and place.stroked
-        and place.opaque
-        and place.order > link.order
-        and place.area.intersection(link.course).length > em
-        for place in (solid[index] for index in tree.query(link.course))
-    )
+def _passes_through(link: Link, covers: Sequence[Place], tree: shapely.STRtree, em: float) -> bool:
+    """A line that runs behind a box, or straight through its words, looks like two that end at it."""
+    for place in (covers[index] for index in tree.query(link.course)):
+        if place in (link.source, link.target) or place.area.intersection(link.course).length <= em:
+            continue
+        if place.opaque and place.order > link.order:
+            if not holds(place, link.source) and not holds(place, link.target):
+                return True
+        elif any(area_of(text).intersects(link.course) for text in place.texts):
+            return True
+    return False
+
+
+def _draws_box(net: list[Wire], found: Places, em: float) -> bool:
+    """Joined strokes that close around a bare text are its outline."""
+    if len(net) < 2:
+        return False
+    texts = [place for place in found.places if place.kind == "text"]
+    inked = shapely.union_all([wire.course.buffer(TOUCH * em / 2, 2) for wire in net])
+    holes = [shapely.Polygon(ring) for part in shapely.get_parts(inked) for ring in part.interiors]
+    return any(hole.contains(text.area.centroid) for hole in holes for text in texts)
 
 
 def _links(net: list[Wire], landings: _Landings, *, alone: bool = False) -> list[Link]:

@@ -113,9 +113,10 @@ def _wire(line: Line, first: Head | None, last: Head | None, em: float) -> Wire:
 
 
 def _direct_midway(mark: Mark, wires: dict[Line, Wire]) -> bool:
-    """A head in the middle of a plain line points to one of its ends."""
+    """A head in the middle of a line points to one of its ends. An open one on an arrow may be an elbow."""
     for line, wire in wires.items():
-        if any(end.pointed for end in wire.ends) or line in mark.otherwise:
+        opened = any(isinstance(part, Line) for part in mark.otherwise)
+        if (opened and any(end.pointed for end in wire.ends)) or line in mark.otherwise:
             continue
         if not boxes.meets(wire.course.bounds, mark.box):
             continue
@@ -126,7 +127,10 @@ def _direct_midway(mark: Mark, wires: dict[Line, Wire]) -> bool:
             base, tip = shapely.line_locate_point(wire.course, axis)
             if abs(tip - base) < ALONG * dist(head.base, head.tip):
                 continue
-            start, end = (End(e.point, e.direction, (tip > base) == bool(i)) for i, e in enumerate(wire.ends))
+            start, end = (
+                End(e.point, e.direction, e.pointed or (tip > base) == bool(i))
+                for i, e in enumerate(wire.ends)
+            )
             wires[line] = Wire(wire.order, wire.course, wire.width, (start, end))
             for part in mark.otherwise:
                 if isinstance(part, Line):

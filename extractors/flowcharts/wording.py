@@ -26,13 +26,15 @@ ALIGNED = 0.5
 SPACE = 0.16
 """Ems. A narrower gap between two runs lies within a word."""
 INTRUDING = 0.7
-"""Ems. A small run that is nearer than this to a line is a part of it."""
+"""Ems. A run that is nearer than this to a line is a part of it."""
 SCRIPT_SIZE, SCRIPT_SHIFT = 0.92, 0.15
 """A raised or lowered run is usually this much smaller than its line, and is this many ems off it."""
 
 _BROKEN_WORD = re.compile(r"(?<=\w)-\n")
-_GARBLED = re.compile(r"[_^][.=]|\([^)\]]*$")
-"""Piled glyphs, such as upright dots, come out as scripts. A bracket left open shows a text cut or out of order."""
+_GARBLED = re.compile(r"[_^][.=]|[-+][_^]\d|[a-z]\}[a-z]|\([^)\]]*$")
+"""Piled glyphs, such as upright dots, come out as scripts, and a sign may fall out of its script.
+A word that goes on after a script had its letters put on two levels.
+A bracket left open shows a text cut or out of order."""
 
 
 class Block(Struct, frozen=True, eq=False):
@@ -99,7 +101,7 @@ def _scripts_of(base: Text, scripts: dict[Text, Text]) -> list[Text]:
 
 
 def is_spellable(texts: Sequence[Text]) -> bool:
-    """False if a character is unknown or piled on another, or a small run is set into the middle of another."""
+    """False if a character is unknown or piled on another, or a run is set into the middle of another."""
     if any(UNKNOWN in text.text or any(_intrudes(text, other) for other in texts) for text in texts):
         return False
     spelled = spell(texts)
@@ -112,11 +114,13 @@ def is_one_size(texts: Sequence[Text]) -> bool:
     return min(sizes) >= SCRIPT_SIZE * max(sizes)
 
 
-def _intrudes(small: Text, run: Text) -> bool:
-    if small.size >= SCRIPT_SIZE * run.size or small.angle != run.angle:
+def _intrudes(text: Text, run: Text) -> bool:
+    if text.size > run.size or text.angle != run.angle:
         return False
-    along, down = offset(run.start, _direction(run), small.start)
-    return abs(down) < INTRUDING * run.size and 0 < along < dist(run.start, run.end) - SPACE * run.size
+    along, down = offset(run.start, _direction(run), text.start)
+    # A subscript and a superscript of one size start together.
+    first = 0 if text.size < SCRIPT_SIZE * run.size else SPACE * run.size
+    return abs(down) < INTRUDING * run.size and first < along < dist(run.start, run.end) - SPACE * run.size
 
 
 def spell(texts: Sequence[Text]) -> str:

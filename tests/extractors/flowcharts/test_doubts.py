@@ -135,3 +135,75 @@ def test_one_edge_among_more_that_is_unexplained_gives_no_graph(rest):
 
 def test_page_with_no_plot_area_says_why_it_is_no_flowchart():
     assert read_pdf(bare_pdf(PAIR)).reason == "no_edges"
+
+
+BELOW = box("C", 10, 20) + box("D", 150, 20)
+
+
+def test_arrow_through_the_words_of_a_box_is_left_out():
+    assert edges(flowchart(TOP, BELOW, box("E", 80, 20), arrow(40, 20, 150, 20))) == ["A>B"]
+
+
+def test_arrow_that_runs_behind_a_frame_is_left_out():
+    frame = "1 g 70 14 50 40 re B 0 g " + box("E", 80, 40) + arrow(110, 40, 130, 40, 130, 75, 150, 75)
+    assert edges(flowchart(TOP, BELOW, arrow(40, 20, 150, 20), frame)) == ["A>B", "E>B"]
+
+
+def test_head_hidden_under_a_box_gives_no_direction():
+    cover = "1 g 150 12 30 16 re B 0 g " + words("D", 154, 17)
+    assert edges(flowchart(TOP, box("C", 10, 20), arrow(40, 20, 155, 20), cover)) == ["A>B"]
+
+
+def test_arrow_that_has_crossed_a_box_does_not_end_there():
+    assert edges(flowchart(TOP, BELOW, arrow(40, 26, 182, 26))) == ["A>B"]
+
+
+def test_end_on_a_frame_just_short_of_a_member_is_left_out():
+    assert edges(flowchart(TOP, BELOW, "147 2 50 45 re S ", arrow(40, 20, 147, 20))) == ["A>B"]
+
+
+def test_arrow_that_names_a_frame_is_no_edge():
+    frame = "5 60 190 36 re S "
+    reading = flowchart(
+        frame,
+        TOP,
+        words("Host", 60, 27),
+        path(80, 30, 100, 30, 100, 60),
+        path(100, 60, 97.5, 54, 102.5, 54, paint="f"),
+    )
+    assert (edges(reading), reading.graph.complete) == (["A>B"], False)
+
+
+def test_sides_of_a_diamond_are_no_connectors():
+    sides = [path(x, 20, 100, y) for x in (80, 120) for y in (10, 30)]
+    through = arrow(40, 20, 80, 20) + arrow(120, 20, 150, 20)
+    more = arrow(40, 74, 150, 74) + words("1", 90, 67)
+    assert edges(flowchart(TOP, more, BELOW, *sides, words("Is", 96, 17), through)) == ["A>B", "A>B 1"]
+
+
+def test_plain_line_among_arrows_and_loose_lines_is_left_out():
+    assert edges(flowchart(TOP, BELOW, path(40, 20, 150, 20), path(80, 50, 120, 50))) == ["A>B"]
+
+
+def test_plain_line_to_a_spot_in_a_box_is_left_out():
+    region = "150 5 40 24 re S " + words("D", 180, 20) + arrow(40, 76, 100, 76, 100, 25, 150, 25)
+    assert edges(flowchart(TOP, box("C", 10, 10), region, path(40, 10, 158, 10))) == ["A>B", "A>D"]
+
+
+def test_loop_with_no_width_is_left_out():
+    doubled = path(40, 20, 52, 20, 48, 20) + head(50, 20)
+    assert edges(flowchart(TOP, box("C", 10, 20), doubled)) == ["A>B"]
+
+
+def test_two_heads_set_back_from_the_ends_point_both_ways():
+    assert edges(flowchart(PAIR, path(40, 50, 150, 50), head(48, 50, -1), head(142, 50))) == ["A>B", "B>A"]
+
+
+@pytest.mark.parametrize("garbled", ["f_l+_1", "s_{im.j}s"])
+def test_text_whose_script_is_broken_is_no_label(garbled):
+    assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), words(garbled, 80, 53))) == ["A>B"]
+
+
+def test_text_with_a_subscript_of_full_size_in_its_middle_is_no_label():
+    label = words("for n  in", 80, 57) + words("o", 96, 53)
+    assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), label)) == ["A>B"]
