@@ -10,7 +10,9 @@ from extractors.charts.furniture import EDGE, is_shadow, without_furniture
 from extractors.charts.ink import ink_of
 from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
+from extractors.charts.looks import color_of, is_grey
 from extractors.charts.marks import find_traces
+from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.pointers import find_pointers
 from extractors.charts.marks.trace import Scene, Trace
 from extractors.charts.naming import Key, has_unread_entry, key_for, name_series
@@ -89,12 +91,27 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in traces))
     left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
-    unread_entry = has_unread_entry(traces, key)
+    unread_entry = has_unread_entry(traces, key) or _drawn_outside(plot, layout, traces, key)
     complete = bool(series) and len(series) == len(found)
     complete = complete and not (
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
     )
     return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)
+
+
+def _drawn_outside(plot: Plot, layout: Layout, traces: Sequence[Trace], key: Key) -> bool:
+    """Whether a series of the legend shows just beyond the frame, as it does when it is off scale and unclipped."""
+    unread = {color_of(look) for look in key.looks()} - {color_of(trace.look) for trace in traces}
+    colors = {color for color in unread if color and not is_grey(color)}
+    return bool(colors) and any(
+        not any(boxes.meets(shape.box, other.box) for other in layout.plots)
+        for shape in layout.shapes
+        if (
+            (shape.stroke and shape.stroke.paint.color in colors)
+            or (shape.fill and shape.fill.color in colors)
+        )
+        and boxes.meets(shape.box, plot.box, MAX_MARKER)
+    )
 
 
 def _are_names(dates: Axis, traces: Sequence[Trace]) -> bool:

@@ -232,3 +232,13 @@ def test_arms_of_close_plus_markers_are_not_lines():
     figure, axes = chart()
     axes.plot(np.arange(30), [5] * 20 + [*range(10)], marker="+")
     assert len(only_panel(figure).series) == 1
+
+
+def test_series_that_shows_only_beyond_the_frame_makes_its_panel_incomplete():
+    figure, (left, right) = chart(1, 2, size=(8, 3.6))
+    for axes in (left, right):
+        axes.plot(X, UP, label="cat")
+        axes.set_ylim(0, 6)
+    left.plot(X, [6.2] * len(X), label="dog", clip_on=False)
+    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=2)
+    assert [panel.complete for panel in read(figure).panels] == [False, True]
