@@ -14,7 +14,7 @@ from extractors.flowcharts import draw_graph
 from extractors.page import Point
 from extractors.pdf import open_page
 from extractors.redraw import Drawn, Points, redraw
-from storage.records.geometry import PageView
+from storage.records.geometry import Box, PageView
 from storage.records.reading import Panel, Position, Reading, Series
 
 LONGEST_SIDE = 1400
@@ -100,7 +100,9 @@ def _draw_panel(canvas: _Canvas, panel: Panel, number: int) -> None:
     canvas.draw.rectangle((left, top, right, bottom), outline=AXIS_COLOR)
     canvas.write((right - 4, top + 2), str(number), AXIS_COLOR, "ra")
     colors = [color for _, color in zip(panel.series, cycle(PALETTE), strict=False)]
-    tips = [_draw_series(canvas, one, color) for one, color in zip(redraw(panel), colors, strict=True)]
+    tips = [
+        _draw_series(canvas, one, color, panel.bbox) for one, color in zip(redraw(panel), colors, strict=True)
+    ]
     for index, (series, color, seen) in enumerate(zip(panel.series, colors, tips, strict=True)):
         name = " ".join(filter(None, (series.name, "(y2)" if series.axis == "y2" else None)))
         if name and seen and series.mark != "heatmap":
@@ -121,11 +123,13 @@ def _spelled(tick: Position) -> str:
     return tick if isinstance(tick, str) else f"{tick:.12g}"
 
 
-def _draw_series(canvas: _Canvas, drawn: Drawn, color: str) -> list[Point]:
+def _draw_series(canvas: _Canvas, drawn: Drawn, color: str, frame: Box) -> list[Point]:
     """Returns the pixels of its visible points. Hidden ones are drawn as crosses."""
     series, pixels = drawn.series, canvas.pixels(drawn.spots)
     for region in drawn.regions if series.mark != "pie" else ():
-        canvas.draw.polygon(canvas.pixels(region), outline=color, width=1 if series.band else 2)
+        # A bar is drawn from zero, which may be far outside the plot.
+        shown = region.clip(frame[:2], frame[2:])
+        canvas.draw.polygon(canvas.pixels(shown), outline=color, width=1 if series.band else 2)
     for strut in drawn.struts:
         canvas.strut(canvas.pixels(strut), color)
     for outlier in canvas.pixels(drawn.outliers) if drawn.outliers is not None else ():
