@@ -122,7 +122,7 @@ class Workers:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(self.count)
         # loky replaces a worker whose memory has grown, which is welcome and needs no comment.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs")
 
     def __enter__(self) -> Workers:
         return self
