@@ -1,23 +1,19 @@
 """A figure's id follows what it shows, so that renumbering it or mending its caption keeps its reviews."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from extractors.outline import Drawing, FoundFigure, Picture, pictures_of
-from storage.records.ids import content_id
+from storage.records.ids import content_id, file_digest
 
 
 def figure_ids(paper_id: str, figures: Sequence[FoundFigure], root: Path) -> list[str]:
-    @cache
-    def file_digest(file: str) -> str:
-        with (root / file).open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
+    digest = cache(file_digest)
 
     def source_of(item: Picture | Drawing) -> object:
-        shown = [(file_digest(p.file), p.page, p.trim, p.viewport, p.angle) for p in pictures_of(item)]
+        shown = [(digest(root / p.file), p.page, p.trim, p.viewport, p.angle) for p in pictures_of(item)]
         return shown, item.tex.split() if isinstance(item, Drawing) else None
 
     ids = []

@@ -11,6 +11,7 @@ from extractors.sources.folders import is_tex, walk
 from extractors.sources.limits import MAX_DEPTH, Allowance
 from extractors.sources.names import printable
 from storage.records.failures import Cause, Problem, Refusal
+from storage.records.ids import file_digest
 
 
 def _folder_of(source: Path) -> Path | None:
@@ -18,11 +19,6 @@ def _folder_of(source: Path) -> Path | None:
     if is_tex(source):
         return source.parent
     return source if source.is_dir() else None
-
-
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def digest(source: Path) -> str:
@@ -33,11 +29,11 @@ def digest(source: Path) -> str:
         folder = _folder_of(source)
         if folder is None:
             allowance.take(source.stat().st_size)
-            return _file_digest(source)
+            return file_digest(source)
         for path in walk(folder):
             allowance.take(path.lstat().st_size)
             content = (
-                str(path.readlink()) if path.is_symlink() else _file_digest(path) if path.is_file() else ""
+                str(path.readlink()) if path.is_symlink() else file_digest(path) if path.is_file() else ""
             )
             whole.update(os.fsencode(f"{path.relative_to(folder)}\0{content}\0"))
     except (OSError, Refusal) as error:
