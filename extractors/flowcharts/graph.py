@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from shapely.errors import ShapelyError
 
+from extractors.flowcharts.completeness import complete_nodes
 from extractors.flowcharts.ink import sort_ink
 from extractors.flowcharts.likeness import is_diagram, is_fragment, is_named, is_reached
 from extractors.flowcharts.links import Link, Links, follow
@@ -85,7 +86,8 @@ def _read(page: Page) -> Reading:
     links = [link for link in links if link.source in kept and link.target in kept]
     if reason and (not links or is_fragment(links, nodes, followed, found)):
         return _reading("abstained", "mostly_unexplained", page)
-    graph = _graph(kept, links, names, complete=reason is None)
+    whole = complete_nodes(links, followed, found, ink.em)
+    graph = _graph(kept, links, names, whole, complete=reason is None)
     return _reading("partial" if reason else "read", reason, page, graph)
 
 
@@ -150,7 +152,9 @@ def _bounds(place: Place) -> Box:
     return left, top, right, bottom
 
 
-def _graph(places: Sequence[Place], links: Sequence[Link], names: Names, *, complete: bool) -> Graph:
+def _graph(
+    places: Sequence[Place], links: Sequence[Link], names: Names, whole: set[Place], *, complete: bool
+) -> Graph:
     places = sorted(places, key=lambda place: _bounds(place)[1::-1])
     frames = [place for place in places if place.kind == "group"]
     plain = [place for place in places if place.kind != "group"]
@@ -174,7 +178,9 @@ def _graph(places: Sequence[Place], links: Sequence[Link], names: Names, *, comp
         key = ids[link.source], ids[link.target], label, link.directed
         edges.setdefault(key, Edge(*key, path))
     return Graph(
-        tuple(Node(ids[place], words(place), _bounds(place), group_of(place)) for place in plain),
+        tuple(
+            Node(ids[place], words(place), _bounds(place), group_of(place), place in whole) for place in plain
+        ),
         tuple(edges.values()),
         tuple(Group(ids[frame], words(frame) or None, _bounds(frame), group_of(frame)) for frame in frames),
         complete,

@@ -98,6 +98,11 @@ class Node(Struct, frozen=True):
     bbox: Box | None = None
     group: str | None = None
     """The id of the innermost group around it."""
+    complete: bool = True
+    """False unless every line at this node is listed as an edge of its own, and no other is near enough to seem so.
+
+    It holds apart from the graph's: an arrow to a group around the node, or two arrows side by side, make it false.
+    """
 
 
 class Group(Struct, frozen=True):
