@@ -62,7 +62,7 @@ def _read(layout: Layout, layouts: Sequence[Layout | Reading]) -> Reading:
     others = [other for other in layouts if isinstance(other, Layout) and other is not layout]
     try:
         chart = read_chart(layout, [legend for other in others for legend in other.legends])
-        return with_unruled(self_check(chart, layout), layout)
+        return self_check(with_unruled(chart, layout), layout)
     except _DEGENERATE as error:
         return _degenerate(error)
 

@@ -6,14 +6,16 @@ from msgspec.structs import replace
 
 from extractors.charts import Layout
 from extractors.charts.reasons import REASONS
+from extractors.charts.wedges import find_discs
 from extractors.charts.zoom import zoomed
 from extractors.page import boxes
 from extractors.redraw import redraw
 from extractors.selfcheck.absent import absent_points
+from extractors.selfcheck.axisless import absent_cells, absent_slices
 from extractors.selfcheck.sheet import Sheet
 from extractors.selfcheck.unexplained import has_unexplained_ink
 from storage.records.geometry import Box
-from storage.records.reading import Panel, Reading
+from storage.records.reading import Panel, Reading, Series
 
 
 def self_check(reading: Reading, layout: Layout) -> Reading:
@@ -31,15 +33,13 @@ def self_check(reading: Reading, layout: Layout) -> Reading:
 
 
 def _checked(panel: Panel, panels: Sequence[Panel], sheet: Sheet, legends: Sequence[Box]) -> Panel:
-    # Slices and cells are read from their printed values, which no axis places.
-    if not panel.series or any(series.mark in ("pie", "heatmap") for series in panel.series):
+    if not panel.series:
         return panel
+    if panel.series[0].mark in ("pie", "heatmap"):
+        return _checked_without_axes(panel, sheet)
     drawn = redraw(panel)
     absent = [absent_points(one, drawn, panel.bbox, sheet) for one in drawn]
-    series = tuple(
-        replace(one, hidden=tuple(sorted({*one.hidden, *gone}))) if gone else one
-        for one, gone in zip(panel.series, absent, strict=True)
-    )
+    series = _hiding(panel.series, absent)
     # A series of which nothing shows may not be in the picture at all, so that counting it would be wrong.
     ghost = any(gone and len(one.hidden) == len(one.points) for one, gone in zip(series, absent, strict=True))
     insets = [other.bbox for other in panels if other is not panel]
@@ -47,3 +47,19 @@ def _checked(panel: Panel, panels: Sequence[Panel], sheet: Sheet, legends: Seque
         panel.complete and not ghost and not has_unexplained_ink(drawn, panel.bbox, sheet, legends, insets)
     )
     return replace(panel, series=series, complete=complete)
+
+
+def _checked_without_axes(panel: Panel, sheet: Sheet) -> Panel:
+    if panel.series[0].mark == "pie":
+        wedges = [wedge for disc in find_discs(sheet.page.shapes) for wedge in disc]
+        absent = [absent_slices(one, wedges, sheet) for one in panel.series]
+    else:
+        absent = [absent_cells(one, sheet) for one in panel.series]
+    return replace(panel, series=_hiding(panel.series, absent), complete=panel.complete and not any(absent))
+
+
+def _hiding(series: Sequence[Series], absent: Sequence[Sequence[int]]) -> tuple[Series, ...]:
+    return tuple(
+        replace(one, hidden=tuple(sorted({*one.hidden, *gone}))) if gone else one
+        for one, gone in zip(series, absent, strict=True)
+    )

@@ -8,7 +8,7 @@ from matplotlib.patches import Polygon
 from msgspec.structs import replace
 from pypdfium2 import PdfDocument
 
-from extractors.charts import lay_out, read_chart
+from extractors.charts import lay_out, read_chart, with_unruled
 from extractors.page import load_page
 from extractors.selfcheck import self_check
 from storage.records.geometry import PageView
@@ -20,7 +20,7 @@ WAVE = np.linspace(0, 6, 60)
 def checked(figure, change):
     """The self-check's verdict on a reading whose series were tampered with."""
     layout = lay_out(load_page(pdf_of(figure), PageView()))
-    reading = read_chart(layout)
+    reading = with_unruled(read_chart(layout), layout)
     (panel,) = reading.panels
     assert self_check(reading, layout) == reading
     assert reading.status == "read"
@@ -50,6 +50,32 @@ def test_wrong_lengths_of_bars_are_found():
     axes.bar(NAMES, UP)
     reading = checked(figure, lambda series: shrunk(shrunk(series)))
     assert (reading.status, reading.panels[0].series[0].hidden) == ("partial", (0, 1, 2, 3, 4))
+
+
+def test_wrong_shares_of_a_pie_are_found():
+    figure, axes = chart()
+    axes.pie(UP, labels=NAMES)
+    reading = checked(figure, lambda series: shrunk(shrunk(series)))
+    assert (reading.status, reading.panels[0].series[0].hidden) == ("partial", (0, 1, 2, 3, 4))
+
+
+def test_slice_that_is_painted_over_is_hidden():
+    figure, axes = chart()
+    axes.pie([1, 1, 2], labels=NAMES[:3])
+    axes.add_patch(Polygon([(0.1, 0.1), (0.95, 0.1), (0.7, 0.7), (0.1, 0.95)], color="white"))
+    (series,) = only_panel(figure).series
+    assert [series.points[index][0] for index in series.hidden] == ["cat"]
+
+
+def test_number_that_is_as_dark_as_its_cell_is_hidden():
+    figure, axes = chart()
+    shades = np.array([[0.07, 0.9, 0.8], [0.7, 0.6, 0.9]])
+    axes.pcolormesh(range(3), range(2), shades, cmap="gray", vmin=0, vmax=1)
+    for (row, column), value in np.ndenumerate(shades):
+        axes.text(column, row, value, ha="center", va="center")
+    axes.set_xticks(range(3), NAMES[:3])
+    axes.set_yticks(range(2), NAMES[3:])
+    assert {series.name: series.hidden for series in only_panel(figure).series} == {"fox": (0,), "gnu": ()}
 
 
 def test_series_that_was_left_out_is_found():
