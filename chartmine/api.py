@@ -1,7 +1,6 @@
 """The functions that `chartmine` exports. They import their parts late, so that `chartmine --help` is quick."""
 
 import os
-from datetime import UTC, datetime
 from typing import Any, Literal
 
 _Path = str | os.PathLike[str]
@@ -20,11 +19,8 @@ def run(
     from chartmine.pipeline.stages import stages_until
     from chartmine.settings import load_settings
 
-    started_at = datetime.now(UTC)
     settings, stages = load_settings(lake=lake and os.fspath(lake), workers=workers), stages_until(until)
-    found = main_job.begin(sources, settings)
-    done = main_job.work(found, stages, settings)
-    report: dict[str, Any] = msgspec.to_builtins(main_job.finish("run", found, done, settings, started_at))
+    report: dict[str, Any] = msgspec.to_builtins(main_job.run(sources, stages, settings))
     return report
 
 

@@ -31,7 +31,7 @@ class _Commands(click.Group):
         except Exception as error:
             import duckdb
 
-            from storage.lake import LakeError
+            from storage.files import LakeError
             from storage.records.failures import Refusal
 
             if isinstance(error, LakeError | Refusal | OSError | duckdb.Error):

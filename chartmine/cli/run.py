@@ -6,7 +6,7 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -89,16 +89,14 @@ def run(
 
     from chartmine.pipeline import main_job
 
-    started_at = datetime.now(UTC)
     settings, stages = load_settings(lake=lake, **flags), stages_until(until)
-    found = main_job.begin(sources, settings)
-    with _progress_bars(stages, len(found)) as progress:
-        done = main_job.work(found, stages, settings, retry_failed=retry_failed, progress=progress)
-    report = main_job.finish("run", found, done, settings, started_at)
+    report = main_job.run(
+        sources, stages, settings, retry_failed=retry_failed, watch=partial(_progress_bars, stages)
+    )
     if as_json:
         click.echo(msgspec.json.encode(report))
     else:
-        worked = ", ".join(f"{stage} {count}" for stage, count in done.items() if count)
+        worked = ", ".join(f"{stage} {count}" for stage, count in report.done.items() if count)
         click.echo(
             f"Done in {report.seconds:.1f} s. "
             + (f"Papers worked on: {worked}." if worked else "Nothing new to do.")

@@ -5,7 +5,7 @@ from pathlib import Path
 from chartmine.pipeline.job import MODEL, Job, Outcome, Tools
 from classifiers.download import fetch_encoder
 from classifiers.head import classify
-from storage.lake import Blobs
+from storage.files import Blobs
 from storage.records.failures import Refusal
 from storage.records.figures import Classification, Graphic
 

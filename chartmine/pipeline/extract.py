@@ -11,7 +11,7 @@ from extractors.outline import FoundFigure, Outline, Preamble, pictures_of
 from extractors.render import render_figure
 from extractors.sources import unpack
 from extractors.tex import scan_paper
-from storage.lake import Blobs
+from storage.files import Blobs
 from storage.records.failures import Cause, Problem, Refusal
 from storage.records.figures import Figure, Graphic, Paper
 from storage.records.ids import content_id

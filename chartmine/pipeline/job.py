@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from chartmine.settings import Settings
-from storage.lake import Blobs
+from storage.files import Blobs
 from storage.records.failures import Failure, Problem
 from storage.records.figures import Figure, Graphic, GraphicReading
 

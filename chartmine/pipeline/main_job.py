@@ -2,7 +2,8 @@
 
 import os
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from importlib.metadata import version
 
@@ -32,6 +33,22 @@ class Report(Struct, frozen=True):
     @property
     def all_failed(self) -> bool:
         return 0 < self.papers == self.papers_failed
+
+
+def run(
+    paths: Sequence[str | os.PathLike[str]],
+    stages: Sequence[Stage],
+    settings: Settings,
+    *,
+    retry_failed: bool = False,
+    watch: Callable[[int], AbstractContextManager[Progress | None]] = lambda papers: nullcontext(),
+) -> Report:
+    """`watch` is given the number of papers, and its context lasts while they are worked on."""
+    started_at = datetime.now(UTC)
+    sources = begin(paths, settings)
+    with watch(len(sources)) as progress:
+        done = work(sources, stages, settings, retry_failed=retry_failed, progress=progress)
+    return finish("run", sources, done, settings, started_at)
 
 
 def begin(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> list[Source]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from chartmine.pipeline.job import Job, Outcome, Tools
 from classifiers.from_reading import chart_types_of, kind_of
 from extractors.reading import read_graphics
-from storage.lake import Blobs
+from storage.files import Blobs
 from storage.records.failures import Abstention, Refusal
 from storage.records.figures import Figure, Graphic, GraphicReading
 from storage.records.reading import Reading

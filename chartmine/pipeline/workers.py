@@ -20,7 +20,7 @@ from typing import Any, TypeVar
 import loky
 from loky.process_executor import TerminatedWorkerError
 
-from storage.lake import LakeError
+from storage.files import LakeError
 from storage.records.failures import Cause, Refusal
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from extractors.sources.limits import MAX_DEPTH
 from extractors.sources.names import is_archive
-from storage.lake import is_lake
+from storage.files import is_lake
 
 
 def children(folder: Path) -> list[Path]:

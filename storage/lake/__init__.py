@@ -1,8 +1,6 @@
-"""The lake: Parquet tables under Delta logs, files by hash, and DuckDB views over them."""
+"""The lake's tables: Parquet under Delta logs, and DuckDB views over them."""
 
-from storage.lake.blobs import Blobs
-from storage.lake.errors import LakeError
-from storage.lake.lake import Attempt, Lake, is_lake
+from storage.lake.lake import Attempt, Lake
 from storage.lake.snapshot import Snapshot
 
-__all__ = ["Attempt", "Blobs", "Lake", "LakeError", "Snapshot", "is_lake"]
+__all__ = ["Attempt", "Lake", "Snapshot"]

@@ -9,8 +9,7 @@ from deltalake import CommitProperties, DeltaTable, WriterProperties, write_delt
 from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundError
 from msgspec import Struct
 
-from storage.lake.errors import LakeError
-from storage.lake.location import Location
+from storage.files import LakeError, Location
 from storage.lake.schema import TABLES, empty_query
 
 # Appends never conflict, but each loses the race for a log entry to every other writer that is ahead.

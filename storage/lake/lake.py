@@ -5,22 +5,18 @@ from __future__ import annotations
 import uuid
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from storage.files import MARKER, Blobs, LakeError, Location
 from storage.lake import delta
-from storage.lake.blobs import Blobs
-from storage.lake.errors import LakeError
-from storage.lake.location import Location
 from storage.lake.schema import TABLES, to_row
 from storage.lake.snapshot import Snapshot
 from storage.records.work import Run, Unit
 
 FORMAT_VERSION = 1
-_MARKER = "chartmine-lake.json"
 
 
 class _Marker(Struct):
@@ -34,21 +30,17 @@ class Attempt(Struct, frozen=True):
     records: tuple[Struct, ...]
 
 
-def is_lake(folder: Path) -> bool:
-    return (folder / _MARKER).is_file()
-
-
 class Lake:
     def __init__(self, url: str, *, create: bool = False) -> None:
         self._location = Location.parse(url)
         self.url = self._location.url
         self.blobs = Blobs(self._location)
         try:
-            if not self._location.exists(_MARKER):
+            if not self._location.exists(MARKER):
                 if not create:
                     raise LakeError(f"no lake at {self.url}: make one with `chartmine run`, or pass --lake")
-                self._location.write(_MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
-            version = msgspec.json.decode(self._location.read(_MARKER), type=_Marker).format_version
+                self._location.write(MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
+            version = msgspec.json.decode(self._location.read(MARKER), type=_Marker).format_version
         except (OSError, msgspec.DecodeError) as error:
             raise LakeError(f"cannot open the lake at {self.url}: {error}") from error
         if version > FORMAT_VERSION:

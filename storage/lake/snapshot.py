@@ -12,9 +12,8 @@ from typing import Any
 import duckdb
 from msgspec import Struct
 
+from storage.files import LakeError, Location
 from storage.lake import delta
-from storage.lake.errors import LakeError
-from storage.lake.location import Location
 from storage.lake.schema import ATTEMPT, TABLES, R, columns, empty_query, from_row
 from storage.records.work import Run, Unit
 

@@ -8,7 +8,8 @@ import pytest
 from deltalake import DeltaTable
 from moto.server import ThreadedMotoServer
 
-from storage.lake import Attempt, Lake, LakeError, delta
+from storage.files import LakeError
+from storage.lake import Attempt, Lake, delta
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Paper
 from storage.records.geometry import PageView
 from storage.records.reading import Axis, Panel, Reading, Series

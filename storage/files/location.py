@@ -9,13 +9,19 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from storage.lake.errors import LakeError
+from storage.files.errors import LakeError
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
 
+MARKER = "chartmine-lake.json"
+"""The file that makes a folder a lake."""
 # deltalake 1.7 panics on these, or writes to one folder and reads from another.
 _BREAKS_DELTA = re.compile(r"[][|\\]|%[0-9A-Fa-f]{2}")
+
+
+def is_lake(folder: Path) -> bool:
+    return (folder / MARKER).is_file()
 
 
 class Location(Struct, frozen=True):

@@ -4,8 +4,8 @@ import hashlib
 
 from msgspec import Struct
 
-from storage.lake.errors import LakeError
-from storage.lake.location import Location
+from storage.files.errors import LakeError
+from storage.files.location import Location
 
 
 class Blobs(Struct, frozen=True):

@@ -1,0 +1,7 @@
+"""A lake's plain files. Worker processes use these without loading DuckDB or Delta."""
+
+from storage.files.blobs import Blobs
+from storage.files.errors import LakeError
+from storage.files.location import MARKER, Location, is_lake
+
+__all__ = ["MARKER", "Blobs", "LakeError", "Location", "is_lake"]
