@@ -57,7 +57,9 @@ def lay_out(shown: Page) -> Layout:
     rules += moved
     frames = find_frames(page, rules, axes)
     covers = find_covers(page)
-    texts = [text for text in page.texts if not is_covered(text, covers)]
+    texts = [text for text in page.texts if not (text.cut or is_covered(text, covers))]
+    # The rest of a label must not pass for all of it.
+    cut = [text for text in page.texts if text.cut]
     plots = with_breaks(find_plots(frames, texts, rules, find_strips(page, frames)), page.shapes)
 
     on_axes = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
@@ -76,7 +78,7 @@ def lay_out(shown: Page) -> Layout:
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
-    plots = add_titles(add_axis_labels(plots, texts), texts, page.size)
+    plots = add_titles(add_axis_labels(plots, texts + cut), texts + cut, page.size)
     if not plots and len(texts) <= len(legends):
         legends = [replace(legend, alone=True) for legend in legends]
     stray = bool(plots) and has_stray_panel(texts, rest, [plot.box for plot in plots])

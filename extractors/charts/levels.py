@@ -11,6 +11,8 @@ from storage.records.geometry import Box
 
 ROW_GAP = 2.5
 """Ems from the first row to the second, at most."""
+TOUCHING = 0.1
+"""Ems by which the rows may overlap."""
 CENTRED = 0.3
 """Ems by which a label may miss its tick mark."""
 
@@ -18,7 +20,9 @@ CENTRED = 0.3
 def second_row(side: Side, labels: Sequence[Text], texts: Sequence[Text]) -> list[Text]:
     """The nearest row of texts beyond the labels, in order of page coordinate."""
     band: Box = boxes.union(label.box for label in labels)
-    beyond = [text for text in texts if 0 <= side.near(band, text.box) <= ROW_GAP * text.size]
+    beyond = [
+        text for text in texts if -TOUCHING * text.size <= side.near(band, text.box) <= ROW_GAP * text.size
+    ]
     if not beyond:
         return []
     first = min(beyond, key=lambda text: side.near(band, text.box))
@@ -34,6 +38,15 @@ def is_staggered(side: Side, labels: Sequence[Text], row: Sequence[Text], marks:
         and list(row) in (both[::2], both[1::2])
         and all(text.size == labels[0].size for text in row)
         and all(any(abs(side.middle(t.box) - mark) <= CENTRED * t.size for mark in marks) for t in both)
+    )
+
+
+def is_stacked(side: Side, labels: Sequence[Text], row: Sequence[Text]) -> bool:
+    """Whether each label has one of the second row under it."""
+    return len(row) == len(labels) and all(
+        upper.angle == lower.angle == 0
+        and abs(side.middle(upper.box) - side.middle(lower.box)) <= CENTRED * lower.size
+        for upper, lower in zip(labels, row, strict=True)
     )
 
 

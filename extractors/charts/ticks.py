@@ -7,7 +7,7 @@ from statistics import median
 
 from msgspec import Struct
 
-from extractors.charts.levels import grouped, is_staggered, second_row
+from extractors.charts.levels import grouped, is_stacked, is_staggered, second_row
 from extractors.charts.numbers import is_number, tick_values
 from extractors.charts.paragraphs import is_next_line, merged, paragraph
 from extractors.charts.rules import MAX_MARK_LENGTH, Rule
@@ -140,6 +140,13 @@ def _with_second_row(
     if not repeated and all(map(is_number, names)):
         return ticks
     row = second_row(side, ticks.labels, beside)
+    if side is Side.BOTTOM and is_stacked(side, ticks.labels, row) and len({t.text for t in row}) == len(row):
+        # Small print, such as the size of a sample, is a note on the name.
+        if row[0].size > (1 + SAME_SIZE / 2) * ticks.labels[0].size:
+            return Ticks(tuple(row), ticks.positions, False, (*ticks.runs, *row))
+        if row[0].size == ticks.labels[0].size:
+            whole = tuple(merged(pair) for pair in zip(ticks.labels, row, strict=True))
+            return Ticks(whole, ticks.positions, False, (*ticks.runs, *row))
     if repeated:
         labels = grouped(side, ticks.labels, ticks.positions, row)
         return Ticks(tuple(labels), ticks.positions, False, (*ticks.runs, *row)) if labels else ticks

@@ -5,6 +5,7 @@ import logging
 import re
 import unicodedata
 from contextlib import suppress
+from functools import cached_property
 from statistics import median
 
 from fontTools.ttLib import TTFont
@@ -13,6 +14,7 @@ from playa.encodingdb import name2unicode
 from playa.font import Font, SimpleFont, Type3Font
 from playa.pdftypes import stream_value
 
+from extractors.page.misnamed import corrections
 from extractors.page.model import UNKNOWN
 
 # The parsers remark on every oddity of a file that they then read well.
@@ -23,9 +25,12 @@ USUAL_ADVANCE = (0.2, 1.3)
 """Ems. A Type 3 font whose median advance is outside this range has a unit other than the em."""
 DIGIT_ADVANCE = 0.52
 """Ems."""
+LIGATURE_ADVANCE = 0.495
+"""Ems. An f or a t this wide, in a font whose widths vary, is a ligature that is mapped to its first letter."""
 
 _SIZED_SYMBOL = re.compile(r"(?:[bB]igg?|display|text|wide|oldstyle)$")
 _CODE_POINT = re.compile(r"u(?:ni)?[0-9A-F]{4,6}")
+_WIDE_LETTERS = re.compile(r"(?i)math|cmmi|mono|courier|consol")
 _TEX_NAMES = {"prime": "′", "bardbl": "‖", "epsilon1": "ε", "lscript": "ℓ"}
 _PLAIN = str.maketrans({"−": "-", "‐": "-", "\xad": "-", "\xa0": " ", "\u2009": " ", "\u202f": " "})
 _OLDSTYLE_DIGITS = {0xF730 + digit: str(digit) for digit in range(10)}
@@ -65,6 +70,7 @@ class Typeface:
         self._font = font
         self._known: dict[int, Character] = {}
         self.symbols = "ding" in font.fontname.lower()
+        self._corrections = corrections(font.fontname)
         self.em = 1.0
         if isinstance(font, Type3Font):
             advance = median([abs(font.hdisp(code)) for code, w in font.widths.items() if w] or [1.0])
@@ -75,14 +81,29 @@ class Typeface:
         font = self._font
         if not isinstance(font, SimpleFont):
             return [
-                Character(cid, _plain(c) or UNKNOWN, font.hdisp(cid), False) for cid, c in font.decode(string)
+                Character(cid, self._checked(cid, _plain(c) or UNKNOWN), font.hdisp(cid), False)
+                for cid, c in font.decode(string)
             ]
         for code in string:
             if code not in self._known:
                 self._known[code] = Character(
-                    code, _simple_char(font, code), font.hdisp(code), code == ord(" ")
+                    code, self._checked(code, _simple_char(font, code)), font.hdisp(code), code == ord(" ")
                 )
         return [self._known[code] for code in string]
+
+    def _checked(self, code: int, char: str) -> str:
+        font = self._font
+        char = self._corrections.get(char, char)
+        if char in ("f", "t") and font.hdisp(code) >= LIGATURE_ADVANCE * self.em and not self._may_be_wide:
+            named = isinstance(font, SimpleFont) and font.encoding.get(code) == char
+            return char if named else UNKNOWN
+        return char
+
+    @cached_property
+    def _may_be_wide(self) -> bool:
+        widths = [width for width in self._font.widths.values() if width]
+        fixed = len(widths) > 2 and widths.count(median(widths)) > len(widths) * 2 / 3
+        return fixed or _WIDE_LETTERS.search(self._font.fontname) is not None
 
 
 def _simple_char(font: SimpleFont, code: int) -> str:

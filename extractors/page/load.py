@@ -8,12 +8,15 @@ import pypdfium2 as pdfium
 from playa.document import Document
 
 from extractors.page import boxes
+from extractors.page.inline import with_inline_shapes
 from extractors.page.interpreter import Interpreter
 from extractors.page.lookalikes import disc, drawn_minuses
 from extractors.page.model import Page
 from extractors.page.outlined import recover_outlined
-from extractors.page.raster import as_seen, render
+from extractors.page.outlined.blobs import find_blobs
+from extractors.page.raster import render
 from extractors.page.runs import join_glyphs
+from extractors.page.sight import as_seen, find_screens
 from extractors.page.state import Matrix, State
 from extractors.page.unmapped import name_unmapped
 from extractors.pdf import open_page
@@ -54,11 +57,14 @@ def _load(pdf: bytes, view: PageView) -> Page:
 
 def _assemble(interpreter: Interpreter, shown: pdfium.PdfPage) -> Page:
     size: tuple[float, float] = shown.get_size()
-    outlined = recover_outlined(interpreter.shapes, interpreter.bends, max(size))
-    glyphs = [*name_unmapped(interpreter.typesetter.glyphs, shown), *outlined.glyphs]
-    raster = render(shown, glyphs)
-    glyphs = as_seen(glyphs, raster)
+    blobs = find_blobs(interpreter.shapes, interpreter.bends, max(size))
+    outlined = recover_outlined(blobs, interpreter.bends)
     drawn = [shape for shape in interpreter.shapes if shape not in outlined.shapes]
+    typeset = with_inline_shapes(interpreter.typesetter.glyphs, drawn, blobs)
+    drawn = [shape for shape in drawn if shape not in typeset.shapes]
+    glyphs = [*name_unmapped(typeset.glyphs, shown), *outlined.glyphs]
+    raster = render(shown, glyphs)
+    glyphs = as_seen(glyphs, raster, find_screens(drawn, interpreter.pictures))
     minuses = drawn_minuses(drawn, glyphs)
     discs = [disc(glyph) for glyph in glyphs if glyph.char == "●"]
     shapes = [

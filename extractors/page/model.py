@@ -85,6 +85,8 @@ class Text(Struct, frozen=True, eq=False):
     start: Point
     end: Point
     """`start` and `end` are at half the height of a digit."""
+    cut: bool = False
+    """Whether an end of it is out of sight. Its text then has an `UNKNOWN`."""
 
 
 class Raster(Struct, frozen=True, eq=False):

@@ -1,16 +1,14 @@
 """The page as PDFium paints it: the evidence of what a person sees, which owes nothing to our interpreter."""
 
 from collections.abc import Sequence
-from math import cos, radians, sin
 from statistics import median
 
 import cv2
 import numpy as np
 import pypdfium2 as pdfium
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from extractors.page.model import UNKNOWN, Glyph, Raster
+from extractors.page.model import Glyph, Raster
 
 TEXT_PIXELS = 13.0
 """The size that the page's usual text is rendered at."""
@@ -18,8 +16,6 @@ LONGEST_SIDE = (500, 1400)
 """Pixels."""
 FAINT = 7
 """Levels of 255. Neighbouring pixels that differ by less look the same."""
-GLYPH_REACH = 0.3
-"""Ems from the middle of a letter, within which it has ink."""
 
 cv2.setNumThreads(0)
 
@@ -47,22 +43,3 @@ def any_within(
     left, top = np.clip(places - reach, 0, limit).astype(int).T
     right, bottom = np.clip(places + reach + 1, 0, limit).astype(int).T
     return np.asarray(sums[bottom, right] - sums[top, right] - sums[bottom, left] + sums[top, left] > 0)
-
-
-def as_seen(glyphs: Sequence[Glyph], raster: Raster) -> list[Glyph]:
-    """Without the text that leaves no ink. What is left of a label that is partly gone must not mislead."""
-    letters = [glyph for glyph in glyphs if glyph.char.isalnum()]
-    if not letters:
-        return list(glyphs)
-    middles = np.nan_to_num(np.array([_middle(glyph) for glyph in letters]) * raster.scale)
-    reach = np.array([GLYPH_REACH * glyph.size * raster.scale[0] for glyph in letters])
-    inked = any_within(raster.contrast >= FAINT, middles, reach).tolist()
-    gone = {id(glyph) for glyph, seen in zip(letters, inked, strict=True) if not seen}
-    shown = {glyph.block for glyph in letters if id(glyph) not in gone}
-    blank = {glyph.block for glyph in letters} - shown
-    return [replace(g, char=UNKNOWN) if id(g) in gone else g for g in glyphs if g.block not in blank]
-
-
-def _middle(glyph: Glyph) -> tuple[float, float]:
-    (x, y), turn, along, up = glyph.origin, radians(glyph.angle), glyph.advance / 2, GLYPH_REACH * glyph.size
-    return x + along * cos(turn) - up * sin(turn), y - along * sin(turn) - up * cos(turn)

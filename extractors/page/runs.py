@@ -7,26 +7,20 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import pairwise
 from math import cos, radians, sin
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from extractors.page import boxes
-from extractors.page.model import Glyph, Point, Text
+from extractors.page.model import UNKNOWN, Glyph, Point, Text
+from extractors.page.spelling import ACCENTS, SAME_BASELINE, SCRIPT_SIZE, SPACE, Placed, hangs, spell
 
 DIGIT_HEIGHT = 0.72
-SAME_BASELINE = 0.1
-SCRIPT_SIZE = 0.92
-"""A glyph smaller than this, off the baseline, is a superscript or a subscript."""
 SCRIPT_RISE = (-0.5, 0.8)
 HIGH_EXPONENT = 1.05
 """Some programs set the exponent of a ten above its top."""
-HANGING = 0.58
-"""A bracket that is raised this far is a tall one, and no superscript."""
-SPACE = 0.16
-"""A wider gap is a space between words; a narrower one is kerning."""
 WORD_GAP = 0.75
 """A wider gap ends a run."""
 NUMBER_GAP = 0.25
@@ -37,37 +31,31 @@ WHOLE_NUMBER = 3
 """Glyphs. A text object with this many holds a whole number, not a piece of one."""
 OVERLAP = 0.7
 """How far a glyph may go back, as an accent or a subscript under a superscript does."""
+COMBINING = 0.25
+"""How far before its origin a combining accent is drawn."""
 
 _ROW_OF_NUMBERS = re.compile(r"-?[\d.]+(?: -?[\d.]+)+")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
-_ACCENTS = {
-    "ˆ": "\u0302",
-    "˜": "\u0303",
-    "¯": "\u0304",
-    "˙": "\u0307",
-    "¨": "\u0308",
-    "´": "\u0301",
-    "ˇ": "\u030c",
-}
-
-
-class _Placed(Struct, frozen=True):
-    """A glyph in the coordinates of its own writing direction."""
-
-    glyph: Glyph
-    along: float
-    up: float
 
 
 class _Run(Struct):
-    members: list[_Placed]
+    members: list[Placed]
     end: float
 
 
 def join_glyphs(glyphs: Iterable[Glyph]) -> list[Text]:
-    """Runs that are partly cropped away are left out: what remains of them would mislead."""
+    """What remains of a run that is partly cropped away would mislead: a number is left out, and words are `cut`."""
     texts = [_text(members) for run in _all_runs(glyphs) for members in _numbers_apart(run.members)]
-    return sorted(filter(None, texts), key=lambda text: text.order)
+    return _without_shadows(sorted(filter(None, texts), key=lambda text: text.order))
+
+
+def _without_shadows(texts: list[Text]) -> list[Text]:
+    shadows = {
+        under
+        for under, over in pairwise(texts)
+        if under.text == over.text and boxes.same(under.box, over.box, SAME_BASELINE * over.size)
+    }
+    return [text for text in texts if text not in shadows]
 
 
 def lines_of(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
@@ -75,12 +63,14 @@ def lines_of(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
 
 
 def _all_runs(glyphs: Iterable[Glyph]) -> list[_Run]:
-    by_angle: dict[int, dict[tuple[str, float, float], _Placed]] = defaultdict(dict)
+    by_angle: dict[int, dict[tuple[str, float, float], Placed]] = defaultdict(dict)
     for glyph in glyphs:
         (x, y), turn = glyph.origin, radians(glyph.angle)
         along, up = x * cos(turn) - y * sin(turn), -x * sin(turn) - y * cos(turn)
+        if glyph.advance <= 0 and unicodedata.combining(glyph.char[0]):
+            along -= COMBINING * glyph.size
         # Keyed by place, so that text painted twice is read once.
-        by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = _Placed(glyph, along, up)
+        by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = Placed(glyph, along, up)
     return [part for placed in by_angle.values() for run in _runs(placed.values()) for part in _unwoven(run)]
 
 
@@ -102,7 +92,7 @@ def _unwoven(run: _Run) -> list[_Run]:
     return _runs(large) + _runs(small) if overprinted > 1 else [run]
 
 
-def _runs(placed: Iterable[_Placed]) -> list[_Run]:
+def _runs(placed: Iterable[Placed]) -> list[_Run]:
     runs: list[_Run] = []
     growing: list[_Run] = []
     for item in sorted(placed, key=lambda item: item.along):
@@ -113,7 +103,7 @@ def _runs(placed: Iterable[_Placed]) -> list[_Run]:
             if len(run.members) == 1 and run.members[0].glyph.char == "√":
                 # A root sign has no baseline and size of its own, so it takes those of what is under it.
                 root = run.members[0]
-                run.members[0] = _Placed(replace(root.glyph, size=item.glyph.size), root.along, item.up)
+                run.members[0] = Placed(replace(root.glyph, size=item.glyph.size), root.along, item.up)
             run.members.append(item)
             run.end = max(run.end, item.along + item.glyph.advance)
         elif not item.glyph.char.isspace():
@@ -122,13 +112,13 @@ def _runs(placed: Iterable[_Placed]) -> list[_Run]:
     return runs
 
 
-def _continues(run: _Run, item: _Placed) -> bool:
+def _continues(run: _Run, item: Placed) -> bool:
     first, last, glyph = run.members[0], run.members[-1].glyph, item.glyph
     em = first.glyph.size
     rise, gap = (item.up - first.up) / em, (item.along - run.end) / em
     if last.char == "√" and len(run.members) == 1:
         return -2 * DIGIT_HEIGHT <= rise <= SAME_BASELINE and abs(gap) <= NUMBER_GAP
-    if _hangs(glyph, rise):
+    if hangs(glyph, rise):
         return SCRIPT_RISE[0] <= rise <= 2 * DIGIT_HEIGHT and gap >= -OVERLAP
     is_ten = [member.glyph.char for member in run.members[:2]] == ["1", "0"] and glyph.char in "-+0123456789"
     highest = HIGH_EXPONENT if is_ten and abs(gap) <= NUMBER_GAP else SCRIPT_RISE[1]
@@ -138,7 +128,7 @@ def _continues(run: _Run, item: _Placed) -> bool:
     if abs(rise) > SAME_BASELINE:
         if glyph.size < SCRIPT_SIZE * em:
             return gap <= (NUMBER_GAP if apart and last.size == em else WORD_GAP)
-        return glyph.char in _ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)
+        return glyph.char in ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)
     if last.char.isdigit() and (glyph.char.isdigit() or glyph.char.isspace()) and gap > NUMBER_GAP:
         return False
     if not apart or last.size != glyph.size:
@@ -150,60 +140,11 @@ def _continues(run: _Run, item: _Placed) -> bool:
     return abs(gap) <= BLOCK_GAP or not (last.char.isalnum() and glyph.char.isalnum())
 
 
-def _hangs(glyph: Glyph, rise: float) -> bool:
-    """TeX hangs roots and tall brackets from their origin, which is then well above the baseline."""
-    return glyph.char == "√" or (glyph.char in "()[]" and HANGING <= rise <= 1)
-
-
-def _level(item: _Placed, first: _Placed) -> str:
-    rise = (item.up - first.up) / first.glyph.size
-    if (
-        _hangs(item.glyph, rise)
-        or abs(rise) <= SAME_BASELINE
-        or item.glyph.size >= SCRIPT_SIZE * first.glyph.size
-    ):
-        return ""
-    return "^" if rise > 0 else "_"
-
-
-def _without_overprinted_spaces(members: list[_Placed]) -> list[_Placed]:
-    """Browsers put one where a line may break, and draw the next letter over it."""
-    places = {round(item.along, 1) for item in members if item.glyph.char != " "}
-    return [item for item in members if item.glyph.char != " " or round(item.along, 1) not in places]
-
-
-def _spell(members: list[_Placed]) -> str:
-    first = members[0]
-    pieces: list[tuple[str, str]] = []
-    end, accent = first.along, ""
-    for item in _without_overprinted_spaces(members):
-        char, level = item.glyph.char, _level(item, first)
-        if char in _ACCENTS:
-            if pieces and item.along + item.glyph.advance / 2 < end:
-                pieces.append((pieces[-1][0], _ACCENTS[char]))
-            else:
-                accent = _ACCENTS[char]
-            continue
-        if item.along - end > SPACE * first.glyph.size and not level:
-            pieces.append(("", " "))
-        pieces.append((level, char + accent))
-        end, accent = max(end, item.along + item.glyph.advance), ""
-    parts = [
-        (level, "".join(c for _, c in group)) for level, group in groupby(pieces, lambda piece: piece[0])
-    ]
-    spelled = ""
-    for (level, chars), (_, following) in zip(parts, [*parts[1:], ("", "")], strict=True):
-        needs_braces = level and len(chars) > 1 and following[:1].isalnum()
-        spelled += f"{level}{{{chars}}}" if needs_braces else level + chars
-    # Some maths typesetters space a decimal point like punctuation.
-    return unicodedata.normalize("NFC", re.sub(r"(?<=\d\.) (?=\d)", "", " ".join(spelled.split())))
-
-
-def _numbers_apart(members: list[_Placed]) -> list[list[_Placed]]:
+def _numbers_apart(members: list[Placed]) -> list[list[Placed]]:
     """Nothing but numbers with spaces between them is a row of tick labels, unless the spaces group thousands."""
     if not all(item.glyph.char in "0123456789.- " for item in members):
         return [members]
-    spelled = _spell(members)
+    spelled = spell(members)
     if not _ROW_OF_NUMBERS.fullmatch(spelled) or _THOUSANDS.fullmatch(spelled):
         return [members]
     inked = [item for item in members if item.glyph.char != " "]
@@ -215,7 +156,7 @@ def _numbers_apart(members: list[_Placed]) -> list[list[_Placed]]:
     return groups
 
 
-def _text(members: list[_Placed]) -> Text | None:
+def _text(members: list[Placed]) -> Text | None:
     first = members[0]
     inked = [item for item in members if not item.glyph.char.isspace()]
     glyph, turn = first.glyph, radians(first.glyph.angle)
@@ -225,15 +166,16 @@ def _text(members: list[_Placed]) -> Text | None:
         up = first.up + rise
         return along * cosine - up * sine, -along * sine - up * cosine
 
-    for item in (first, inked[-1]):
-        if not boxes.holds(item.glyph.clip, on_page(item.along + item.glyph.advance / 2, height / 2)):
-            return None
+    spelled = spell(members)
+    cut = not all(
+        boxes.holds(item.glyph.clip, on_page(item.along + item.glyph.advance / 2, height / 2))
+        for item in (first, inked[-1])
+    )
+    if not spelled or (cut and sum(map(str.isalpha, spelled)) < 2):
+        return None
     end = max(item.along + item.glyph.advance for item in inked)
     box = boxes.around([on_page(along, rise) for along in (first.along, end) for rise in (0, height)])
     start, finish = on_page(first.along, height / 2), on_page(end, height / 2)
-    spelled = _spell(members)
-    return (
-        Text(glyph.order, spelled, box, glyph.angle, glyph.size, glyph.color, start, finish)
-        if spelled
-        else None
+    return Text(
+        glyph.order, spelled + UNKNOWN * cut, box, glyph.angle, glyph.size, glyph.color, start, finish, cut
     )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from extractors.page import boxes, ocr
+from extractors.page.inline import OUTLINE_FONT
 from extractors.page.model import UNKNOWN, Glyph, GlyphId
 from extractors.page.ocr import Match
 from extractors.page.outlined.lines import rotation
@@ -94,8 +95,14 @@ def _recognised(line: list[Glyph], page: pdfium.PdfPage) -> list[tuple[Glyph, st
     ):
         return []
     return [
-        (glyph, match.chars) for glyph, match in pairs if glyph.char == UNKNOWN and match.confidence >= SURE
+        (glyph, match.chars) for glyph, match in pairs if glyph.char == UNKNOWN and _is_sure(glyph, match)
     ]
+
+
+def _is_sure(glyph: Glyph, match: Match) -> bool:
+    """A letter is drawn as a shape because its font lacks it, so there a "u" is a misread μ."""
+    drawn = glyph.id is not None and glyph.id[0] == OUTLINE_FONT
+    return match.confidence >= SURE and not (drawn and match.chars.isascii())
 
 
 def _strip(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from extractors.page import boxes, ocr
 from extractors.page.model import UNKNOWN, Glyph, Shape
 from extractors.page.ocr import Match
-from extractors.page.outlined.blobs import Outline, contours, find_blobs
+from extractors.page.outlined.blobs import Blob, Outline, contours
 from extractors.page.outlined.lines import Line, Unit, find_lines, rotation
 from extractors.page.outlined.spelling import caseless, to_glyphs
 from extractors.page.paths import Bend
@@ -41,10 +41,7 @@ class Recovered(Struct, frozen=True):
     """Those that the glyphs were drawn with."""
 
 
-def recover_outlined(
-    shapes: Sequence[Shape], bends: Mapping[Shape, list[Bend]], page_side: float
-) -> Recovered:
-    blobs = find_blobs(shapes, bends, page_side)
+def recover_outlined(blobs: Sequence[Blob], bends: Mapping[Shape, list[Bend]]) -> Recovered:
     if len({blob.outline for blob in blobs if blob.form == "letter"}) < 2:
         return Recovered()
     lines = find_lines(blobs)

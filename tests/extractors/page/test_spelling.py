@@ -1,0 +1,92 @@
+import matplotlib as mpl
+import pytest
+from matplotlib.patches import PathPatch
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from extractors.page import load_page
+from extractors.page.model import UNKNOWN
+from storage.records.geometry import PageView
+from tests.extractors.drawing import bare_pdf, chart, pdf_of
+
+
+def words(pdf):
+    return [text.text for text in load_page(pdf, PageView()).texts]
+
+
+def shown(string, x=20, y=50, size=12):
+    return f"BT /F {size} Tf {x} {y} Td ({string}) Tj ET "
+
+
+def with_font(font, string):
+    """The second /Font entry of the resources replaces the first."""
+    return bare_pdf(shown(string), more=f"/Font << /F << /Type /Font /Subtype /Type1 {font} >> >>")
+
+
+@pytest.mark.parametrize(
+    ("name", "string", "spelled"),
+    [
+        ("TeX-matha10", "pq", "()"),
+        ("CMSY10", "fNg", "{N}"),
+        ("Cmmi10", "0:8", "0.8"),
+    ],
+)
+def test_symbol_font_is_not_read_as_the_letters_in_whose_places_its_glyphs_are(name, string, spelled):
+    descriptor = f"/FontDescriptor << /FontName /{name} /Flags 32 >>"
+    font = f"/BaseFont /{name} /Encoding /WinAnsiEncoding /FirstChar 0 /Widths [{'500 ' * 128}] {descriptor}"
+    assert words(with_font(font, string)) == [spelled]
+
+
+def test_ligature_that_is_mapped_to_its_first_letter_is_read_in_full():
+    figure, axes = chart()
+    axes.set_axis_off()
+    figure.text(0.3, 0.5, "traf\ufb01c lights")
+    with mpl.rc_context({"pdf.fonttype": 42, "pdf.compression": 0}):
+        pdf = pdf_of(figure)
+    lying = pdf.replace(b"<fb01>]", b"<0066>]")
+    assert lying != pdf
+    assert words(lying) == ["traffic lights"]
+
+
+def test_text_under_a_white_box_is_not_woven_into_the_text_on_it():
+    assert words(bare_pdf(shown("kalman") + "1 g 15 45 80 20 re f 0 g " + shown("joint"))) == ["joint"]
+
+
+def test_clipped_text_is_not_woven_into_the_text_in_its_place():
+    assert words(bare_pdf("q 0 0 200 20 re W n " + shown("400") + "Q " + shown("commits"))) == ["commits"]
+
+
+def test_words_printed_over_each_other_are_unknown():
+    (word,) = words(bare_pdf("BT /F 12 Tf 20 50 Td (kalman) Tj 1 0 Td (joint) Tj ET"))
+    assert UNKNOWN in word
+
+
+def test_shadow_does_not_double_the_letters():
+    assert words(bare_pdf(shown("hello") + shown("hello", 20.4, 50.4))) == ["hello"]
+
+
+def test_underscore_drawn_as_a_rule_is_spelled():
+    content = shown("ab") + "0.4 w 34 50.2 m 38 50.2 l S " + shown("cd", 38.2)
+    assert words(bare_pdf(content)) == ["ab_cd"]
+
+
+def test_fraction_is_not_read_as_scripts():
+    content = shown("x") + shown("1", 27, 55, 8) + "0.4 w 27 53 m 31.4 53 l S " + shown("2", 27, 46, 8)
+    assert all(UNKNOWN in word for word in words(bare_pdf(content)))
+
+
+def test_one_outlined_letter_before_typeset_words_is_not_dropped():
+    figure, axes = chart()
+    axes.set_axis_off()
+    place = Affine2D().translate(91, 100).scale(1 / 72) + figure.dpi_scale_trans
+    figure.add_artist(PathPatch(TextPath((0, 0), "τ", size=10), transform=place, color="black", lw=0))
+    figure.text(100 / 72, 100 / 72, "(test set)", transform=figure.dpi_scale_trans)
+    assert words(pdf_of(figure)) in (["τ (test set)"], [f"{UNKNOWN} (test set)"])
+
+
+@pytest.mark.parametrize(("source", "spelled"), [(r"$f(\hat{x})$", "f(x̂)"), ("$x_{ab}^{cd}$", "x_{ab}^cd")])
+def test_accents_and_scripts_stay_with_their_letters(source, spelled):
+    figure, axes = chart()
+    axes.set_axis_off()
+    figure.text(0.5, 0.5, source)
+    assert words(pdf_of(figure)) == [spelled]
