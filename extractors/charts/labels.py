@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler
-from extractors.charts.paragraphs import merged, paragraph
+from extractors.charts.paragraphs import is_loose_line, merged, paragraph
 from extractors.charts.plots import Plot, same_ticks
 from extractors.charts.sides import Side
 from extractors.charts.ticks import label_box
@@ -26,6 +26,9 @@ FLUSH = 0.6
 """Ems by which a title may miss the frame's left edge, or a label the middle of the panels that share it."""
 
 SUBCAPTION = re.compile(r"\(?[a-h]\)( .*)?")
+_PER_CENT = ("%", "(%)", "[%]")
+_ITEM = re.compile(r"\w\)")
+_BRACKETED = re.compile(r"(?!\([a-zA-Z]\))[(\[][^()]*[)\]]")
 _REPEATED = re.compile(r"(.{4,}?)(?: ?\1)+")
 
 
@@ -43,6 +46,9 @@ def add_axis_labels(plots: Sequence[Plot], texts: Sequence[Text]) -> list[Plot]:
 
 def spelled(runs: Sequence[Text]) -> str | None:
     if not runs or UNKNOWN in (text := merged(runs).text):
+        return None
+    if sum(map(text.count, "([")) != sum(map(text.count, ")]")) and not _ITEM.match(text):
+        # The rest of it was not found.
         return None
     # The labels of stacked panels may touch, and then read as one.
     repeated = _REPEATED.fullmatch(text)
@@ -133,6 +139,15 @@ def _is_in_a_row(runs: Sequence[Text], texts: Sequence[Text]) -> bool:
     )
 
 
+def _with_unit_or_name(runs: list[Text], texts: Sequence[Text]) -> list[Text]:
+    """A line in brackets belongs to the line before it, also if it is smaller or set apart."""
+    rest = [text for text in texts if text not in runs]
+    if _BRACKETED.fullmatch(merged(runs).text):
+        names = [text for text in rest if is_loose_line(text, runs[0])]
+        return paragraph(names[0], rest) + runs if names else runs
+    return runs + [text for text in rest if _BRACKETED.fullmatch(text.text) and is_loose_line(runs[-1], text)]
+
+
 def _beyond(inner: Box, span: Box, side: Side, texts: Sequence[Text]) -> list[Text]:
     """The texts outside `inner` and along `span`, nearest first."""
     found = [
@@ -146,7 +161,7 @@ def _beyond(inner: Box, span: Box, side: Side, texts: Sequence[Text]) -> list[Te
 
 def _could_be_label(text: Text, inner: Box, side: Side, reach: float) -> bool:
     upright = text.angle == 0 or (side.along == 1 and text.angle in (90, 270))
-    worded = any(char.isalpha() for char in text.text)
+    worded = any(char.isalpha() for char in text.text) or text.text in _PER_CENT
     return upright and worded and side.near(inner, text.box) <= reach * text.size
 
 
@@ -158,6 +173,7 @@ def find_label(
     within = _beyond(inner, frame, side, texts)
     for seed in (text for text in within if _could_be_label(text, inner, side, reach)):
         runs = paragraph(seed, within)
+        runs = runs if side is Side.TOP else _with_unit_or_name(runs, within)
         box, gap = boxes.union(run.box for run in runs), side.near(inner, seed.box)
         nearer = any(boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others)
         if nearer and side is not Side.TOP and not (seed.angle == 90 and gap <= HUGGING * seed.size):

@@ -78,7 +78,7 @@ def lay_out(shown: Page) -> Layout:
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
-    plots = add_titles(add_axis_labels(plots, texts + cut), texts + cut, page.size)
+    plots = add_titles(add_axis_labels(plots, texts + cut), texts + cut, page)
     if not plots and len(texts) <= len(legends):
         legends = [replace(legend, alone=True) for legend in legends]
     stray = bool(plots) and has_stray_panel(texts, rest, [plot.box for plot in plots])

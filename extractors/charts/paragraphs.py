@@ -7,6 +7,7 @@ from extractors.page import Point, Text, boxes
 
 LINE_STEP = (0.85, 1.34)
 """Ems from one line of a label to the next. An axis label lies farther than this from its tick labels."""
+LOOSE_STEP = 2.0
 ALIGNED = 0.35
 PIECE_GAP = 1.1
 """Ems between two runs on a line that still belong to one label."""
@@ -24,6 +25,12 @@ def is_next_line(upper: Text, lower: Text) -> bool:
         return False
     (start, down), (end, _) = _offset(upper, upper.start, lower.start), _offset(upper, upper.end, lower.end)
     return LINE_STEP[0] <= down <= LINE_STEP[1] and min(abs(start), abs(end), abs(start + end) / 2) <= ALIGNED
+
+
+def is_loose_line(upper: Text, lower: Text) -> bool:
+    """Whether it is centred under the other, in any size, and at most `LOOSE_STEP` away."""
+    (start, down), (end, _) = _offset(upper, upper.start, lower.start), _offset(upper, upper.end, lower.end)
+    return upper.angle == lower.angle and ALIGNED < down <= LOOSE_STEP and abs(start + end) / 2 <= 2 * ALIGNED
 
 
 def is_next_piece(left: Text, right: Text) -> bool:

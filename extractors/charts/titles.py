@@ -10,7 +10,7 @@ from extractors.charts.notes import could_be_name, notes_in
 from extractors.charts.plots import Plot
 from extractors.charts.sharing import ALIGNED
 from extractors.charts.sides import Side
-from extractors.page import Text, boxes
+from extractors.page import Page, Shape, Text, boxes
 from storage.records.geometry import Box
 
 TITLE_REACH = 3.2
@@ -18,11 +18,13 @@ STRIP_REACH = 1.5
 """Ems from the frame to its title, and to the name of its row of facets."""
 LARGER = 1.1
 """The ratio of sizes from which a text is set larger than another."""
+CLEAR = 0.15
+"""Ems by which a brace or a pointer rises above the frame, and a spine or a curve in it does not."""
 TOP_SHARE = 0.3
 """Of the frame's height, in which a title may be written inside it."""
 
 
-def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: tuple[float, float]) -> list[Plot]:
+def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: Page) -> list[Plot]:
     """Also gives each plot its notes. `texts` are those that no legend has taken."""
     taken = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
     free = [text for text in texts if text not in taken]
@@ -30,14 +32,14 @@ def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: tuple[float, 
     above = [_above(place, places, free) for place in places]
     untitled = [place for place, runs in zip(places, above, strict=True) if not runs]
     titles = [
-        None if _could_be_caption(place, untitled) else spelled(runs)
+        None if _could_be_caption(place, untitled) or _is_pointed(runs, place, page.shapes) else spelled(runs)
         for place, runs in zip(places, above, strict=True)
     ]
     titles = _of_facets(places, titles, free) or titles
     if len(plots) == 1 and not above[0] and plots[0].x:
         # Large type marks a title that is placed on the page rather than on the plot.
         large = [t for t in free if t.angle == 0 and t.size > LARGER * plots[0].x.ticks.labels[0].size]
-        titles = [heading(places[0], places[0], Side.TOP, large, page)]
+        titles = [heading(places[0], places[0], Side.TOP, large, page.size)]
     used = {run for runs in above for run in runs}
     notes = [notes_in(place, [text for text in free if text not in used]) for place in places]
     inside = [] if any(titles) else _inside(places, notes)
@@ -59,6 +61,22 @@ def _above(frame: Box, places: Sequence[Box], texts: Sequence[Text]) -> list[Tex
     # A subtitle lies between the plot and its title.
     larger = [text for text in texts if text.size > runs[0].size * LARGER]
     return find_label(frame, boxes.union(run.box for run in runs), Side.TOP, 1, places, larger) or runs
+
+
+def _is_pointed(runs: Sequence[Text], frame: Box, shapes: Sequence[Shape]) -> bool:
+    """A text on a brace, or at the end of a line from the plot, is a note about a part of it."""
+    if not runs:
+        return False
+    box, em = boxes.union(run.box for run in runs), runs[0].size
+    gap = (box[0], box[3], box[2], min(box[3] + em, frame[1] - CLEAR * em))
+    seen = (boxes.intersection(s.box, s.clip) for s in shapes if s.stroke and not (s.rectangular or s.closed))
+    return gap[1] < gap[3] and any(
+        boxes.meets(stroke, gap)
+        and stroke[1] > box[1]
+        and boxes.extent(stroke, 1) > CLEAR * em
+        and boxes.longest_side(stroke) > 2 * em
+        for stroke in seen
+    )
 
 
 def _could_be_caption(frame: Box, untitled: Sequence[Box]) -> bool:

@@ -31,7 +31,20 @@ LIGATURE_ADVANCE = 0.495
 _SIZED_SYMBOL = re.compile(r"(?:[bB]igg?|display|text|wide|oldstyle)$")
 _CODE_POINT = re.compile(r"u(?:ni)?[0-9A-F]{4,6}")
 _WIDE_LETTERS = re.compile(r"(?i)math|cmmi|mono|courier|consol")
-_TEX_NAMES = {"prime": "′", "bardbl": "‖", "epsilon1": "ε", "lscript": "ℓ"}
+_TEX_NAMES = {
+    "prime": "′",
+    "bardbl": "‖",
+    "epsilon1": "ε",
+    "lscript": "ℓ",
+    "angbracketleft": "⟨",
+    "angbracketright": "⟩",
+    "lessmuch": "≪",
+    "greatermuch": "≫",
+    "rho1": "ϱ",
+    "pi1": "ϖ",
+    "similarequal": "≃",
+    "star": "⋆",
+}
 _PLAIN = str.maketrans({"−": "-", "‐": "-", "\xad": "-", "\xa0": " ", "\u2009": " ", "\u202f": " "})
 _OLDSTYLE_DIGITS = {0xF730 + digit: str(digit) for digit in range(10)}
 

@@ -15,7 +15,16 @@ from msgspec.structs import replace
 
 from extractors.page import boxes
 from extractors.page.model import UNKNOWN, Glyph, Point, Text
-from extractors.page.spelling import ACCENTS, SAME_BASELINE, SCRIPT_SIZE, SPACE, Placed, hangs, spell
+from extractors.page.spelling import (
+    ACCENTS,
+    SAME_BASELINE,
+    SCRIPT_SIZE,
+    SPACE,
+    Placed,
+    hangs,
+    is_shifted,
+    spell,
+)
 
 DIGIT_HEIGHT = 0.72
 SCRIPT_RISE = (-0.5, 0.8)
@@ -31,6 +40,10 @@ WHOLE_NUMBER = 3
 """Glyphs. A text object with this many holds a whole number, not a piece of one."""
 OVERLAP = 0.7
 """How far a glyph may go back, as an accent or a subscript under a superscript does."""
+NEXT_OPERATION = 3
+"""Steps of paint order, within which one piece of a formula follows another."""
+MAX_SCRIPTS = 50
+"""Of a run's small glyphs, that are checked for lying on a large one."""
 COMBINING = 0.25
 """How far before its origin a combining accent is drawn."""
 
@@ -45,8 +58,26 @@ class _Run(Struct):
 
 def join_glyphs(glyphs: Iterable[Glyph]) -> list[Text]:
     """What remains of a run that is partly cropped away would mislead: a number is left out, and words are `cut`."""
-    texts = [_text(members) for run in _all_runs(glyphs) for members in _numbers_apart(run.members)]
+    runs = _all_runs(glyphs)
+    _mark_lost_scripts(runs)
+    texts = [_text(members) for run in runs for members in _numbers_apart(run.members)]
     return _without_shadows(sorted(filter(None, texts), key=lambda text: text.order))
+
+
+def _mark_lost_scripts(runs: list[_Run]) -> None:
+    """A run is not whole if a piece of it, by paint order and place, lies too high or low to have joined it."""
+    by_order = sorted(runs, key=lambda run: run.members[0].glyph.order)
+    for run, piece in pairwise(by_order):
+        first, last, lost = run.members[0], run.members[-1], piece.members[0]
+        amid = lost.glyph.order < last.glyph.order and len(piece.members) < len(run.members)
+        follows = last.glyph.char.isalpha() and abs(lost.along - run.end) <= BLOCK_GAP * first.glyph.size
+        if (
+            (first.glyph.block, first.glyph.angle) == (lost.glyph.block, lost.glyph.angle)
+            and first.glyph.order < lost.glyph.order <= last.glyph.order + NEXT_OPERATION
+            and (follows or (amid and first.along < lost.along < run.end))
+            and abs(lost.up - first.up) < first.glyph.size
+        ):
+            run.members[-1] = replace(last, glyph=replace(last.glyph, char=UNKNOWN))
 
 
 def _without_shadows(texts: list[Text]) -> list[Text]:
@@ -82,12 +113,13 @@ def _unwoven(run: _Run) -> list[_Run]:
         return [run]
     large = [item for item in run.members if item.glyph.size >= least]
     overprinted = sum(
-        a.glyph.char.isalnum()
-        and b.glyph.char.isalnum()
-        and a.glyph.block != b.glyph.block
-        and 0 < b.along + b.glyph.advance / 2 - a.along < a.glyph.advance
-        for a, b in pairwise(run.members)
-        if a.glyph.size >= least > b.glyph.size
+        any(
+            a.glyph.char.isalnum()
+            and a.glyph.block != b.glyph.block
+            and 0 < b.along + b.glyph.advance / 2 - a.along < a.glyph.advance
+            for a in large
+        )
+        for b in small[:MAX_SCRIPTS]
     )
     return _runs(large) + _runs(small) if overprinted > 1 else [run]
 
@@ -105,7 +137,8 @@ def _runs(placed: Iterable[Placed]) -> list[_Run]:
                 root = run.members[0]
                 run.members[0] = Placed(replace(root.glyph, size=item.glyph.size), root.along, item.up)
             run.members.append(item)
-            run.end = max(run.end, item.along + item.glyph.advance)
+            # An accent may be as wide as the letter that comes under it.
+            run.end = max(run.end, item.along + item.glyph.advance / (2 if item.glyph.char in ACCENTS else 1))
         elif not item.glyph.char.isspace():
             runs.append(_Run([item], item.along + item.glyph.advance))
             growing.append(runs[-1])
@@ -128,6 +161,8 @@ def _continues(run: _Run, item: Placed) -> bool:
     if abs(rise) > SAME_BASELINE:
         if glyph.size < SCRIPT_SIZE * em:
             return gap <= (NUMBER_GAP if apart and last.size == em else WORD_GAP)
+        if is_shifted(item, first) and not apart and 0 < glyph.order - last.order <= NEXT_OPERATION:
+            return abs(gap) <= BLOCK_GAP or abs(item.along - run.members[-1].along) <= BLOCK_GAP * em
         return glyph.char in ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)
     if last.char.isdigit() and (glyph.char.isdigit() or glyph.char.isspace()) and gap > NUMBER_GAP:
         return False

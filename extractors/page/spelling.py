@@ -18,6 +18,8 @@ SPACE = 0.16
 """A wider gap is a space between words; a narrower one is kerning."""
 SAME_PLACE = 0.45
 """Of a letter's width. Letters whose middles are nearer than this are printed over each other."""
+FULL_SIZE_SHIFT = 0.18
+"""A letter of full size that is this far off the baseline is a script."""
 STACKED = 0.33
 """A superscript is at least this far above the subscript under it."""
 
@@ -29,8 +31,13 @@ ACCENTS = {
     "¨": "\u0308",
     "´": "\u0301",
     "ˇ": "\u030c",
+    "˚": "\u030a",
+    "ˋ": "\u0300",
+    "˘": "\u0306",
+    "˝": "\u030b",
+    "¸": "\u0327",
 }
-_ASCII_ACCENTS = {"^": "ˆ", "~": "˜"}
+_ASCII_ACCENTS = {"^": "ˆ", "~": "˜", "`": "ˋ"}
 
 
 class Placed(Struct, frozen=True):
@@ -46,13 +53,19 @@ def hangs(glyph: Glyph, rise: float) -> bool:
     return glyph.char == "√" or (glyph.char in "()[]" and HANGING <= rise <= 1)
 
 
+def is_shifted(item: Placed, first: Placed) -> bool:
+    """TeX has no type smaller than its smallest, so the scripts of that are as large as their letters."""
+    return (
+        item.glyph.char.isalnum()
+        and item.glyph.size == first.glyph.size
+        and abs(item.up - first.up) >= FULL_SIZE_SHIFT * first.glyph.size
+    )
+
+
 def _level(item: Placed, first: Placed) -> str:
     rise = (item.up - first.up) / first.glyph.size
-    if (
-        hangs(item.glyph, rise)
-        or abs(rise) <= SAME_BASELINE
-        or item.glyph.size >= SCRIPT_SIZE * first.glyph.size
-    ):
+    full_size = item.glyph.size >= SCRIPT_SIZE * first.glyph.size
+    if hangs(item.glyph, rise) or abs(rise) <= SAME_BASELINE or (full_size and not is_shifted(item, first)):
         return ""
     return "^" if rise > 0 else "_"
 
@@ -88,6 +101,16 @@ def _without_overprints(members: list[Placed]) -> list[Placed]:
     return kept
 
 
+def _is_over_a_letter(accent: Placed, members: list[Placed]) -> bool:
+    """One that stands alone is a sign, as the ring is in "20˚"."""
+    middle = accent.along + accent.glyph.advance / 2
+    return any(
+        item.along <= middle <= item.along + item.glyph.advance + SPACE * item.glyph.size
+        for item in members
+        if item.glyph.char not in (accent.glyph.char, "^", "~", "`") and not item.glyph.char.isdigit()
+    )
+
+
 def _as(item: Placed, char: str) -> Placed:
     return replace(item, glyph=replace(item.glyph, char=char))
 
@@ -107,7 +130,7 @@ def spell(members: list[Placed]) -> str:
     end, accent = first.along, ""
     for item in _without_overprints(_without_overprinted_spaces(members)):
         char, level = item.glyph.char, _level(item, first)
-        if char in ACCENTS:
+        if char in ACCENTS and _is_over_a_letter(item, members):
             if pieces and item.along + item.glyph.advance / 2 < end:
                 pieces.append((pieces[-1][0], ACCENTS[char]))
             else:
@@ -117,7 +140,7 @@ def spell(members: list[Placed]) -> str:
             level = pieces[-1][0]
         if item.along - end > SPACE * first.glyph.size and not level:
             pieces.append(("", " "))
-        pieces.append((level, char + accent))
+        pieces.append((level, ("i" if accent and char == "ı" else char) + accent))
         end, accent = max(end, item.along + item.glyph.advance), ""
     parts = [
         (level, "".join(c for _, c in group))

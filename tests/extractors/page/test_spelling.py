@@ -90,3 +90,25 @@ def test_accents_and_scripts_stay_with_their_letters(source, spelled):
     axes.set_axis_off()
     figure.text(0.5, 0.5, source)
     assert words(pdf_of(figure)) == [spelled]
+
+
+def test_subscript_as_large_as_its_letter_is_a_subscript():
+    content = "BT /F 10 Tf 20 50 Td (p) Tj 5.6 -3 Td (n) Tj 5.6 3 Td (=1) Tj ET"
+    assert words(bare_pdf(content)) == ["p_n=1"]
+
+
+def test_line_that_lost_a_script_is_not_whole():
+    content = "BT /F 10 Tf 20 50 Td (ab) Tj 11.2 -7 Td (n) Tj 5.6 7 Td (=1) Tj ET"
+    assert UNKNOWN in words(bare_pdf(content))[0]
+
+
+def test_raised_ring_joins_its_letter():
+    content = r"BT /F 10 Tf 20 50 Td (in ) Tj 12.2 2 Td (\312) Tj -1.6 -2 Td (A) Tj ET"
+    assert words(bare_pdf(content)) == ["in Å"]
+
+
+def test_small_number_under_a_title_is_no_subscript():
+    assert words(bare_pdf(shown("0.1", 40, 46, 8) + shown("Results by setting"))) == [
+        "0.1",
+        "Results by setting",
+    ]
