@@ -33,6 +33,8 @@ CORNER = 3.0
 """From a legend in a corner to the two edges of the plot, at most."""
 SET_OFF = 1.2
 """A legend leaves this much room for a line beside a marker. The label of a data point stands nearer."""
+MAX_MARKED = 60
+"""Vertices. One of a denser line may lie under a swatch by chance."""
 BOX_MARGIN = 4.0
 """From the entries to the box around them, at most."""
 
@@ -70,14 +72,14 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     lines = [shape for shape in shapes if shape.stroke and not shape.closed and len(shape.points) > 2]
     found: list[Legend] = []
     for side in (Side.LEFT, Side.RIGHT):
-        entries = [entry for entry in _entries(level, side, shapes, table) if not _ends_a_line(entry, lines)]
+        entries = [entry for entry in _entries(level, side, shapes, table) if not _marks_a_line(entry, lines)]
         found += [legend for group in _groups(entries) if (legend := _legend(group, backings, plots))]
     # In a row of entries each swatch lies between two texts. The right reading leaves none over.
     legends: list[Legend] = []
     taken: set[object] = set()
     for legend in sorted(found, key=lambda legend: (-len(legend.entries), _gap(legend))):
         ink = [item for entry in legend.entries for item in (*entry.texts, *entry.swatch)]
-        if taken.isdisjoint(ink) and not _is_amid_data(legend, table):
+        if taken.isdisjoint(ink) and not _is_amid_data(legend, table) and not _is_in_rule(legend, shapes):
             legends.append(_with_border(legend, shapes))
             taken.update(ink)
     return legends
@@ -94,6 +96,20 @@ def _is_amid_data(legend: Legend, table: NDArray[np.float64]) -> bool:
     return int((small & near).sum()) > len(entry.swatch)
 
 
+def _is_in_rule(legend: Legend, shapes: Sequence[Shape]) -> bool:
+    """A text that interrupts a level line has a stub of that line beside it."""
+    entry = legend.entries[0]
+    if len(legend.entries) > 1 or len(entry.swatch) > 1 or not entry.look.line:
+        return False
+    return any(
+        shape.stroke == entry.look.line
+        and shape not in entry.swatch
+        and boxes.same_span(shape.box, entry.box, 1, CENTRED)
+        and boxes.meets(shape.box, legend.box, entry.texts[0].size)
+        for shape in shapes
+    )
+
+
 def is_part_of(text: Text, legend: Legend) -> bool:
     """Whether it is one of the legend's names, or its heading."""
     first = min(legend.entries, key=lambda entry: (round(entry.box[1]), entry.box[0]))
@@ -105,11 +121,17 @@ def is_part_of(text: Text, legend: Legend) -> bool:
     )
 
 
-def _ends_a_line(entry: Entry, lines: Sequence[Shape]) -> bool:
-    """Then it is a line's last marker, with a label beside it."""
+def _marks_a_line(entry: Entry, lines: Sequence[Shape]) -> bool:
+    """Then it is one of a line's markers, with a label beside it."""
     middle, reach = boxes.centre(entry.box), boxes.longest_side(entry.box) / 4
     return not entry.look.line and any(
-        dist(line.points[-1], middle) <= reach and line not in entry.swatch for line in lines
+        line not in entry.swatch
+        and (
+            min(dist(line.points[0], middle), dist(line.points[-1], middle)) <= reach
+            or (len(line.points) <= MAX_MARKED and any(dist(p, middle) <= CENTRED for p in line.points))
+        )
+        for line in lines
+        if boxes.holds(line.box, middle, reach)
     )
 
 
@@ -153,7 +175,7 @@ def _entries(
         ):
             runs.append(more)
             rest.remove(more)
-        name, box = merged(runs).text, boxes.union(shape.box for shape in swatch)
+        name, box = merged(runs).text.rstrip(",;") or UNKNOWN, boxes.union(shape.box for shape in swatch)
         entries.append(
             Entry(
                 None if UNKNOWN in name else name,
@@ -217,7 +239,11 @@ def _stands_alone(entry: Entry, box: Box, plots: Sequence[Box]) -> bool:
     )
     level = abs(boxes.centre(entry.box)[1] - boxes.centre(text.box)[1]) <= 2 * ALIGNED * text.size
     set_off = level and boxes.distance(entry.box, text.box) >= SET_OFF * text.size
-    wide = bool(look.edge) and not look.symbol
+    # The value beside a lying bar is painted after all bars, and a name along with its swatch.
+    along = abs(entry.swatch[0].order - text.order) <= 2 and all(
+        boxes.contains(plot, entry.box, -1) for plot in hosts
+    )
+    wide = bool(look.edge or (look.fills and along)) and not look.symbol
     # A remark of several lines may have a leader line.
     remark = any(is_next_line(a, b) for a, b in pairwise(entry.texts))
     return (in_corner and (drawn or wide or set_off)) or (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from extractors.charts.factors import factored_names
 from extractors.charts.legends import Entry, Legend
-from extractors.charts.looks import Look, alike, color_of, is_grey, same_color, same_weight
+from extractors.charts.looks import Look, alike, color_of, is_grey, same_color, same_dash, same_weight
 from extractors.charts.marks.trace import Trace
 from extractors.charts.plots import Plot
 from extractors.charts.tags import tagged_names
@@ -102,6 +102,7 @@ def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
     for entries in (key.own, () if lone else key.shared):
         names = factored_names(looks, entries) or _by_color(looks, entries, _bind(looks, entries))
         names = names if any(names) else _by_dots(looks, entries)
+        names = names if any(names) else _by_ground(looks, entries)
         if any(names):
             return names
     if key.own or key.shared:
@@ -154,10 +155,25 @@ def _bind(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
         sure = len({entries[i].name for i in found}) == 1 and _matches(swatches[found[0]], looks) == [index]
         names.append(entries[found[0]].name if sure else None)
     # A legend that explains colour and dash in separate entries names groups, not series.
-    if any(not _matches(swatch, looks) for swatch in swatches):
-        unnamed = {color_of(look) for look, name in zip(looks, names, strict=True) if not name and look.line}
+    nameless = [look for look, name in zip(looks, names, strict=True) if not name and look.line]
+    styled = _style_colors(nameless, swatches)
+    if styled or any(not _matches(swatch, looks) for swatch in swatches):
+        unnamed = styled | {color_of(look) for look in nameless}
         names = [None if color_of(look) in unnamed else name for look, name in zip(looks, names, strict=True)]
     return [name if names.count(name) == 1 else None for name in names]
+
+
+def _style_colors(nameless: Sequence[Look], swatches: Sequence[Look]) -> set[str | None]:
+    """The colours in which a legend shows a solid line, and a dash that a nameless line of another colour has."""
+    lines = [swatch.line for swatch in swatches if swatch.line]
+    solid = {line.paint.color for line in lines if not line.dash}
+    return {
+        line.paint.color
+        for line in lines
+        if line.dash and line.paint.color in solid
+        for look in nameless
+        if look.line and same_dash(look.line, line) and not same_color(look.line.paint.color, line.paint.color)
+    }
 
 
 def _by_dots(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
@@ -172,6 +188,20 @@ def _by_dots(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None
     ]
     patches = all(look.fills and not look.symbol for look in looks)
     return _bind(looks, dots) if patches and len(dots) == len(entries) == len(looks) else [None] * len(looks)
+
+
+def _by_ground(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
+    """A hatch that is made of pixels differs between a bar and its swatch, but the colour under it does not."""
+
+    def plain(look: Look) -> Look:
+        return Look(fills=tuple(replace(fill, pattern=None) for fill in look.fills))
+
+    hatched = all(look.fills and not is_grey(look.fills[-1].color) for look in looks) and any(
+        fill.pattern for look in looks for fill in look.fills
+    )
+    if not hatched:
+        return [None] * len(looks)
+    return _bind([plain(look) for look in looks], [replace(e, look=plain(e.look)) for e in entries])
 
 
 def _by_color(

@@ -12,6 +12,7 @@ from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
 from extractors.charts.looks import color_of, is_grey
 from extractors.charts.marks import find_traces
+from extractors.charts.marks.highlights import find_highlights
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.pointers import find_pointers
 from extractors.charts.marks.trace import Scene, Trace
@@ -75,6 +76,8 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()), _notes(plot.box, layout))
     pointers = find_pointers(scene)
     found = find_traces(replace(scene, shapes=tuple(shape for shape in own if shape not in pointers)))
+    highlights = find_highlights(found, scene)
+    found = [trace for trace in found if not any(trace is other for other in highlights)]
     traces, x, y = with_categories([trace for trace in found if trace.spots], x, y)
     if x.dates and traces and _are_names(x, traces):
         x = as_categories(x)
@@ -86,9 +89,9 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
         one = to_series(trace, x, y2 if y2 and side == "y2" else y)
         if one is None or side is None:
             continue
-        hidden = hidden_points(trace, plot.box, layout.covers, traces[-MAX_COMPARED:])
+        hidden = hidden_points(trace, plot.box, layout.covers, traces[-MAX_COMPARED:], layout.page)
         series.append(replace(one, name=name, hidden=tuple(sorted({*hidden, *trace.cut})), axis=side))
-    explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in traces))
+    explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in (*traces, *highlights)))
     left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
     unread_entry = has_unread_entry(traces, key) or _drawn_outside(plot, layout, traces, key)

@@ -8,6 +8,7 @@ import shapely
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from extractors.charts.looks import color_of
 from extractors.charts.marks.trace import Trace
 from extractors.page import Page, Shape, Text, boxes
 from storage.records.geometry import Box
@@ -24,6 +25,12 @@ PEEK = 0.2
 """Points of a line's width that must show from under another line."""
 MIN_BURIED_RUN = 3
 """Points in a row. Fewer are a crossing, through which the eye follows the line."""
+REPAINTED = 0.8
+"""The share of a series' points under a picture that must have its colour, for the picture to show the series."""
+REPAINTED_COLOR = 40
+"""Levels of 255 by which that colour may be off."""
+AROUND = np.array([[(0, 0)], [(2, 2)], [(2, -2)], [(-2, 2)], [(-2, -2)]])
+"""Pixels from a point to where its colour is looked for, since a line may cross its middle."""
 
 
 class Cover(Struct, frozen=True):
@@ -77,7 +84,7 @@ def is_covered(text: Text, covers: Sequence[Cover]) -> bool:
 
 
 def hidden_points(
-    trace: Trace, frame: Box, covers: Sequence[Cover], traces: Sequence[Trace]
+    trace: Trace, frame: Box, covers: Sequence[Cover], traces: Sequence[Trace], page: Page
 ) -> tuple[int, ...]:
     points = np.array(trace.spots)
     # Some programs clip each bar to itself.
@@ -85,14 +92,29 @@ def hidden_points(
     hidden = ~_inside(boxes.intersection(frame, clip), points, EDGE_SLACK)
     own, reach = set(trace.shapes), boxes.around(trace.spots)
     order = max(shape.order for shape in trace.shapes)
+    pictured = np.zeros_like(hidden)
     for cover in covers:
         if cover.order > order and cover.shape not in own and boxes.meets(cover.box, reach):
-            hidden |= _under(cover, points)
+            mask = hidden if cover.shape else pictured
+            mask |= _under(cover, points)
+    if pictured.any() and not _is_repainted(color_of(trace.look), points[pictured & ~hidden], page):
+        hidden |= pictured
     if _is_graph(trace):
         for other in traces:
             if _is_graph(other) and other.shapes[0].order > trace.shapes[0].order:
                 hidden |= _buried(trace, points, other)
     return tuple(np.flatnonzero(hidden).tolist())
+
+
+def _is_repainted(color: str | None, points: NDArray[np.float64], page: Page) -> bool:
+    """PostScript has no translucency, so a program flattens it into a picture that shows the data once more."""
+    if not color or not page.raster or not len(points):
+        return False
+    pixels = page.raster.pixels
+    size = np.array(pixels.shape[1::-1])
+    xs, ys = np.clip(points / page.size * size + AROUND, 0, size - 1).astype(int).T
+    apart = np.abs(pixels[ys, xs, :3] - np.array(list(bytes.fromhex(color[1:])))).max(axis=2)
+    return bool((apart.min(axis=1) <= REPAINTED_COLOR).mean() >= REPAINTED)
 
 
 def _is_graph(trace: Trace) -> bool:

@@ -1,6 +1,7 @@
 """The PDF graphics state, and the operators that only change it."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from math import sqrt
@@ -8,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from playa.pdftypes import ContentStream, PSLiteral, resolve1, stream_value
+from playa.pdftypes import LIT, ContentStream, PSLiteral, resolve1, stream_value
 
 from extractors.page.fonts import Typeface
 from extractors.page.model import Paint, Point, Stroke
@@ -20,6 +21,8 @@ IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 
 MASKED_ALPHA = 0.5
 """Stands for the unknown opacity under a soft mask or blend mode: such paint shows, and hides nothing."""
+GROUND_SAMPLE = 12_000
+"""Bytes of a picture that tell its commonest colour."""
 
 
 def multiply(first: Sequence[float], then: Matrix) -> Matrix:
@@ -92,7 +95,19 @@ def _paint(old: Paint, operands: list[Any], resources: Resources, spot: str | No
     # The compiled parser makes isinstance take any dictionary for a stream.
     if type(pattern) is not ContentStream:
         return gradient_paint(resolve1(pattern["Shading"]), old.alpha)
-    return Paint(_color(operands[:-1]), old.alpha, sha256(_contents(pattern)).hexdigest())
+    color = _ground(pattern) or _color(operands[:-1])
+    return Paint(color, old.alpha, sha256(_contents(pattern)).hexdigest())
+
+
+def _ground(tile: ContentStream) -> str | None:
+    """The commonest colour at the start of a tile that is an RGB picture, as Chromium prints a hatch."""
+    resources: Any = resolve1(tile.get("Resources")) or {}
+    forms: Any = resolve1(resources.get("XObject")) or {}
+    for form in map(stream_value, forms.values()):
+        if resolve1(form.get("ColorSpace")) is LIT("DeviceRGB") and form.filters == [LIT("FlateDecode")]:
+            pixels = Counter(re.findall(rb"(?s)...", form.buffer[:GROUND_SAMPLE]))
+            return "#" + pixels.most_common(1)[0][0].hex() if pixels else None
+    return None
 
 
 def _contents(tile: ContentStream) -> bytes:

@@ -53,7 +53,11 @@ def _scale(name: str, scale: Scale, color: str) -> Iterator[str]:
         yield f"set logscale {name}" + (f"; set format {name} '10^{{%T}}'" if len(scale.label) % 2 else "")
     else:
         yield f"set format {name} '{FORMATS[scale.notation]}'"
-    yield f"set {name}range [{_place(scale, scale.limits[0])}:{_place(scale, scale.limits[1])}]"
+    low, high = scale.limits
+    if scale.kind == "log":
+        # Else rounding may put a point at the limit out of range, and gnuplot then draws no error bar for it.
+        low, high = low * (low / high) ** 1e-10, high * (high / low) ** 1e-10
+    yield f"set {name}range [{_place(scale, low)}:{_place(scale, high)}]"
     if scale.ticks:
         ticks = ", ".join(f"'{label}' {tick}" for tick, label in zip(scale.ticks, scale.labels, strict=True))
         yield f"set {name}tics ({ticks})"

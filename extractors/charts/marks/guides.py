@@ -68,9 +68,16 @@ def without_guides(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     loops = [s.stroke for s in scene.shapes if s not in taken and _is_loop(s)]
     keyed = any(scene.names(trace.look) for trace in traces)
     guides = {id(t) for t in plain if t.look.line and _is_guide(t, t.look.line, loops, keyed=keyed)}
+    # Curves in the grey dashes of a straight guide are more of its family.
+    pens = {t.look.line for t in plain if id(t) in guides and _is_faint(t.look.line)}
+    guides.update(id(trace) for trace in plain if trace.look.line in pens)
     if _follow_a_mesh(plain):
         guides.update(map(id, plain))
     return [trace for trace in traces if id(trace) not in guides]
+
+
+def _is_faint(stroke: Stroke | None) -> bool:
+    return stroke is not None and bool(stroke.dash) and is_grey(stroke.paint.color)
 
 
 def _follow_a_mesh(traces: Sequence[Trace]) -> bool:

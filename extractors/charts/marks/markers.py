@@ -18,6 +18,8 @@ CENTRED = 0.15
 """Points by which the parts of other markers may miss their vertex."""
 ON_LINE = 0.2
 """Points from a line to a marker whose vertex was dropped for being nearly in line."""
+ROUNDING = 0.02
+"""Points by which the sizes of equal markers may differ."""
 PLUS_ARMS = 1.3
 """The ratio by which the two strokes of a plus sign may differ in length."""
 MOST = 0.7
@@ -51,11 +53,18 @@ def has_color(shape: Shape, stroke: Stroke) -> bool:
     return any(color and same_color(color, stroke.paint.color) for color in _colors(shape))
 
 
-def _kind(shape: Shape) -> object:
-    box, points = shape.box, shape.points
+def _sizes(shapes: Sequence[Shape]) -> list[int]:
+    """Numbers the sizes in whole points, with the rounding boundary where the fewest of them lie on it."""
+    table = np.array([shape.box for shape in shapes]).reshape(-1, 4)
+    extents = table[:, 2:] - table[:, :2]
+    offset = min((0.13, 0.19), key=lambda by: np.count_nonzero(abs((extents + by) % 1 - 0.5) < ROUNDING))
+    sizes: list[int] = (np.round(extents + offset).astype(int) @ (1, int(MAX_MARKER) + 2)).tolist()
+    return sizes
+
+
+def _kind(shape: Shape, size: int) -> object:
+    points = shape.points
     rises = (points[1][0] - points[0][0]) * (points[1][1] - points[0][1]) > 0 if len(points) == 2 else None
-    # Offset, so that the usual sizes of a whole or a half point do not straddle a rounding boundary.
-    size = round(box[2] - box[0] + 0.13), round(box[3] - box[1] + 0.13)
     return _colors(shape), rises, shape.curved or len(points), size
 
 
@@ -77,7 +86,9 @@ class MarkerIndex:
             if 0 < boxes.longest_side(shape.box) <= MAX_MARKER and not _is_cap(shape)
         ]
         kinds: dict[object, int] = {}
-        self._kinds = [kinds.setdefault(_kind(shape), len(kinds)) for shape in self._shapes]
+        self._kinds = [
+            kinds.setdefault(kind, len(kinds)) for kind in map(_kind, self._shapes, _sizes(self._shapes))
+        ]
         self._members: dict[int, list[Shape]] = defaultdict(list)
         for kind, shape in zip(self._kinds, self._shapes, strict=True):
             self._members[kind].append(shape)

@@ -1,6 +1,7 @@
 """Finds the arrows that lead from a note to what it speaks of."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import dist
 
 from extractors.charts.marks.trace import Scene
@@ -11,6 +12,8 @@ MAX_HEAD = 14.0
 MAX_HEAD_POINTS = 6
 MAX_SHAFT_POINTS = 9
 """As in two flattened curves."""
+MAX_SHAFT_WIDTH = 2.0
+"""Points. A wider fill is a bar."""
 NOTE_REACH = 1.5
 """Ems from a note to the tail of its arrow."""
 
@@ -19,8 +22,7 @@ def find_pointers(scene: Scene) -> set[Shape]:
     found: set[Shape] = set()
     shapes = scene.shapes
     for index, shaft in enumerate(shapes) if scene.texts else ():
-        points = shaft.points
-        if shaft.closed or len(points) > (MAX_SHAFT_POINTS if shaft.curved else 3) or not shaft.stroke:
+        if not (points := _course(shaft)):
             continue
         near = [
             s for s in shapes[max(index - 2, 0) : index + 3] if s is not shaft and _could_be_head(s, shaft)
@@ -30,6 +32,17 @@ def find_pointers(scene: Scene) -> set[Shape]:
             if heads and _at_note(tail, scene.texts):
                 found.update((shaft, *heads))
     return found
+
+
+def _course(shaft: Shape) -> tuple[Point, ...]:
+    """Empty if it is no shaft. Chromium prints a straight one as a thin fill."""
+    points = shaft.points
+    if shaft.stroke:
+        return () if shaft.closed or len(points) > (MAX_SHAFT_POINTS if shaft.curved else 3) else points
+    if len(points) not in (4, 5) or shaft.curved:
+        return ()
+    ends = [(a, b) for a, b in pairwise((*points[:4], points[0])) if dist(a, b) <= MAX_SHAFT_WIDTH]
+    return tuple(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2) for a, b in ends) if len(ends) == 2 else ()
 
 
 def _could_be_head(shape: Shape, shaft: Shape) -> bool:
