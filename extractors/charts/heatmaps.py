@@ -93,7 +93,7 @@ def _labels(grid: Grid, side: Side, texts: Sequence[Text]) -> Labels | None:
             continue
         slots = [lines[index] for index in range(grid.counts[along])]
         runs = [paragraph(slot[0], slot) for slot in slots]
-        runs = [parts[:1] if _ends_in_axis_label(parts, grid, side) else parts for parts in runs]
+        runs = [_without_axis_label(parts, runs, grid, side) for parts in runs]
         names = [merged(parts) for parts in runs]
         miss = max(abs(grid.place(anchor(name)[along], along) - index) for index, name in enumerate(names))
         if miss <= OFF_LINE and _are_one_set(names, grid, side):
@@ -103,12 +103,17 @@ def _labels(grid: Grid, side: Side, texts: Sequence[Text]) -> Labels | None:
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
-def _ends_in_axis_label(runs: Sequence[Text], grid: Grid, side: Side) -> bool:
-    """The axis label can follow a middle column's label almost as closely as a second line would."""
-    first, last = runs[0], runs[-1]
-    step = abs(side.far(grid.box, last.box) - side.far(grid.box, first.box))
-    centred = abs(side.middle(last.box) - side.middle(grid.box)) <= last.size
-    return side.along == 0 and last.angle == 0 and centred and step > LINE_STEP * last.size
+def _without_axis_label(runs: list[Text], labels: Sequence[list[Text]], grid: Grid, side: Side) -> list[Text]:
+    """The axis label can lie beyond the middle label almost as closely as a second line would."""
+    inner, outer = (pick(runs, key=lambda run: side.far(grid.box, run.box)) for pick in (min, max))
+    step = side.far(grid.box, outer.box) - side.far(grid.box, inner.box)
+    centred = abs(side.middle(outer.box) - side.middle(grid.box)) <= outer.size
+    parallel = outer.angle % 180 == 90 * side.along
+    # Beside turned labels it may be set as closely, but then no other label has two lines.
+    lone = side.along == 1 and sum(len(other) > 1 for other in labels) == 1
+    if parallel and centred and step > 0 and (lone or step > LINE_STEP * outer.size):
+        return [run for run in runs if run is not outer]
+    return runs
 
 
 def _are_one_set(names: Sequence[Text], grid: Grid, side: Side) -> bool:

@@ -35,6 +35,10 @@ SET_OFF = 1.2
 """A legend leaves this much room for a line beside a marker. The label of a data point stands nearer."""
 MAX_MARKED = 60
 """Vertices. One of a denser line may lie under a swatch by chance."""
+OVERFLOW = 0.7
+"""By which a name may stick out of the box, where a program has guessed its width."""
+LONG_LINE = 2.0
+"""A swatch's line is this long, and a tick mark or the cap of an error bar is not."""
 BOX_MARGIN = 4.0
 """From the entries to the box around them, at most."""
 
@@ -108,6 +112,16 @@ def _is_in_rule(legend: Legend, shapes: Sequence[Shape]) -> bool:
         and boxes.meets(shape.box, legend.box, entry.texts[0].size)
         for shape in shapes
     )
+
+
+def centres_triangles(entries: Sequence[Entry]) -> bool:
+    """Whether a triangle marks the middle of its box, as Vega's do, and not the mean of its corners."""
+    offsets: dict[bool, list[float]] = {True: [], False: []}
+    for entry in entries:
+        if entry.look.symbol and not entry.look.line:
+            triangle = not entry.swatch[0].curved and len(set(entry.swatch[0].points)) == 3
+            offsets[triangle].append(boxes.centre(entry.box)[1] - entry.texts[0].start[1])
+    return all(offsets.values()) and all(abs(a - offsets[False][0]) <= CENTRED for a in offsets[True])
 
 
 def is_part_of(text: Text, legend: Legend) -> bool:
@@ -258,12 +272,16 @@ def _legend(entries: Sequence[Entry], backings: Sequence[Shape], plots: Sequence
     behind = [
         s
         for s in backings
-        if boxes.contains(s.box, box, 0.3 * em) and boxes.contains(box, s.box, BOX_MARGIN * em)
+        if boxes.contains(s.box, box, OVERFLOW * em) and boxes.contains(box, s.box, BOX_MARGIN * em)
     ]
     numbers = all(is_number(entry.texts[0].text) for entry in entries)
     if not behind and max(Counter(entry.texts[0].text for entry in entries).values()) > MAX_REPEATS:
         return None
     distinct = len({entry.look for entry in entries}) > 1
+    # Two series may be drawn alike.
+    distinct |= len(entries) > 1 and not numbers and all(
+        e.look.line and e.look.symbol and boxes.extent(e.box, 0) >= LONG_LINE * em for e in entries
+    )
     if not distinct and not behind and (len(entries) > 1 or not _stands_alone(entries[0], box, plots)):
         return None
     widths = [boxes.extent(entry.box, 0) for entry in entries]

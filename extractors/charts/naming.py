@@ -196,10 +196,8 @@ def _by_ground(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | No
     def plain(look: Look) -> Look:
         return Look(fills=tuple(replace(fill, pattern=None) for fill in look.fills))
 
-    hatched = all(look.fills and not is_grey(look.fills[-1].color) for look in looks) and any(
-        fill.pattern for look in looks for fill in look.fills
-    )
-    if not hatched:
+    fills = [fill for look in looks for fill in look.fills]
+    if not any(fill.pattern and not is_grey(fill.color) for fill in fills):
         return [None] * len(looks)
     return _bind([plain(look) for look in looks], [replace(e, look=plain(e.look)) for e in entries])
 

@@ -9,7 +9,7 @@ from extractors.charts.axes import Ruler
 from extractors.charts.furniture import EDGE, is_shadow, without_furniture
 from extractors.charts.ink import ink_of
 from extractors.charts.layout import Layout
-from extractors.charts.legends import Legend
+from extractors.charts.legends import Legend, centres_triangles
 from extractors.charts.looks import color_of, is_grey
 from extractors.charts.marks import find_traces
 from extractors.charts.marks.highlights import find_highlights
@@ -73,7 +73,8 @@ def _why_no_plots(layout: Layout) -> str:
 def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Panel:
     own, in_insets = ink_of(plot, layout)
     x, y, y2 = across.axis, up.axis, plot.y2.axis if plot.y2 else None
-    scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()), _notes(plot.box, layout))
+    centred = centres_triangles((*key.own, *key.shared))
+    scene = Scene(plot.box, x, y, y2, tuple(own), tuple(key.looks()), _notes(plot.box, layout), centred)
     pointers = find_pointers(scene)
     found = find_traces(replace(scene, shapes=tuple(shape for shape in own if shape not in pointers)))
     highlights = find_highlights(found, scene)

@@ -150,9 +150,16 @@ def _labels(disc: Sequence[Wedge], texts: Sequence[Text], shapes: Sequence[Shape
     sizes = [label.runs[0].size for labels in found for label in labels if label.name]
     largest = (1 + SAME_SIZE) * median(sizes or [0])
     # A title can stand on a slice's middle line too.
-    return [
-        [label for label in labels if not label.name or label.runs[0].size <= largest] for labels in found
-    ]
+    small = [[one for one in labels if not one.name or one.runs[0].size <= largest] for labels in found]
+    return [[one for one in labels if not _is_title(one, labels, disc)] for labels in small]
+
+
+def _is_title(label: Label, rivals: Sequence[Label], disc: Sequence[Wedge]) -> bool:
+    """It is centred over the pie, and above another name for the same slice."""
+    text = merged(label.runs)
+    return abs(boxes.centre(text.box)[0] - disc[0].centre[0]) <= text.size / 2 and any(
+        other.name and text.box[3] < min(other.runs[0].box[1], _bounds(disc)[1]) for other in rivals
+    )
 
 
 def _leaders(disc: Sequence[Wedge], shapes: Sequence[Shape]) -> list[tuple[Point, int]]:

@@ -71,10 +71,19 @@ def _pile(lowest: Ribbon, edge: tuple[Point, ...], base: Baseline, ribbons: Sequ
     pile = [Trace("area", look, edge, lowest.layers)]
     while above := next((ribbon for ribbon in rest if coincide(ribbon.bottom, edge)), None):
         rest.remove(above)
-        starts = tuple(heights(edge, [x for x, _ in above.top]).tolist())
+        spots = _with_corners(above.top, edge)
+        starts = tuple(heights(edge, [x for x, _ in spots]).tolist())
         edge = above.top
-        pile.append(Trace("area", patch_look(above.layers), edge, above.layers, starts=starts))
+        pile.append(Trace("area", patch_look(above.layers), spots, above.layers, starts=starts))
     return [replace(trace, stacked=len(pile) > 1) for trace in pile]
+
+
+def _with_corners(top: tuple[Point, ...], under: Sequence[Point]) -> tuple[Point, ...]:
+    """Programs drop the vertices at which an edge runs straight on, but the area's height may turn there."""
+    places = {round(x, 2) for x, _ in top}
+    xs = [x for x, _ in under if round(x, 2) not in places and top[0][0] < x < top[-1][0]]
+    more = zip(xs, heights(top, xs).tolist(), strict=True)
+    return tuple(sorted([*top, *more], key=lambda point: point[0]))
 
 
 def _edging(area: Trace, strokes: Sequence[Shape]) -> list[Shape]:

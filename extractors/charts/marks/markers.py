@@ -1,7 +1,8 @@
 """Finds the markers that sit on a line's vertices."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import median_low
 
 import numpy as np
 import shapely
@@ -127,7 +128,7 @@ class MarkerIndex:
             pairs[self._kinds[index]].append((vertex, self._shapes[index]))
         found = []
         for kind, hits in sorted(pairs.items()):
-            shapes = tuple(dict.fromkeys(shape for _, shape in hits))
+            shapes = _without_error_bars(hits)
             sample = min(shapes, key=lambda shape: abs(shape.order - line.order))
             found.append(_Hits(kind, sample, frozenset(vertex for vertex, _ in hits), shapes))
         return found
@@ -142,6 +143,15 @@ class MarkerIndex:
         centres = np.array([boxes.centre(shape.box) for shape in loose]) - _offset(hits, vertices)
         near = shapely.dwithin(shapely.LineString(vertices), shapely.points(centres), ON_LINE)
         return [shape for shape, on_line in zip(loose, near, strict=True) if on_line]
+
+
+def _without_error_bars(hits: Sequence[tuple[int, Shape]]) -> tuple[Shape, ...]:
+    """An error bar may be about as long as the arm of the plus sign that it lies on."""
+    counts = Counter(vertex for vertex, _ in hits)
+    if len(hits[0][1].points) == 2 and 1 < len(counts) < len(hits):
+        arm = median_low(boxes.longest_side(shape.box) for _, shape in hits)
+        hits = [(v, s) for v, s in hits if counts[v] == 1 or abs(boxes.longest_side(s.box) - arm) <= ROUNDING]
+    return tuple(dict.fromkeys(shape for _, shape in hits))
 
 
 def _offset(hits: _Hits, vertices: Sequence[Point]) -> Point:

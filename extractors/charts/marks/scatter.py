@@ -134,7 +134,9 @@ def _is_beside(dot: Dot, text: Text, count: int) -> bool:
 
 def _trace(dots: Sequence[Dot], look: Look, scene: Scene) -> Trace:
     lying = scene.y.scale == "category"
-    spots = sorted((dot.spot for dot in dots), key=lambda spot: -spot[1] if lying else spot[0])
+    boxed = scene.centred_triangles and len(set(dots[0].parts[0].points)) == 3
+    places = (boxes.centre(dot.parts[0].box) if boxed else dot.spot for dot in dots)
+    spots = sorted(places, key=lambda spot: -spot[1] if lying else spot[0])
     return Trace(
         "scatter", look, tuple(spots), tuple(part for dot in dots for part in dot.parts), lying=lying
     )

@@ -19,6 +19,8 @@ class Scene(Struct, frozen=True):
     """The looks that the figure's legends show."""
     texts: tuple[Text, ...] = ()
     """Those in the plot area, without legends."""
+    centred_triangles: bool = False
+    """Whether the legend shows that a triangle marks the middle of its box."""
 
     def names(self, look: Look) -> bool:
         return any(alike(look, swatch) for swatch in self.swatches)
