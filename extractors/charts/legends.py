@@ -279,8 +279,10 @@ def _legend(entries: Sequence[Entry], backings: Sequence[Shape], plots: Sequence
         return None
     distinct = len({entry.look for entry in entries}) > 1
     # Two series may be drawn alike.
-    distinct |= len(entries) > 1 and not numbers and all(
-        e.look.line and e.look.symbol and boxes.extent(e.box, 0) >= LONG_LINE * em for e in entries
+    distinct |= (
+        len(entries) > 1
+        and not numbers
+        and all(e.look.line and e.look.symbol and boxes.extent(e.box, 0) >= LONG_LINE * em for e in entries)
     )
     if not distinct and not behind and (len(entries) > 1 or not _stands_alone(entries[0], box, plots)):
         return None

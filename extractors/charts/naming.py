@@ -129,7 +129,7 @@ def _borrow(looks: Sequence[Look], legends: Sequence[Sequence[Entry]]) -> list[s
     """Every panel starts from the same colours, so a legend from elsewhere must fit exactly."""
     tried = [
         factored_names(looks, entries)
-        or (_bind(looks, entries) if len(entries) == len(looks) > 1 else [None])
+        or (_by_color(looks, entries, _bind(looks, entries)) if len(entries) == len(looks) > 1 else [None])
         for entries in legends
     ]
     fitting = [names for names in tried if all(names)]
@@ -172,7 +172,9 @@ def _style_colors(nameless: Sequence[Look], swatches: Sequence[Look]) -> set[str
         for line in lines
         if line.dash and line.paint.color in solid
         for look in nameless
-        if look.line and same_dash(look.line, line) and not same_color(look.line.paint.color, line.paint.color)
+        if look.line
+        and same_dash(look.line, line)
+        and not same_color(look.line.paint.color, line.paint.color)
     }
 
 

@@ -70,6 +70,8 @@ def _own(spot: Point, near: Sequence[Shape], d: int) -> tuple[tuple[Shape, ...],
     """The spot's strokes, none if it is not plain which, and whether they are centred on it."""
     if not near:
         return (), False
+    # gnuplot puts a stroke of no length in the middle of its hollow markers.
+    near = [shape for shape in near if boxes.extent(shape.box, d)] or near
     even = min(near, key=lambda shape: dist(boxes.centre(shape.box), spot))
     if dist(boxes.centre(even.box), spot) <= EXACT:
         return tuple(shape for shape in near if shape.box == even.box), True

@@ -17,7 +17,9 @@ def find_highlights(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     few = [
         trace
         for trace in traces
-        if trace.mark == "scatter" and 0 < len(trace.spots) <= MAX_EACH * len(lines) and not scene.names(trace.look)
+        if trace.mark == "scatter"
+        and 0 < len(trace.spots) <= MAX_EACH * len(lines)
+        and not scene.names(trace.look)
     ]
     if not few:
         return []

@@ -1,0 +1,154 @@
+"""Ink that passes for a series or a name, and series that pass for something else."""
+
+import numpy as np
+from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.patches import Polygon
+from matplotlib.path import Path
+from matplotlib.transforms import IdentityTransform
+
+from tests.extractors.drawing import DOWN, NAMES, UP, X, by_name, chart, close, only_panel, values
+
+
+def names(panel):
+    return [series.name for series in panel.series]
+
+
+def frozen(figure):
+    figure.set_dpi(72)
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+
+
+def test_note_beside_the_first_marker_of_a_line_is_no_name():
+    figure, axes = chart()
+    axes.plot(X, DOWN, "bs-")
+    axes.annotate("best run", (X[0], DOWN[0]), (16, 0), textcoords="offset points", va="center")
+    assert by_name(only_panel(figure)) == {None: close(DOWN)}
+
+
+def test_text_that_interrupts_a_level_line_is_no_legend():
+    figure, axes = chart()
+    axes.plot(X, UP, "b")
+    axes.plot([1.2, 1.6], [4.5, 4.5], "k:")
+    axes.plot([2.15, 5], [4.5, 4.5], "k:")
+    axes.text(1.68, 4.5, "limit", va="center")
+    assert by_name(only_panel(figure)) == {None: close(UP)}
+
+
+def test_markers_that_point_out_the_ends_of_named_lines_are_no_series():
+    figure, axes = chart()
+    for name, heights in zip("abc", (UP, DOWN, np.add(UP, 3)), strict=True):
+        axes.plot(X, heights, label=name)
+        axes.plot(X[-1], heights[-1], "rx")
+    figure.legend(loc="outside right")
+    panel = only_panel(figure)
+    assert (names(panel), panel.complete) == (["a", "b", "c"], True)
+
+
+def test_curves_in_the_dots_of_a_straight_guide_are_no_series():
+    figure, axes = chart()
+    axes.plot(X, UP, "bo")
+    xs = np.linspace(1, 5, 30)
+    for ys in (0.8 * xs, xs**0.5, xs**2 / 6):
+        axes.plot(xs, ys, "k:")
+    assert [series.mark for series in only_panel(figure).series] == ["scatter"]
+
+
+def test_styles_that_are_explained_in_the_first_colour_name_no_single_line():
+    figure, axes = chart()
+    for color, heights in (("b", UP), ("r", DOWN)):
+        axes.plot(X, heights, color)
+        axes.plot(X, np.add(heights, 0.5), f"{color}--")
+    styles = [("b", "-", "small"), ("r", "-", "large"), ("b", "-", "test"), ("b", "--", "train")]
+    figure.legend(
+        handles=[Line2D([], [], c=c, ls=ls, label=name) for c, ls, name in styles], loc="outside right"
+    )
+    assert names(only_panel(figure)) == [None] * 4
+
+
+def test_points_under_a_picture_are_hidden_unless_it_shows_them_again():
+    def hidden(color):
+        figure, axes = chart()
+        axes.plot(X, UP, "bo")
+        axes.imshow([[color]], extent=(1.5, 4.5, 0, 6), aspect="auto", zorder=5)
+        axes.set(xlim=(0, 6), ylim=(0, 7))
+        return only_panel(figure).series[0].hidden
+
+    assert (hidden((255, 200, 0)), hidden((0, 0, 255))) == ((1, 2, 3), ())
+
+
+def test_number_beside_a_wide_patch_in_a_corner_is_a_name():
+    figure, axes = chart()
+    axes.bar(NAMES, DOWN, label="0.1")
+    axes.legend(frameon=False, handlelength=3, loc="upper right")
+    assert names(only_panel(figure)) == ["0.1"]
+
+
+def test_legend_of_two_equal_lines_is_no_data():
+    figure, axes = chart()
+    axes.plot(X, UP, "bo-", label="first")
+    axes.plot(X, DOWN, "bo-", label="second")
+    axes.set(ylim=(0, 10))
+    axes.legend(frameon=False, handlelength=3)
+    panel = only_panel(figure)
+    assert (names(panel), panel.complete) == ([None, None], True)
+
+
+def test_arrow_whose_shaft_is_a_fill_leaves_the_panel_complete():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    frozen(figure)
+    x, y = axes.transData.transform((2, 4.5))
+    axes.text(2, 4.5, "look", ha="center", va="bottom")
+    for corners in ([(-0.4, 0), (-0.4, -20), (0.4, -20), (0.4, 0)], [(-2, -20), (2, -20), (0, -25)]):
+        shear = np.array(corners) @ [[0.8, 0.6], [-0.6, 0.8]]
+        axes.add_artist(Polygon(shear + np.array([x, y]), fc="k", lw=0, transform=IdentityTransform()))
+    assert only_panel(figure).complete
+
+
+def test_error_bar_as_long_as_the_arm_of_a_plus_sign_is_kept():
+    figure, axes = chart()
+    axes.set(xlim=(0, 6), ylim=(0, 7))
+    frozen(figure)
+    unit = 7 / axes.bbox.height
+    errors = np.array([10, 3.1, 12, 14, 16]) * unit
+    axes.errorbar(X, UP, errors, fmt="k+-", ms=6)
+    (series,) = only_panel(figure).series
+    assert [high for _, high in series.errors] == close(np.add(UP, errors))
+
+
+def test_triangle_marks_the_middle_of_its_box_where_the_legend_shows_so():
+    figure, axes = chart()
+    triangle = MarkerStyle(Path([(-1, 0.866), (1, 0.866), (0, -0.866), (-1, 0.866)], closed=True))
+    axes.plot(X, UP, "bo", label="round")
+    axes.plot(X, DOWN, "r", ls="", marker=triangle, ms=9, label="pointed")
+    figure.legend(loc="outside right")
+    assert by_name(only_panel(figure))["pointed"] == close(DOWN)
+
+
+def test_stacked_area_turns_where_only_its_lower_edge_has_a_corner():
+    figure, axes = chart()
+    axes.fill_between(X, UP, color="b", lw=0)
+    axes.fill([1, 5, *X[::-1]], [8, 8, *UP[::-1]], "r", lw=0)
+    axes.set(ylim=(0, 9))
+    assert values(only_panel(figure).series[1]) == close(np.subtract(8, UP))
+
+
+def test_axis_label_is_no_line_of_a_turned_row_label():
+    figure, axes = chart()
+    axes.pcolormesh(np.arange(9).reshape(3, 3))
+    for cell in range(9):
+        axes.text(cell % 3 + 0.5, cell // 3 + 0.5, str(cell), ha="center", va="center")
+    axes.set_xticks([0.5, 1.5, 2.5], list("ABC"))
+    axes.set_yticks([0.5, 1.5, 2.5], NAMES[:3], rotation=90, va="center")
+    axes.set_ylabel("Source", labelpad=2)
+    assert sorted(names(only_panel(figure))) == NAMES[:3]
+
+
+def test_title_on_the_middle_line_of_a_slice_is_not_its_name():
+    figure, axes = chart()
+    axes.pie([30, 30, 40], labels=NAMES[:3], startangle=36)
+    axes.set_title("Pets", size=10, pad=8)
+    panel = only_panel(figure)
+    assert (panel.title, sorted(panel.x.ticks)) == ("Pets", NAMES[:3])
