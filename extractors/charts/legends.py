@@ -109,7 +109,7 @@ def _is_in_rule(legend: Legend, shapes: Sequence[Shape]) -> bool:
         shape.stroke == entry.look.line
         and shape not in entry.swatch
         and boxes.same_span(shape.box, entry.box, 1, CENTRED)
-        and boxes.meets(shape.box, legend.box, entry.texts[0].size)
+        and boxes.meets(shape.box, legend.box, CLEAR * entry.texts[0].size)
         for shape in shapes
     )
 
@@ -238,7 +238,7 @@ def _groups(entries: Sequence[Entry]) -> list[list[Entry]]:
     ]
 
 
-def _stands_alone(entry: Entry, box: Box, plots: Sequence[Box]) -> bool:
+def _stands_alone(entry: Entry, box: Box, backings: Sequence[Shape], plots: Sequence[Box]) -> bool:
     """Whether one entry with no box around it is a legend, rather than a data point with its label."""
     text, look = entry.texts[0], entry.look
     patch = look.fills and look.fills[-1].color != WHITE and boxes.longest_side(entry.box) <= 2.5 * text.size
@@ -253,11 +253,12 @@ def _stands_alone(entry: Entry, box: Box, plots: Sequence[Box]) -> bool:
     )
     level = abs(boxes.centre(entry.box)[1] - boxes.centre(text.box)[1]) <= 2 * ALIGNED * text.size
     set_off = level and boxes.distance(entry.box, text.box) >= SET_OFF * text.size
-    # The value beside a lying bar is painted after all bars, and a name along with its swatch.
-    along = abs(entry.swatch[0].order - text.order) <= 2 and all(
-        boxes.contains(plot, entry.box, -1) for plot in hosts
+    # A lying bar with its value beside it starts where another rectangle starts or ends.
+    bar = any(
+        s not in entry.swatch and min(abs(edge - entry.box[0]) for edge in s.box[::2]) <= CENTRED
+        for s in backings
     )
-    wide = bool(look.edge or (look.fills and along)) and not look.symbol
+    wide = bool(look.edge or (look.fills and not bar)) and not look.symbol
     # A remark of several lines may have a leader line.
     remark = any(is_next_line(a, b) for a, b in pairwise(entry.texts))
     return (in_corner and (drawn or wide or set_off)) or (
@@ -284,7 +285,11 @@ def _legend(entries: Sequence[Entry], backings: Sequence[Shape], plots: Sequence
         and not numbers
         and all(e.look.line and e.look.symbol and boxes.extent(e.box, 0) >= LONG_LINE * em for e in entries)
     )
-    if not distinct and not behind and (len(entries) > 1 or not _stands_alone(entries[0], box, plots)):
+    if (
+        not distinct
+        and not behind
+        and (len(entries) > 1 or not _stands_alone(entries[0], box, backings, plots))
+    ):
         return None
     widths = [boxes.extent(entry.box, 0) for entry in entries]
     if numbers and not behind and max(widths) - min(widths) > ALIGNED * em:
