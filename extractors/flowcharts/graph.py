@@ -8,12 +8,12 @@ from shapely.errors import ShapelyError
 
 from extractors.flowcharts.completeness import complete_nodes
 from extractors.flowcharts.ink import sort_ink
-from extractors.flowcharts.likeness import is_diagram, is_fragment, is_named, is_reached
+from extractors.flowcharts.likeness import is_diagram, is_fragment, is_named
 from extractors.flowcharts.links import Link, Links, follow
 from extractors.flowcharts.naming import Names, name
 from extractors.flowcharts.places import Place, Places, find_places, holds
 from extractors.flowcharts.wires import wire_up
-from extractors.flowcharts.wording import spell
+from extractors.flowcharts.wording import is_filler, spell
 from extractors.page import Page, boxes
 from storage.records.geometry import Box
 from storage.records.reading import Edge, Graph, Group, Node, Reading, Status
@@ -68,7 +68,7 @@ def _is_crowded(page: Page) -> bool:
 def _read(page: Page) -> Reading:
     ink = sort_ink(page)
     wiring = wire_up(ink)
-    found = find_places(wiring, ink.texts, ink.em)
+    found = find_places(wiring, ink.texts, page.size, ink.em)
     followed = follow(wiring.wires, found, ink.em)
     if not followed.links:
         return _reading("abstained", "no_edges", page)
@@ -82,12 +82,14 @@ def _read(page: Page) -> Reading:
     if not is_diagram(links, nodes, names, followed, len(page.texts)):
         return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
     reason = _shortfall(found, followed, links, nodes, names)
-    kept = _sure_nodes(nodes, names, followed) if reason else nodes
-    links = [link for link in links if link.source in kept and link.target in kept]
-    if reason and (not links or is_fragment(links, nodes, followed, found)):
-        return _reading("abstained", "mostly_unexplained", page)
+    if reason:
+        named = [link for link in links if _is_named(link, names)]
+        links = [link for link in named if reason == "unplaced_label" or _is_plain_to_see(link)]
+        if not links or is_fragment(named, nodes, followed, found):
+            return _reading("abstained", "mostly_unexplained", page)
+        nodes = _sure_nodes(nodes, links, names)
     whole = complete_nodes(links, followed, found, ink.em)
-    graph = _graph(kept, links, names, whole, complete=reason is None)
+    graph = _graph(nodes, links, names, whole, complete=reason is None)
     return _reading("partial" if reason else "read", reason, page, graph)
 
 
@@ -105,21 +107,34 @@ def _is_sure(link: Link, followed: Links, names: Names) -> bool:
     # A loop with no width is a short arrow whose head was taken the wrong way round.
     if link.source is link.target and link.course.convex_hull.area < FLAT * link.course.length**2:
         return False
-    if link.directed or not followed.loose:
-        return True
     # Among loose lines, a plain one may be a part of a drawing, or an arrow whose head was missed.
-    arrows = sum(other.directed for other in followed.links)
-    return all(end.kind != "shape" for end in ends) and 2 * arrows < len(followed.links)
+    return link.directed or not followed.loose
 
 
-def _sure_nodes(nodes: Sequence[Place], names: Names, followed: Links) -> list[Place]:
-    """Among things that are not understood, a nameless shape may be a part of one, and a lone box a label or key."""
-    # A lone box stays if it shows that the name of a connected one is not unique.
-    met = {spell(node.texts) for node in nodes if is_reached(node, followed)}
+def _is_named(link: Link, names: Names) -> bool:
+    """Among things that are not understood, a nameless shape may be a part of one, and a frame a box in disguise."""
+    ends = link.source, link.target
+    return all(is_named(end, names) and not is_filler(names.captions.get(end, end).texts) for end in ends)
+
+
+def _is_plain_to_see(link: Link) -> bool:
+    """In a picture with more in it, bare text at an arrow's end is as often a note or a label as a node."""
+    return "text" not in (link.source.kind, link.target.kind)
+
+
+def _sure_nodes(nodes: Sequence[Place], links: Sequence[Link], names: Names) -> list[Place]:
+    """A box that no sure edge reaches may be a label or a key. It stays if it shows that a name is not unique."""
+    ends = {place for link in links for place in (link.source, link.target)}
+    met = {spell(names.captions.get(end, end).texts) for end in ends}
+    kept = [
+        node
+        for node in nodes
+        if node in ends or (node.legible and spell(names.captions.get(node, node).texts) in met)
+    ]
     return [
         node
         for node in nodes
-        if node.kind == "group" or (node.legible and is_named(node, names) and spell(node.texts) in met)
+        if node in kept or (node.kind == "group" and any(holds(node, one) for one in kept))
     ]
 
 
@@ -139,12 +154,10 @@ def _shortfall(
         return "unread_text"
     if followed.loose or len(sure) < len(followed.links):
         return "loose_connector"
-    if names.strays:
-        return "unplaced_label"
     unused = [place for place in found.places if place.kind in ("shape", "picture") and place not in nodes]
     if unused or found.clutter or len(followed.dots) < len(found.dots):
         return "unexplained_shape"
-    return None
+    return "unplaced_label" if names.strays else None
 
 
 def _bounds(place: Place) -> Box:

@@ -87,8 +87,14 @@ class Surroundings:
         ray = LineString([end.point, moved(end.point, end.direction, min(gap for gap, _ in aimed))])
         blocked = len(self._clutter.query(ray, "dwithin", TIE * self._em))
         place = None if blocked else self._nearest(aimed, [])
+        # An end that stops at another wire means that wire, and not its label.
+        if place and place.kind == "text" and self._crosses(ray, wire):
+            return Landing()
         # From a distance, an arrow may mean one cell or the whole table.
         return Landing(None if place and place.cell else place)
+
+    def _crosses(self, ray: LineString, wire: Wire) -> bool:
+        return any(self._wires[index] is not wire for index in self._wire_tree.query(ray, "intersects"))
 
     def _is_doubtful(self, wire: Wire, end: End, place: Place, near: Sequence[Place]) -> bool:
         """The end may mean a member just inside the frame, its head is hidden, or it has crossed the box."""

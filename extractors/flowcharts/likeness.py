@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from extractors.flowcharts.links import Link, Links
 from extractors.flowcharts.naming import Names
-from extractors.flowcharts.places import Place, Places, holds
+from extractors.flowcharts.places import Place, Places
 
 MIN_PLAIN_EDGES = 3
 """A graph with no arrow between named nodes needs this many edges, and no loose line."""
@@ -15,11 +15,6 @@ MIN_SHARE = 0.25
 
 def is_named(place: Place, names: Names) -> bool:
     return bool(place.texts) or place in names.captions
-
-
-def is_reached(place: Place, followed: Links) -> bool:
-    """Whether a wire ends at it, or at a group around it."""
-    return any(other is place or (other.kind == "group" and holds(other, place)) for other in followed.met)
 
 
 def is_diagram(
@@ -54,7 +49,7 @@ def is_fragment(links: Sequence[Link], nodes: Sequence[Place], followed: Links, 
     shapes = [place for place in found.places if place.kind in ("shape", "picture") and place not in nodes]
     areas = {node: node.area.area for node in nodes if node.kind != "group"}
     return (
-        2 * sum(area for node, area in areas.items() if not is_reached(node, followed)) > sum(areas.values())
+        2 * sum(area for node, area in areas.items() if not followed.reaches(node)) > sum(areas.values())
         or len(arrows) > len(links)
         or len(shapes) + len(found.clutter) > len(links)
     )

@@ -36,6 +36,10 @@ class Links(Struct, frozen=True):
     dots: set[int]
     """Indexes of the dots that are junctions or line caps."""
 
+    def reaches(self, place: Place) -> bool:
+        """Whether a wire ends at it, or at a group around it."""
+        return any(other is place or (other.kind == "group" and holds(other, place)) for other in self.met)
+
 
 class _Terminal(Struct, frozen=True):
     wire: Wire

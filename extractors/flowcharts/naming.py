@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from extractors.flowcharts.links import Link, Links
 from extractors.flowcharts.places import Place, holds
+from extractors.flowcharts.wording import is_filler
 from extractors.page import boxes
 
 LABEL_GAP = 0.9
@@ -33,7 +34,7 @@ class Names(Struct, frozen=True):
     captions: dict[Place, Place]
     """For pictures, shapes and groups."""
     strays: list[Place]
-    """Texts beside an edge that could not be given to it, and highlighted ones, which may be lone nodes."""
+    """Texts and lone boxes beside an edge or a nameless node that could not be given to it, and highlighted texts."""
 
 
 def _clearly(near: float, far: float, em: float) -> bool:
@@ -56,7 +57,9 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
         titles = [text for text in heading if not _may_label(text, links, em)]
         if len(titles) != 1 or titles[0] in followed.met or _names_member(titles[0], group, nodes, em):
             continue
-        if titles[0].legible:
+        others = [text for text in texts if text is not titles[0] and not _may_label(text, links, em)]
+        rivals = [text for text in others if _rivals(text, titles[0], group, frames[text], em)]
+        if titles[0].legible and not rivals and not is_filler(titles[0].texts):
             names.captions[group] = titles[0]
     claims: dict[Link, list[Place]] = {}
     for text in texts:
@@ -74,7 +77,31 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
         for text in texts
         if text not in given and (text.kind == "box" or any(_is_beside(text, link, em) for link in links))
     )
+    nameless = [node for node in nodes if node.kind in ("shape", "picture") and node not in names.captions]
+    names.strays.extend(
+        text
+        for text in texts
+        if text not in given and any(node.area.distance(text.area) <= CAPTION_GAP * em for node in nameless)
+    )
+    names.strays.extend(
+        node
+        for node in nodes
+        if node.kind == "box" and not followed.reaches(node)
+        if any(node.area.distance(link.course) <= LABEL_GAP * em for link in links)
+    )
     return names
+
+
+def _rivals(text: Place, title: Place, group: Place, frame: Place | None, em: float) -> bool:
+    """A text that stands on the frame from outside may be its title, and so may any in it if `title` is at its foot."""
+    if frame is group:
+        return title.area.centroid.y > group.area.centroid.y
+    above = text.area.bounds[3] <= group.area.bounds[1] + MARGIN * em
+    return (
+        above
+        and text.area.distance(group.area) <= LABEL_GAP * em
+        and not (frame and _heads_frame(text, frame, em))
+    )
 
 
 def _is_beside(text: Place, link: Link, em: float) -> bool:
@@ -148,7 +175,13 @@ def _labelled(
     # TikZ, Graphviz and draw.io paint a label straight after its edge.
     last = max((link.order for link in links if link.order < text.order), default=None)
     between = last is None or any(last < other.order < text.order for other in (*texts, *nodes))
-    painted = [] if between else [link for link in near if link.order == last]
+    painted = (
+        []
+        if between
+        else [
+            link for link in near if link.order == last and not _clearly(least, gaps[link] - MARGIN * em, em)
+        ]
+    )
     if (
         painted
         and _is_one(painted)

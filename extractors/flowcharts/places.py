@@ -11,7 +11,7 @@ from extractors.flowcharts.ink import Outline
 from extractors.flowcharts.plane import clusters
 from extractors.flowcharts.wires import Wire, Wiring
 from extractors.flowcharts.wording import Block, area_of, blocks_of, is_one_size, is_spellable
-from extractors.page import Text, boxes
+from extractors.page import Point, Text, boxes
 
 Kind = Literal["box", "group", "shape", "picture", "text"]
 
@@ -35,6 +35,10 @@ ICON = 3
 """More shapes than this among several texts in a box are a drawing, and no icon."""
 SCATTERED = 2.0
 """Ems between two texts in a box that do not read on from each other."""
+CROPPED = 1.0
+"""Ems. A box that reaches farther beyond the page is cut off, and not just trimmed."""
+OFF_CENTRE = 0.2
+"""Widths of a picture between its middle and a text on it that is its name, and no note on a part of it."""
 HOLLOW = 0.6
 """An outline that fills less of its hull is a drawing, or a box that has grown together with its arrows."""
 
@@ -50,6 +54,8 @@ class Place(Struct, eq=False):
     """False if a part of its text could not be read."""
     cell: bool = False
     """It abuts another box, as in a table."""
+    drawn: bool = True
+    """False if it is made of pixels alone."""
 
 
 class Places(Struct, frozen=True):
@@ -95,7 +101,8 @@ def _merged(outlines: Sequence[Outline], texts: Sequence[Text]) -> list[Place]:
         kind: Kind = "box" if inner else "shape" if drawn else "picture"
         area = _union([part.area for part in drawn or parts])
         stroked, opaque = any(part.stroked for part in parts), any(part.opaque for part in parts)
-        places.append(Place(kind, area, max(part.order for part in parts), inner, stroked, opaque))
+        order = max(part.order for part in parts)
+        places.append(Place(kind, area, order, inner, stroked, opaque, drawn=bool(drawn)))
     return sorted(places, key=lambda place: place.area.area)
 
 
@@ -152,7 +159,7 @@ def _is_frame(place: Place, others: Sequence[Place], wires: Sequence[Wire]) -> b
     return len(inner) > ARTWORK or any(place.area.contains(wire.course) for wire in arrows)
 
 
-def find_places(wiring: Wiring, texts: Sequence[Text], em: float) -> Places:
+def find_places(wiring: Wiring, texts: Sequence[Text], size: Point, em: float) -> Places:
     texts = _visible(texts, wiring.outlines)
     merged = _merged(wiring.outlines, texts)
     named = _stacked([place for place in merged if place.texts], wiring.wires, em)
@@ -174,6 +181,9 @@ def find_places(wiring: Wiring, texts: Sequence[Text], em: float) -> Places:
         place.cell = len(tree.query(place.area, "dwithin", FLUSH * em / 2)) > 1
     _mark_illegible(solid + free, unnamed, wiring.wires, em)
     dots, clutter, shapes = _sort_unnamed(unnamed, solid, em)
+    for place in solid + shapes:
+        # The page's edge may have cut off some of its words.
+        place.legible &= boxes.contains((0, 0, *size), place.area.bounds, CROPPED * em)
     return Places(named + shapes + free, dots, clutter)
 
 
@@ -213,9 +223,13 @@ def _is_drawing(box: Place, unnamed: Sequence[Place], wires: Sequence[Wire], em:
     """Texts that lie scattered in a box, or have lines between them, label a drawing and make no phrase."""
     if box.area.area < HOLLOW * box.area.convex_hull.area:
         return True
+    span = shapely.box(*boxes.union(text.box for text in box.texts))
+    if not box.drawn and abs(span.centroid.x - box.area.centroid.x) > OFF_CENTRE * boxes.extent(
+        box.area.bounds, 0
+    ):
+        return True
     if len(box.texts) < 2:
         return False
-    span = shapely.box(*boxes.union(text.box for text in box.texts))
     blocks = [block.area for block in blocks_of(box.texts)]
     if len(blocks) > 1 and sum(holds(box, shape) for shape in unnamed) > ICON:
         return True

@@ -15,7 +15,7 @@ BACKDROP = 0.97
 """The share of the page that a background covers."""
 TINY_TEXT = 0.15
 """Ems. Smaller text is a speck."""
-BLUR = 1.2
+BLUR = 2.0
 """Ems that a soft shadow reaches beyond its shape."""
 SHADOW_LEAD = 3
 """Painting operations from a shadow to its shape."""

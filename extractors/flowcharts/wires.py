@@ -20,6 +20,8 @@ ALONG = 0.97
 """The cosine between a head in the middle of a line and the line."""
 IN_TURN = 2
 """Painting operations from a line to the heads that were painted with it."""
+STUB = 1.5
+"""Widths of a line. A filled mark on it that is narrower is its cap or a corner, and no head."""
 TWICE = 0.3
 """Points between the vertices of one line that was painted twice."""
 
@@ -63,7 +65,7 @@ def _claims(
     ends = [(line, side, _bare_end(line.points[:: 1 - 2 * side], em)) for line in lines for side in (0, 1)]
     tree = shapely.STRtree([shapely.Point(end.point) for _, _, end in ends])
     heads: dict[tuple[Line, int], Head] = {}
-    used = set()
+    used, owned = set(), set()
     for mark in marks:
         fits = []
         for index in sorted(tree.query(shapely.box(*mark.box), "dwithin", boxes.longest_side(mark.box))):
@@ -71,19 +73,35 @@ def _claims(
             # Two loose strokes, like the fold of a note, are a head only if they were painted with the line.
             apart = len(mark.otherwise) > 1 and abs(mark.order - line.order) > IN_TURN + 1
             for head in () if apart or line in mark.otherwise else mark.heads:
-                if (error := misfit(head, end.point, end.direction, line.width)) is not None:
+                if (
+                    not _is_stub(mark, head, line)
+                    and (error := misfit(head, end.point, end.direction, line.width)) is not None
+                ):
                     fits.append((error, abs(mark.order - line.order), line, side, head))
         if not fits:
             continue
         used.add(mark)
         # Where heads crowd, a line's own is the one that was painted with it.
         least, _, _, _, best = min(fits, key=lambda fit: (fit[1] > IN_TURN, fit[0]))
-        for error, _, line, side, head in fits:
+        served = [
+            (line, side)
+            for error, _, line, side, head in fits
+            if head is best and abs(error - least) <= RIVAL
+        ]
+        owned.add(min(served, key=lambda end: (end[0].order > mark.order, abs(mark.order - end[0].order))))
+        for line, side in served:
             known = heads.get((line, side))
-            farther = known is None or offset(known.tip, known.direction, head.tip)[0] > 0
-            if head is best and abs(error - least) <= RIVAL and farther:
-                heads[line, side] = head
-    return heads, used
+            if known is None or offset(known.tip, known.direction, best.tip)[0] > 0:
+                heads[line, side] = best
+    # An arrow that sets out from under another's head does not get a second head by that.
+    return {
+        end: head for end, head in heads.items() if end in owned or (end[0], 1 - end[1]) not in heads
+    }, used
+
+
+def _is_stub(mark: Mark, head: Head, line: Line) -> bool:
+    filled = any(isinstance(part, Outline) and not part.stroked for part in mark.otherwise)
+    return filled and head.width < STUB * line.width
 
 
 def wire_up(ink: Ink) -> Wiring:

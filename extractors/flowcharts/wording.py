@@ -108,6 +108,11 @@ def is_spellable(texts: Sequence[Text]) -> bool:
     return bool(spelled.strip()) and not _GARBLED.search(spelled)
 
 
+def is_filler(texts: Sequence[Text]) -> bool:
+    """Dots and question marks stand in for what is not shown, and name nothing."""
+    return bool(texts) and not spell(texts).strip(" .·…⋯⋮?")
+
+
 def is_one_size(texts: Sequence[Text]) -> bool:
     """Scripts aside. Without a box around them, lines of two sizes may be two texts."""
     sizes = [text.size for text in texts if not _base_of(text, texts)]

@@ -86,7 +86,7 @@ def test_name_under_a_member_is_not_the_title_of_its_group():
 )
 def test_labels_of_a_drawing_in_a_box_are_not_its_text(inside):
     reading = flowchart(TOP, box("C", 10, 20), "150 5 34 36 re S ", inside, arrow(40, 20, 150, 20))
-    assert (texts(reading), reading.reason) == (["A", "B", "C"], "unread_text")
+    assert (texts(reading), reading.reason) == (["A", "B"], "unread_text")
 
 
 def test_highlighted_text_is_no_sure_node():
