@@ -24,17 +24,13 @@ def is_diagram(
     plain = [node for node in nodes if node.kind != "group"]
     if _most([node.cell for node in plain]) or _most([not is_named(node, names) for node in plain]):
         return False
-    arrows = [
-        link
-        for link in links
-        if link.directed
-        and link.source is not link.target
-        and is_named(link.source, names)
-        and is_named(link.target, names)
-    ]
+    named = [link for link in links if is_named(link.source, names) and is_named(link.target, names)]
+    arrows = [link for link in named if link.directed and link.source is not link.target]
     if not arrows:
-        return len(links) >= MIN_PLAIN_EDGES and not followed.loose
-    if followed.loose and _most(_pointers(arrows)):
+        return len(named) >= MIN_PLAIN_EDGES and not followed.loose
+    pointers = _pointers(arrows)
+    apart = len({link.target for link in arrows}) == len(arrows) > 1
+    if (followed.loose and _most(pointers)) or (apart and all(pointers)):
         return False
     boxed = [link for link in arrows if link.source.kind == link.target.kind == "box"]
     used = sum(len(place.texts) for place in {*nodes, *names.labels.values(), *names.captions.values()})

@@ -175,19 +175,13 @@ def _labelled(
     # TikZ, Graphviz and draw.io paint a label straight after its edge.
     last = max((link.order for link in links if link.order < text.order), default=None)
     between = last is None or any(last < other.order < text.order for other in (*texts, *nodes))
-    painted = (
-        []
-        if between
-        else [
-            link for link in near if link.order == last and not _clearly(least, gaps[link] - MARGIN * em, em)
-        ]
-    )
-    if (
-        painted
-        and _is_one(painted)
-        and (least <= LABEL_GAP * em or painted[0].order < max(link.order for link in links))
-    ):
-        return painted
+    painted = [] if between else [link for link in near if link.order == last]
+    if painted and _is_one(painted):
+        if painted[0].order < max(link.order for link in links):
+            return painted
+        # Other programs paint all text last, and then the first text follows the last edge by chance.
+        if least <= LABEL_GAP * em:
+            return [] if _clearly(least, gaps[painted[0]], em) else painted
     if least > LABEL_GAP * em:
         return []
     near = [link for link in near if not _clearly(least, gaps[link], em)]

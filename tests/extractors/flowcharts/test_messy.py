@@ -77,3 +77,15 @@ def test_nameless_node_with_a_text_beside_it_makes_the_graph_incomplete():
         TOP, box("C", 10, 20), "150 8 24 24 re S ", arrow(40, 20, 150, 20), words("Tor", 178, 17)
     )
     assert (edges(reading), reading.reason) == (["A>B"], "unplaced_label")
+
+
+@pytest.mark.parametrize("name", ["", "U"])
+def test_notes_that_each_point_at_a_region_give_no_graph(name):
+    notes = [words("note", 60, y - 3) + arrow(80, y, 150, y) + box(name, 150, y) for y in (15, 50, 85)]
+    assert flowchart(*notes).reason == "not_a_diagram"
+
+
+def test_text_painted_after_all_edges_does_not_label_the_last_one_from_afar():
+    parts = box("A", 10, 54) + "150 30 30 40 re S " + words("B", 160, 47) + box("C", 10, 37)
+    reading = flowchart(parts, arrow(40, 52, 150, 52), arrow(40, 43, 150, 43), words("t", 90, 49))
+    assert "C>B t" not in edges(reading)
