@@ -29,7 +29,7 @@ def is_diagram(
     if not arrows:
         return len(named) >= MIN_PLAIN_EDGES and not followed.loose
     pointers = _pointers(arrows)
-    apart = len({link.target for link in arrows}) == len(arrows) > 1
+    apart = len({link.target for link in arrows}) == len(links) > 1
     if (followed.loose and _most(pointers)) or (apart and all(pointers)):
         return False
     boxed = [link for link in arrows if link.source.kind == link.target.kind == "box"]

@@ -16,6 +16,8 @@ from storage.records.geometry import Box
 
 GLYPH_REACH = 0.3
 """Ems from the middle of a letter, within which it has ink."""
+WIDE_SPACE, SPACE_REACH = 0.45, 0.08
+"""Ems. A space this wide has no ink of its neighbours within this reach of its middle."""
 MAX_SCREENS = 500
 """Only so many of the largest are tried."""
 
@@ -55,9 +57,29 @@ def as_seen(glyphs: Sequence[Glyph], raster: Raster, screens: Sequence[Screen]) 
         if screen.order > orders.min():
             inked &= ~((orders < screen.order) & _within(middles, np.array(screen.box), reach / 2))
     gone = {id(glyph) for glyph, seen in zip(letters, inked.tolist(), strict=True) if not seen}
+    gone |= _false_spaces(glyphs, raster)
     shown = {glyph.block for glyph in letters if id(glyph) not in gone}
     blank = {glyph.block for glyph in letters} - shown
     return [replace(g, char=UNKNOWN) if id(g) in gone else g for g in glyphs if g.block not in blank]
+
+
+def _false_spaces(glyphs: Sequence[Glyph], raster: Raster) -> set[int]:
+    """Some fonts call each symbol that they cannot name a space. It has another code, and ink wherever it stands."""
+    spaces = [
+        glyph
+        for glyph in glyphs
+        if glyph.char == " "
+        and glyph.id
+        and glyph.id[1] != ord(" ")
+        and glyph.advance >= WIDE_SPACE * glyph.size
+    ]
+    if not spaces:
+        return set()
+    middles = np.nan_to_num(np.array([_middle(glyph) for glyph in spaces])) * raster.scale
+    reach = np.array([SPACE_REACH * glyph.size * raster.scale[0] for glyph in spaces])
+    inked = any_within(raster.contrast >= FAINT, middles, reach).tolist()
+    true = {glyph.id for glyph, seen in zip(spaces, inked, strict=True) if not seen}
+    return {id(glyph) for glyph in spaces if glyph.id not in true}
 
 
 def _within(
