@@ -115,7 +115,8 @@ def test_small_number_under_a_title_is_no_subscript():
 
 
 def test_symbol_that_its_font_calls_a_space_is_unknown():
-    chars = "1 begincodespacerange <00> <ff> endcodespacerange 3 beginbfchar <2b> <0020> <46> <0046> <47> <0047> endbfchar"
+    pairs = "<2b> <0020> <46> <0046> <47> <0047>"
+    chars = f"1 begincodespacerange <00> <ff> endcodespacerange 3 beginbfchar {pairs} endbfchar"
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 6 0 R >>"
     pdf = bare_pdf("BT /G 12 Tf 20 50 Td (F+G) Tj ET", form=chars, more=f"/Font << /G {font} >>")
     assert words(pdf) == [f"F{UNKNOWN}G"]
