@@ -76,6 +76,8 @@ def build_ruler(
         if scale := _scale(values, positions, frame, side, rules, powers=powers):
             axis = Axis(None, scale, tuple(values), positions, labels)
             return Ruler(_with_limits(axis, frame, side), frame, side, ticks, (*ticks.runs, *notes))
+    if all(map(is_number, labels[:-1])) and not is_number(labels[-1]) and resembles_multiplier(labels[-1]):
+        return None
     # Numbers that fit no scale are names only if they are set out like names, or each at a mark below the plot.
     named = evenly_spaced(positions) or (side is Side.BOTTOM and ticks.exact and _rising(values or []))
     if (all(map(is_number, labels)) and (notes or not named)) or side not in (Side.LEFT, Side.BOTTOM):

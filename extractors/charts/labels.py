@@ -25,7 +25,7 @@ OFF_CENTRE = 0.12
 FLUSH = 0.6
 """Ems by which a title may miss the frame's left edge, or a label the middle of the panels that share it."""
 
-SUBCAPTION = re.compile(r"\(?[a-h]\)( .*)?")
+SUBCAPTION = re.compile(r"\(?(?:[a-l]|[1-9])\)( .*)?")
 _PER_CENT = ("%", "(%)", "[%]")
 _ITEM = re.compile(r"\w\)")
 _BRACKETED = re.compile(r"(?!\([a-zA-Z]\))[(\[][^()]*[)\]]")

@@ -39,6 +39,8 @@ TALL = 16.0
 """Ems. Programs centre a label on its value to about 0.08 em, which is 0.5% of an axis this long."""
 FLUSH = 0.1
 """Points by which a label that is set flush with the frame may miss it."""
+POINT_WIDTH = 0.45
+"""Ems that a decimal point takes, at most."""
 SAME_SIZE = 0.25
 """The share by which the sizes of one axis's labels may differ."""
 
@@ -97,12 +99,25 @@ def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Ru
     for seed in seeds[:3]:
         row = sorted((t for t in beside if _in_row(frame, side, seed, t)), key=lambda t: _anchor(side, t))
         if len(row) > 1:
+            if side is Side.LEFT and any(_is_tail(label, beside) for label in row):
+                return None
             row = _without_axis_label(frame, side, row, rules)
             ticks = _place(
                 frame, side, _labels(side, _without_strays(frame, side, row, rules), beside), rules
             )
             return _with_second_row(frame, side, ticks, beside, rules) if ticks else None
     return None
+
+
+def _is_tail(label: Text, texts: Sequence[Text]) -> bool:
+    """Digits that closely follow other digits are the end of a number whose point was not found."""
+    return label.text.isdigit() and any(
+        text.text.lstrip("-").isdigit()
+        and text.angle == label.angle == 0
+        and 0 <= label.box[0] - text.box[2] <= POINT_WIDTH * label.size
+        and abs(label.box[3] - text.box[3]) <= AT_EDGE * label.size
+        for text in texts
+    )
 
 
 def _without_strays(frame: Box, side: Side, row: list[Text], rules: Sequence[Rule]) -> list[Text]:

@@ -20,6 +20,8 @@ LARGER = 1.1
 """The ratio of sizes from which a text is set larger than another."""
 CLEAR = 0.15
 """Ems by which a brace or a pointer rises above the frame, and a spine or a curve in it does not."""
+CROWD = 3
+"""With this many like it above the frame, a text is one of several notes."""
 TOP_SHARE = 0.3
 """Of the frame's height, in which a title may be written inside it."""
 
@@ -56,11 +58,18 @@ def _above(frame: Box, places: Sequence[Box], texts: Sequence[Text]) -> list[Tex
         t for t in texts if not any(boxes.contains(p, t.box) for p in places if not boxes.meets(p, frame, -1))
     ]
     runs = find_label(frame, frame, Side.TOP, TITLE_REACH, places, outside)
+    if runs and sum(text not in runs and _is_peer(text, runs[0], frame) for text in outside) >= CROWD:
+        return []
     if not runs or len(places) > 1:
         return runs
     # A subtitle lies between the plot and its title.
     larger = [text for text in texts if text.size > runs[0].size * LARGER]
     return find_label(frame, boxes.union(run.box for run in runs), Side.TOP, 1, places, larger) or runs
+
+
+def _is_peer(text: Text, title: Text, frame: Box) -> bool:
+    above = 0 <= Side.TOP.near(frame, text.box) <= Side.TOP.far(frame, title.box) + title.size
+    return above and text.size == title.size and frame[0] <= boxes.centre(text.box)[0] <= frame[2]
 
 
 def _is_pointed(runs: Sequence[Text], frame: Box, shapes: Sequence[Shape]) -> bool:
@@ -69,7 +78,7 @@ def _is_pointed(runs: Sequence[Text], frame: Box, shapes: Sequence[Shape]) -> bo
         return False
     box, em = boxes.union(run.box for run in runs), runs[0].size
     gap = (box[0], box[3], box[2], min(box[3] + em, frame[1] - CLEAR * em))
-    seen = (boxes.intersection(s.box, s.clip) for s in shapes if s.stroke and not (s.rectangular or s.closed))
+    seen = (boxes.intersection(s.box, s.clip) for s in shapes if _could_point(s, runs[0]))
     return gap[1] < gap[3] and any(
         boxes.meets(stroke, gap)
         and stroke[1] > box[1]
@@ -77,6 +86,15 @@ def _is_pointed(runs: Sequence[Text], frame: Box, shapes: Sequence[Shape]) -> bo
         and boxes.longest_side(stroke) > 2 * em
         for stroke in seen
     )
+
+
+def _could_point(shape: Shape, text: Text) -> bool:
+    """Boxes do not, nor do grid lines, which are straight and not in the colour of a text."""
+    if shape.rectangular or not shape.stroke:
+        return False
+    if shape.closed:
+        return boxes.extent(shape.box, 0) < boxes.extent(shape.box, 1)
+    return len(shape.points) > 2 or shape.stroke.paint.color == text.color
 
 
 def _could_be_caption(frame: Box, untitled: Sequence[Box]) -> bool:

@@ -11,7 +11,8 @@ from statistics import median
 from fontTools.ttLib import TTFont
 from msgspec import Struct
 from playa.encodingdb import name2unicode
-from playa.font import Font, SimpleFont, Type3Font
+from playa.font import Font, SimpleFont, TrueTypeFont, Type3Font
+from playa.fontmetrics import FONT_METRICS
 from playa.pdftypes import stream_value
 
 from extractors.page.misnamed import corrections
@@ -100,7 +101,10 @@ class Typeface:
         for code in string:
             if code not in self._known:
                 self._known[code] = Character(
-                    code, self._checked(code, _simple_char(font, code)), font.hdisp(code), code == ord(" ")
+                    code,
+                    self._checked(code, _simple_char(font, code)),
+                    _advance(font, code),
+                    code == ord(" "),
                 )
         return [self._known[code] for code in string]
 
@@ -117,6 +121,14 @@ class Typeface:
         widths = [width for width in self._font.widths.values() if width]
         fixed = len(widths) > 2 and widths.count(median(widths)) > len(widths) * 2 / 3
         return fixed or _WIDE_LETTERS.search(self._font.fontname) is not None
+
+
+def _advance(font: SimpleFont, code: int) -> float:
+    """Origin gives no widths for the common fonts, which it does not embed."""
+    if isinstance(font, TrueTypeFont) and code not in font.widths:
+        _, widths = FONT_METRICS["Times-Roman" if "Times" in font.fontname else "Helvetica"]
+        return widths.get(named_char(font.encoding.get(code, "")), 1000 * DIGIT_ADVANCE) / 1000
+    return font.hdisp(code)
 
 
 def _simple_char(font: SimpleFont, code: int) -> str:

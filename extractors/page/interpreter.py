@@ -139,7 +139,8 @@ class Interpreter:
             else:
                 masked = any(key in stream for key in ("SMask", "Mask", "ImageMask", "IM"))
                 box = boxes.intersection(state.clip, _bounds((0, 0, 1, 1), state.matrix))
-                self._picture(box, opaque=not masked and state.fill.alpha == 1)
+                stencil = state.fill.color if "ImageMask" in stream or "IM" in stream else None
+                self._picture(box, opaque=not masked and state.fill.alpha == 1, stencil=stencil)
 
     def _shade(self, shading: Any, state: State) -> None:
         """A gradient inside a simple clip is that shape, filled: a bar or a box from an office program."""
@@ -156,10 +157,10 @@ class Interpreter:
             self._fonts[id(spec)] = spec, Typeface(self._document.get_font(0, spec), len(self._fonts))
         return self._fonts[id(spec)][1]
 
-    def _picture(self, box: Box, *, opaque: bool) -> None:
+    def _picture(self, box: Box, *, opaque: bool, stencil: str | None = None) -> None:
         self._order += 1
         if boxes.area(box):
-            self.pictures.append(Picture(self._order, box, opaque))
+            self.pictures.append(Picture(self._order, box, opaque, stencil))
 
     def _form(self, name: str, form: ContentStream, resources: Resources, outer: State, depth: int) -> None:
         if form.objid not in self._forms:

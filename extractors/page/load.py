@@ -10,7 +10,7 @@ from playa.document import Document
 from extractors.page import boxes
 from extractors.page.inline import with_inline_shapes
 from extractors.page.interpreter import Interpreter
-from extractors.page.lookalikes import disc, drawn_minuses
+from extractors.page.lookalikes import disc, drawn_minuses, stencil
 from extractors.page.model import Page
 from extractors.page.outlined import recover_outlined
 from extractors.page.outlined.blobs import find_blobs
@@ -57,7 +57,9 @@ def _load(pdf: bytes, view: PageView) -> Page:
 
 def _assemble(interpreter: Interpreter, shown: pdfium.PdfPage) -> Page:
     size: tuple[float, float] = shown.get_size()
-    blobs = find_blobs(interpreter.shapes, interpreter.bends, max(size))
+    masks = {picture: stencil(picture, (0, 0, *size)) for picture in interpreter.pictures if picture.stencil}
+    painted = sorted([*interpreter.shapes, *masks.values()], key=lambda shape: shape.order)
+    blobs = find_blobs(painted, interpreter.bends, max(size))
     outlined = recover_outlined(blobs, interpreter.bends)
     drawn = [shape for shape in interpreter.shapes if shape not in outlined.shapes]
     typeset = with_inline_shapes(interpreter.typesetter.glyphs, drawn, blobs)
@@ -75,4 +77,5 @@ def _assemble(interpreter: Interpreter, shown: pdfium.PdfPage) -> Page:
     shapes += [shape for shape in discs if boxes.meets(shape.box, shape.clip)]
     texts = join_glyphs([*(glyph for glyph in glyphs if glyph.char != "●"), *minuses.values()])
     shapes.sort(key=lambda shape: shape.order)
-    return Page(size, tuple(shapes), tuple(interpreter.pictures), tuple(texts), raster)
+    pictures = [picture for picture in interpreter.pictures if masks.get(picture) not in outlined.shapes]
+    return Page(size, tuple(shapes), tuple(pictures), tuple(texts), raster)

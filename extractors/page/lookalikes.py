@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from extractors.page import boxes
-from extractors.page.model import Glyph, Paint, Shape
+from extractors.page.model import Glyph, Paint, Picture, Shape
+from storage.records.geometry import Box
 
 MINUS_WIDTH = (0.25, 0.9)
 MINUS_THICKNESS = 0.14
@@ -51,6 +52,15 @@ def _minus(shape: Shape, digit: Glyph) -> Glyph | None:
             digit.order, "-", origin, digit.angle, em, width + gap, digit.color, digit.clip, digit.block
         )
     return None
+
+
+def stencil(picture: Picture, page: Box) -> Shape:
+    """Ghostscript turns a small glyph, such as a decimal point, into a mask. This is its box as a shape."""
+    left, top, right, bottom = box = picture.box
+    corners = ((left, top), (right, top), (right, bottom), (left, bottom))
+    return Shape(
+        picture.order, corners, box, page, None, Paint(picture.stencil or ""), True, rectangular=True
+    )
 
 
 def disc(glyph: Glyph) -> Shape:

@@ -55,6 +55,8 @@ class Picture(Struct, frozen=True, eq=False):
     box: Box
     """Its visible part."""
     opaque: bool
+    stencil: str | None = None
+    """The colour of an image that is only a mask."""
 
 
 class Glyph(Struct, frozen=True, gc=False):

@@ -28,12 +28,17 @@ from extractors.page.spelling import (
 
 DIGIT_HEIGHT = 0.72
 SCRIPT_RISE = (-0.5, 0.8)
+USUAL_RISE = (-0.3, 0.6)
+DISTANT = 12
+"""Steps of paint order. Small type that is painted farther from a letter is its script only at a usual rise."""
 HIGH_EXPONENT = 1.05
 """Some programs set the exponent of a ten above its top."""
 WORD_GAP = 0.75
 """A wider gap ends a run."""
 NUMBER_GAP = 0.25
 """Separates the thin space inside a number from the gap between two tick labels."""
+SCRIPT_GAP = 0.4
+"""Small type farther than this from a letter is another label, and not its script."""
 BLOCK_GAP = 0.1
 """The widest gap between two numbers or words of separate text objects that are still one word."""
 WHOLE_NUMBER = 3
@@ -158,9 +163,15 @@ def _continues(run: _Run, item: Placed) -> bool:
     if not SCRIPT_RISE[0] <= rise <= highest or gap < -OVERLAP:
         return False
     apart = glyph.block != last.block
+    if apart and glyph.char == " " and gap < -BLOCK_GAP:
+        # The padding of another label.
+        return False
     if abs(rise) > SAME_BASELINE:
         if glyph.size < SCRIPT_SIZE * em:
-            return gap <= (NUMBER_GAP if apart and last.size == em else WORD_GAP)
+            distant = apart and abs(glyph.order - last.order) > DISTANT and last.size == em
+            if distant and not is_ten and (glyph.char == " " or not USUAL_RISE[0] <= rise <= USUAL_RISE[1]):
+                return False
+            return gap <= (WORD_GAP if last.size != em else NUMBER_GAP if apart else SCRIPT_GAP)
         if is_shifted(item, first) and not apart and 0 < glyph.order - last.order <= NEXT_OPERATION:
             return abs(gap) <= BLOCK_GAP or abs(item.along - run.members[-1].along) <= BLOCK_GAP * em
         return glyph.char in ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)

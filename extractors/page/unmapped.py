@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 
 import cv2
 import numpy as np
@@ -31,6 +32,9 @@ MAX_LINE = 200
 """Glyphs."""
 MIN_SIZE = 1.0
 """Points."""
+WORD = 3
+_LIKE_GREEK = frozenset("aenoptuvwyBE")
+"""The recogniser gives these for Greek letters too, so it is believed about them only within a word."""
 _RENUMBERED = frozenset('!"#')
 """A font that shows these three has numbered its glyphs from "!" on, whatever it says that they are."""
 
@@ -94,9 +98,22 @@ def _recognised(line: list[Glyph], page: pdfium.PdfPage) -> list[tuple[Glyph, st
         m.chars.isalnum() and m.confidence >= SURE for _, m in pairs
     ):
         return []
+    worded = _in_words(pairs)
     return [
-        (glyph, match.chars) for glyph, match in pairs if glyph.char == UNKNOWN and _is_sure(glyph, match)
+        (glyph, match.chars)
+        for glyph, match in pairs
+        if glyph.char == UNKNOWN
+        and _is_sure(glyph, match)
+        and (match.chars not in _LIKE_GREEK or glyph in worded)
     ]
+
+
+def _in_words(pairs: Sequence[tuple[Glyph, Match]]) -> set[Glyph]:
+    """Those among `WORD` or more glyphs of one font in a row."""
+    rows = (
+        [glyph for glyph, _ in row] for _, row in groupby(pairs, lambda pair: pair[0].id and pair[0].id[0])
+    )
+    return {glyph for row in rows if len(row) >= WORD for glyph in row}
 
 
 def _is_sure(glyph: Glyph, match: Match) -> bool:

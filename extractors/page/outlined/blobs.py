@@ -10,7 +10,7 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from extractors.page import boxes
-from extractors.page.model import Shape
+from extractors.page.model import Point, Shape
 from extractors.page.paths import Bend, smoothed
 from storage.records.geometry import Box
 
@@ -37,6 +37,8 @@ class Blob(Struct, frozen=True, eq=False):
     """A filled contour with its holes."""
 
     shapes: tuple[Shape, ...]
+    points: Sequence[Point]
+    """Of the contour. A letter's curves are drawn out, since a chord may cut off half of a small s."""
     box: Box
     color: str
     form: Form
@@ -60,9 +62,12 @@ def find_blobs(shapes: Sequence[Shape], bends: Mapping[Shape, list[Bend]], page_
                 if len(forms) == MAX_OUTLINES:
                     return []
                 forms[outline] = _form(nest, bends)
-            blobs.append(
-                Blob(tuple(nest), outer.box, outer.fill.color if outer.fill else "", forms[outline], outline)
-            )
+            form, color = forms[outline], outer.fill.color if outer.fill else ""
+            if form == "letter" or len(nest) > 1:
+                points = smoothed(outer.points, bends.get(outer, ()))
+                blobs.append(Blob(tuple(nest), points, boxes.around(points), color, form, outline))
+            else:
+                blobs.append(Blob(tuple(nest), outer.points, outer.box, color, form, outline))
     return blobs
 
 

@@ -26,6 +26,8 @@ FLATTER = 0.75
 """A slanted reading of the same glyphs must make the line this much lower than an upright one."""
 STACKED = 0.55
 """Of the narrower width. Blobs that overlap more along the line are parts of one glyph."""
+LETTER_GAP = 0.33
+"""Of an o's height, to the next letter of its word."""
 MAX_BLOBS = 250
 
 
@@ -52,7 +54,7 @@ def rotation(angle: int) -> NDArray[np.float64]:
 def _turned(blob: Blob, angle: int) -> Box:
     if angle == 0:
         return blob.box
-    points = np.array(blob.shapes[0].points) @ rotation(angle)
+    points = np.array(blob.points) @ rotation(angle)
     (left, top), (right, bottom) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
     return left, top, right, bottom
 
@@ -135,9 +137,12 @@ def _chain(blobs: Sequence[Blob], seed: int, free: int, angle: int) -> dict[int,
         for index in indexes:
             blob, box = blobs[index], _turned(blobs[index], angle)
             height = max(tallest, boxes.extent(box, 1))
+            if blob.color == blobs[seed].color and _is_percent_ring(blobs, index, box, whole):
+                chain[index], whole = box, boxes.union((whole, box))
+                continue
             if blob.color != blobs[seed].color or not _continues(whole, box, height, ahead=index > seed):
                 break
-            if not _fits(blob, box, tallest, ahead=index > seed):
+            if not (_fits(blob, box, tallest, ahead=index > seed) or _is_first_o(blob, box, whole)):
                 break
             chain[index], whole, tallest = box, boxes.union((whole, box)), height
     return chain
@@ -160,6 +165,33 @@ def _fits(blob: Blob, box: Box, tallest: float, *, ahead: bool) -> bool:
     if blob.form == "dot" and not ahead:
         return boxes.longest_side(box) < 0.4 * tallest
     return boxes.extent(box, 1) < 2.2 * tallest and boxes.extent(box, 0) < 2.4 * tallest
+
+
+def _is_percent_ring(blobs: Sequence[Blob], index: int, box: Box, line: Box) -> bool:
+    """A percent sign's three parts are painted in any order, and its rings look like markers."""
+    ring, height = blobs[index], boxes.extent(line, 1)
+    near = blobs[max(index - 2, 0) : index + 3]
+    return (
+        len(ring.shapes) == 2
+        and any(_are_percent_parts(near[at : at + 3]) for at in range(3) if ring in near[at : at + 3])
+        and boxes.distance(line, box) <= 2 * height
+        and line[1] < boxes.centre(box)[1] < line[3]
+    )
+
+
+def _are_percent_parts(parts: Sequence[Blob]) -> bool:
+    if sorted(len(blob.shapes) for blob in parts) != [1, 2, 2]:
+        return False
+    slash, *rings = sorted(parts, key=lambda blob: len(blob.shapes))
+    return all(
+        ring.shapes[0].order == slash.shapes[0].order and boxes.meets(ring.box, slash.box) for ring in rings
+    )
+
+
+def _is_first_o(blob: Blob, box: Box, line: Box) -> bool:
+    """A round o is told from a legend's ring by being set as close as a letter."""
+    height = boxes.extent(box, 1)
+    return len(blob.shapes) == 2 and 0 <= line[0] - box[2] <= LETTER_GAP * height <= boxes.extent(line, 1) / 2
 
 
 def _units(parts: list[Unit]) -> tuple[Unit, ...]:

@@ -1,4 +1,4 @@
-from tests.extractors.drawing import NAMES, UP, X, chart, only_panel
+from tests.extractors.drawing import NAMES, UP, X, chart, only_panel, read
 
 
 def test_small_print_between_the_axis_and_the_names_is_not_the_categories():
@@ -33,3 +33,14 @@ def test_label_with_one_line_cut_short_is_withheld():
     axes.plot(X, UP)
     axes.set_xlabel("Time\n" + "since the very start of the run " * 4)
     assert only_panel(figure).x.label is None
+
+
+def test_numbers_whose_decimal_points_are_lost_give_no_axis():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.set_yticks([2, 3, 4, 5], ["2", "3", "4", "5"])
+    assert read(figure).panels
+    for tick in (2, 3, 4, 5):
+        place = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
+        axes.annotate("0", (0, tick), (-17, 0), ha="right", va="center_baseline", **place)
+    assert not any(panel.y.ticks == (2, 3, 4, 5) for panel in read(figure).panels)

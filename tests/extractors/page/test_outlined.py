@@ -1,3 +1,5 @@
+import re
+
 import matplotlib as mpl
 import numpy as np
 import pytest
@@ -78,3 +80,27 @@ def test_font_with_glyph_names_that_say_nothing_is_read_from_the_picture():
 def test_letter_that_is_painted_over_is_unknown():
     content = "BT /F 20 Tf 20 20 Td (1250) Tj ET 1 g 16 10 16 30 re f"
     assert words(bare_pdf(content)) == [f"{UNKNOWN}250"]
+
+
+@pytest.mark.parametrize("family", ["DejaVu Sans", "STIXGeneral"])
+@pytest.mark.parametrize("label", ["state output", "output state", "Flip rate (%)", "% of devices"])
+def test_small_outlined_label_keeps_its_first_and_last_glyph(label, family):
+    figure, axes = chart()
+    axes.set_axis_off()
+    figure.text(0.3, 0.5, label, size=8, family=family, weight="bold")
+    assert words(outlined(figure)) == [label]
+
+
+def test_decimal_point_that_is_a_mask_is_read():
+    figure, axes = chart(size=(3, 2))
+    axes.set_axis_off()
+    figure.patch.set_visible(False)
+    figure.text(0.1, 0.8, "Usage", size=10)
+    for x, char in ((108, "0"), (114.4, "."), (117.6, "2")):
+        figure.text(x / 216, 0.5, char, size=10)
+    with mpl.rc_context({"pdf.compression": 0}):
+        pdf = outlined(figure)
+    paths = re.findall(rb"[\d.]+ [\d.]+ m\n[^f]*f\n", pdf)
+    x, y = paths[-2].split()[:2]
+    mask = b"q 1 0 0 1 %s %d cm BI /IM true /W 1 /H 1 ID \0 EI Q" % (x, float(y) - 1)
+    assert words(pdf.replace(paths[-2], mask.ljust(len(paths[-2]) - 1) + b"\n")) == ["Usage", "0.2"]

@@ -120,3 +120,9 @@ def test_symbol_that_its_font_calls_a_space_is_unknown():
     font = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 6 0 R >>"
     pdf = bare_pdf("BT /G 12 Tf 20 50 Td (F+G) Tj ET", form=chars, more=f"/Font << /G {font} >>")
     assert words(pdf) == [f"F{UNKNOWN}G"]
+
+
+def test_font_without_widths_is_measured_as_the_common_font_that_it_is():
+    font = "/Subtype /TrueType /BaseFont /ArialMT /Encoding /WinAnsiEncoding /FirstChar 0 /Widths [0]"
+    content = "BT /F 10 Tf 20 50 Td (r) Tj 3.3 0 Td (i) Tj 2.2 0 Td (s) Tj 5 0 Td (k) Tj ET"
+    assert words(bare_pdf(content, more=f"/Font << /F << /Type /Font {font} >> >>")) == ["risk"]
