@@ -1,6 +1,7 @@
 """Puts a page's places and links together as a graph, and says how far it can be trusted."""
 
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 import shapely
@@ -12,6 +13,7 @@ from extractors.flowcharts.likeness import is_diagram, is_fragment, is_named
 from extractors.flowcharts.links import Link, Links, follow
 from extractors.flowcharts.naming import Names, name
 from extractors.flowcharts.places import Place, Places, find_places, holds
+from extractors.flowcharts.sight import without_shadows
 from extractors.flowcharts.wires import wire_up
 from extractors.flowcharts.wording import is_filler, spell
 from extractors.page import Page, boxes
@@ -44,17 +46,19 @@ def read_flowchart(page: Page) -> Reading:
     """Only edges that are certain are given. The status is `read` if nothing else is on the page."""
     if not page.texts:
         return _reading("abstained", "no_text", page)
-    if _is_crowded(page):
+    if len(page.shapes) > MAX_SHAPES or len(page.texts) > MAX_TEXTS:
         return _reading("abstained", "too_crowded", page)
+    em = median(text.size for text in page.texts)
     try:
-        return _read(page)
+        page = without_shadows(page, em)
+        return _reading("abstained", "too_crowded", page) if _is_crowded(page) else _read(page, em)
     except (ArithmeticError, ValueError, ShapelyError):
         return _reading("abstained", "bad_geometry", page)
 
 
 def _is_crowded(page: Page) -> bool:
     shapes = page.shapes
-    if len(shapes) + len(page.pictures) > MAX_SHAPES or len(page.texts) > MAX_TEXTS:
+    if len(shapes) + len(page.pictures) > MAX_SHAPES:
         return True
     if sum(len(shape.points) for shape in shapes) > MAX_POINTS:
         return True
@@ -65,19 +69,19 @@ def _is_crowded(page: Page) -> bool:
     return int(np.triu(before & before.T, 1).sum()) > MAX_OVERLAPS
 
 
-def _read(page: Page) -> Reading:
-    ink = sort_ink(page)
+def _read(page: Page, em: float) -> Reading:
+    ink = sort_ink(page, em)
     wiring = wire_up(ink)
-    found = find_places(wiring, ink.texts, page.size, ink.em)
-    followed = follow(wiring.wires, found, ink.em)
+    found = find_places(wiring, ink.texts, page.size, em)
+    followed = follow(wiring.wires, found, em)
     if not followed.links:
         return _reading("abstained", "no_edges", page)
     linked = {place for link in followed.links for place in (link.source, link.target)}
     texts = [
-        place for place in found.places if place not in linked and _is_wording(place, followed.links, ink.em)
+        place for place in found.places if place not in linked and _is_wording(place, followed.links, em)
     ]
     nodes = [p for p in found.places if p in linked or (p.kind in ("box", "group") and p not in texts)]
-    names = name(texts, nodes, followed, ink.em)
+    names = name(texts, nodes, followed, em)
     links = [link for link in followed.links if _is_sure(link, followed, names)]
     if not is_diagram(links, nodes, names, followed, len(page.texts)):
         return _reading("abstained", "not_a_diagram" if links else "unread_text", page)
@@ -88,7 +92,7 @@ def _read(page: Page) -> Reading:
         if not links or is_fragment(named, nodes, followed, found):
             return _reading("abstained", "mostly_unexplained", page)
         nodes = _sure_nodes(nodes, links, names)
-    whole = complete_nodes(links, followed, found, ink.em)
+    whole = complete_nodes(links, followed, found, em)
     graph = _graph(nodes, links, names, whole, complete=reason is None)
     return _reading("partial" if reason else "read", reason, page, graph)
 

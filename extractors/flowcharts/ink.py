@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from itertools import groupby
 from math import dist
-from statistics import median
 
 import shapely
 from msgspec import Struct
@@ -67,8 +66,7 @@ class Ink(Struct):
     marks: list[Mark]
 
 
-def sort_ink(page: Page) -> Ink:
-    em = median(text.size for text in page.texts)
+def sort_ink(page: Page, em: float) -> Ink:
     page = as_seen(page, em)
     pictures = [Outline(picture.order, shapely.box(*picture.box), picture=True) for picture in page.pictures]
     ink = Ink(em, list(page.texts), [], pictures, [])

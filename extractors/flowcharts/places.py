@@ -35,6 +35,8 @@ ICON = 3
 """More shapes than this among several texts in a box are a drawing, and no icon."""
 SCATTERED = 2.0
 """Ems between two texts in a box that do not read on from each other."""
+BADGE_SIZE = 2.5
+"""Ems. A larger box that overlaps another is a node of its own."""
 CROPPED = 1.0
 """Ems. A box that reaches farther beyond the page is cut off, and not just trimmed."""
 OFF_CENTRE = 0.2
@@ -51,7 +53,7 @@ class Place(Struct, eq=False):
     stroked: bool = False
     opaque: bool = False
     legible: bool = True
-    """False if a part of its text could not be read."""
+    """False if a part of its text could not be read, or the text is no name."""
     cell: bool = False
     """It abuts another box, as in a table."""
     drawn: bool = True
@@ -176,15 +178,28 @@ def find_places(wiring: Wiring, texts: Sequence[Text], size: Point, em: float) -
     arrows = sorted(wire.order for wire in wiring.wires if any(end.pointed for end in wire.ends))
     free = [_bare(block) for block in blocks_of([text for text in texts if text not in taken], arrows)]
     solid = [place for place in named if place.kind == "box"]
-    tree = shapely.STRtree([place.area for place in solid])
-    for place in solid:
+    badges = [place for place in solid if _is_badge(place, solid, em)]
+    plain = [place for place in solid if place not in badges]
+    tree = shapely.STRtree([place.area for place in plain])
+    for place in plain:
         place.cell = len(tree.query(place.area, "dwithin", FLUSH * em / 2)) > 1
-    _mark_illegible(solid + free, unnamed, wiring.wires, em)
+    _mark_illegible(plain + free, unnamed, wiring.wires, em)
+    for place in badges:
+        place.legible = False
     dots, clutter, shapes = _sort_unnamed(unnamed, solid, em)
     for place in solid + shapes:
         # The page's edge may have cut off some of its words.
         place.legible &= boxes.contains((0, 0, *size), place.area.bounds, CROPPED * em)
     return Places(named + shapes + free, dots, clutter)
+
+
+def _is_badge(box: Place, others: Sequence[Place], em: float) -> bool:
+    """A step's number on the rim of a box. An arrow that ends at it may mean that box."""
+    return boxes.longest_side(box.area.bounds) <= BADGE_SIZE * em and any(
+        other.area.area > 2 * box.area.area
+        and other.area.intersection(box.area).area > (1 - INSIDE) * box.area.area
+        for other in others
+    )
 
 
 def _bare(block: Block) -> Place:

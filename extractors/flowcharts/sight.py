@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+import numpy as np
 from msgspec.structs import replace
 
-from extractors.page import Page, Paint, Picture, Shape, boxes
+from extractors.page import Page, Paint, Shape, boxes
 from storage.records.geometry import Box
 
 PALE = 250
@@ -18,7 +19,9 @@ TINY_TEXT = 0.15
 BLUR = 2.0
 """Ems that a soft shadow reaches beyond its shape."""
 SHADOW_LEAD = 3
-"""Painting operations from a shadow to its shape."""
+"""Painting operations from a shadow to its shape, unless that is opaque and lies within it."""
+TILE, MIN_TILES = 0.6, 16
+"""The pieces of a flattened shadow are at most this many ems long, and at least this many."""
 
 
 def is_opaque(shape: Shape) -> bool:
@@ -35,11 +38,24 @@ def _shows(paint: Paint | None, box: Box, grounds: list[Box]) -> bool:
     return not _is_pale(paint) or any(boxes.contains(ground, box) for ground in grounds)
 
 
-def _is_shadow(picture: Picture, page: Page, em: float) -> bool:
-    return not picture.opaque and any(
-        0 < shape.order - picture.order <= SHADOW_LEAD and boxes.same(picture.box, shape.box, BLUR * em)
-        for shape in page.shapes
-    )
+def without_shadows(page: Page, em: float) -> Page:
+    """A soft shadow is a see-through picture under its shape, or very many small ones if it was flattened."""
+    clear = [picture for picture in page.pictures if not picture.opaque]
+    if not clear:
+        return page
+    spans, orders = np.array([p.box for p in clear]), np.array([p.order for p in clear])
+    tiny = (spans[:, 2:] - spans[:, :2]).max(axis=1) <= TILE * em
+    shadows = np.zeros(len(clear), dtype=bool)
+    for shape in page.shapes:
+        lead, beyond = shape.order - orders, (spans - shape.box) * (-1, -1, 1, 1)
+        fitting = (lead > 0) & (np.abs(beyond).max(axis=1) <= BLUR * em)
+        around = (beyond.min(axis=1) >= -TILE * em) & is_opaque(shape)
+        shadows |= fitting & ((lead <= SHADOW_LEAD) | around)
+        tiles = tiny & (lead > 0) & (beyond.max(axis=1) <= TILE * em)
+        if is_opaque(shape) and tiles.sum() >= MIN_TILES:
+            shadows |= tiles
+    gone = {picture for picture, shadow in zip(clear, shadows.tolist(), strict=True) if shadow}
+    return replace(page, pictures=tuple(picture for picture in page.pictures if picture not in gone))
 
 
 def as_seen(page: Page, em: float) -> Page:
@@ -71,6 +87,6 @@ def as_seen(page: Page, em: float) -> Page:
             shapes.append(shape)
         if shape.fill and not _is_pale(shape.fill) and boxes.longest_side(shape.box) > em:
             grounds.append(shape.box)
-    pictures = [p for p in page.pictures if boxes.area(p.box) < whole and not _is_shadow(p, page, em)]
+    pictures = [p for p in page.pictures if boxes.area(p.box) < whole]
     texts = [text for text in page.texts if text.size >= TINY_TEXT * em and is_open(text.order, text.box)]
     return replace(page, shapes=tuple(shapes), pictures=tuple(pictures), texts=tuple(texts))

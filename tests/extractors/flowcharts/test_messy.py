@@ -89,3 +89,23 @@ def test_text_painted_after_all_edges_does_not_label_the_last_one_from_afar():
     parts = box("A", 10, 54) + "150 30 30 40 re S " + words("B", 160, 47) + box("C", 10, 37)
     reading = flowchart(parts, arrow(40, 52, 150, 52), arrow(40, 43, 150, 43), words("t", 90, 49))
     assert "C>B t" not in edges(reading)
+
+
+def test_number_on_the_rim_of_a_box_is_no_end_of_an_arrow():
+    badge = "1 g 35 15 10 10 re B 0 g " + words("1", 38, 17)
+    assert edges(flowchart(TOP, BELOW, badge, arrow(45, 20, 150, 20))) == ["A>B"]
+
+
+def _haze(x, y, width, height):
+    return f"q {width} 0 0 {height} {x} {y} cm BI /W 1 /H 1 /IM true ID x EI Q "
+
+
+@pytest.mark.parametrize(
+    "shadow",
+    [_haze(2, 32, 46, 34), "".join(_haze(11 + x / 60, 40, 2, 2) for x in range(1700))],
+    ids=["painted long before", "flattened into tiles"],
+)
+def test_shadow_is_no_part_of_the_graph(shadow):
+    filled = "0.9 g 10 42 30 16 re B 0 g " + words("A", 14, 47)
+    reading = flowchart(shadow, box("B", 150, 50), arrow(40, 50, 150, 50), filled)
+    assert (edges(reading), reading.status, reading.graph.groups) == (["A>B"], "read", ())
