@@ -199,7 +199,7 @@ def test_two_heads_set_back_from_the_ends_point_both_ways():
     assert edges(flowchart(PAIR, path(40, 50, 150, 50), head(48, 50, -1), head(142, 50))) == ["A>B", "B>A"]
 
 
-@pytest.mark.parametrize("garbled", ["f_l+_1", "s_{im.j}s"])
+@pytest.mark.parametrize("garbled", ["f_l+_1", "s_{im.j}s", r"C\(^M\)"])
 def test_text_whose_script_is_broken_is_no_label(garbled):
     assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), words(garbled, 80, 53))) == ["A>B"]
 

@@ -64,7 +64,7 @@ def test_arrow_from_another_arrow_does_not_start_at_its_label():
 
 @pytest.mark.parametrize(
     "titles",
-    [words("Inner", 124, 62) + words("Outer", 124, 73), words("Note", 124, 9) + words("More", 170, 26)],
+    [words("Inner", 124, 62) + words("Outer", 170, 73), words("Note", 124, 9) + words("More", 170, 26)],
     ids=["another on the frame", "at the foot of others"],
 )
 def test_title_with_a_rival_is_withheld(titles):
