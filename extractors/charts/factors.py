@@ -1,5 +1,6 @@
 """Names series from a legend that explains colour in some entries, and dash or marker in others."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from extractors.charts.legends import Entry
@@ -27,7 +28,16 @@ def factored_names(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str 
     # Grey entries may as well be reference lines. They are styles if all are in use, and a colour comes in two.
     if len({style for _, style in found}) < len(styles) or len({color for color, _ in found}) == len(found):
         return None
-    return [f"{pair[0]}, {pair[1]}" if pair and sure.count(pair) == 1 else None for pair in sure]
+    # A colour that comes in one style only, that of its own entry, may stand outside the scheme.
+    counts = Counter(color for color, _ in found)
+    names: list[str | None] = []
+    for look, pair in zip(looks, sure, strict=True):
+        if not pair or sure.count(pair) > 1:
+            names.append(None)
+        else:
+            apart = counts[pair[0]] == 1 and _has_style(look, colors[0].look)
+            names.append(pair[0] if apart else f"{pair[0]}, {pair[1]}")
+    return names
 
 
 def _is_neutral(swatch: Look, hues: Sequence[str]) -> bool:

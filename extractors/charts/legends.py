@@ -39,6 +39,8 @@ OVERFLOW = 0.7
 """By which a name may stick out of the box, where a program has guessed its width."""
 LONG_LINE = 2.0
 """A swatch's line is this long, and a tick mark or the cap of an error bar is not."""
+MIN_LENGTHS = 3
+"""Level strokes of so many lengths are error bars. Those of a frame, a grid or caps have fewer."""
 BOX_MARGIN = 4.0
 """From the entries to the box around them, at most."""
 
@@ -83,7 +85,7 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     taken: set[object] = set()
     for legend in sorted(found, key=lambda legend: (-len(legend.entries), _gap(legend))):
         ink = [item for entry in legend.entries for item in (*entry.texts, *entry.swatch)]
-        if taken.isdisjoint(ink) and not _is_amid_data(legend, table) and not _is_in_rule(legend, shapes):
+        if taken.isdisjoint(ink) and not _is_amid_data(legend, table) and not _is_data_stroke(legend, shapes):
             legends.append(_with_border(legend, shapes))
             taken.update(ink)
     return legends
@@ -100,18 +102,23 @@ def _is_amid_data(legend: Legend, table: NDArray[np.float64]) -> bool:
     return int((small & near).sum()) > len(entry.swatch)
 
 
-def _is_in_rule(legend: Legend, shapes: Sequence[Shape]) -> bool:
-    """A text that interrupts a level line has a stub of that line beside it."""
+def _is_data_stroke(legend: Legend, shapes: Sequence[Shape]) -> bool:
+    """One level stroke may be the stub of a line that the text interrupts, or one of several lying error bars."""
     entry = legend.entries[0]
-    if len(legend.entries) > 1 or len(entry.swatch) > 1 or not entry.look.line:
+    if len(legend.shapes) > len(entry.swatch) or not entry.look.line:
         return False
-    return any(
-        shape.stroke == entry.look.line
-        and shape not in entry.swatch
-        and boxes.same_span(shape.box, entry.box, 1, CENTRED)
-        and boxes.meets(shape.box, legend.box, CLEAR * entry.texts[0].size)
-        for shape in shapes
-    )
+    em = entry.texts[0].size
+    kin = [
+        s.box
+        for s in shapes
+        if s.stroke == entry.look.line and boxes.extent(s.box, 1) <= CENTRED and s not in entry.swatch
+    ]
+    if len(entry.swatch) == 1:
+        return any(
+            boxes.same_span(box, entry.box, 1, CENTRED) and boxes.meets(box, legend.box, CLEAR * em)
+            for box in kin
+        )
+    return len({round(boxes.extent(box, 0)) for box in kin if boxes.extent(box, 0) >= em}) >= MIN_LENGTHS
 
 
 def centres_triangles(entries: Sequence[Entry]) -> bool:
@@ -180,6 +187,8 @@ def _entries(
             if swatch and taken.isdisjoint(swatch) and not _blocked(text, swatch, texts):
                 heads[text] = swatch
                 taken.update(swatch)
+    for head, swatch in list(heads.items()):
+        heads.update(_column_under(head, swatch, [t for t in texts if t not in heads], side, shapes, table))
     rest = [text for text in texts if text not in heads]
     entries = []
     for text, swatch in heads.items():
@@ -200,6 +209,34 @@ def _entries(
             )
         )
     return entries
+
+
+def _column_under(
+    head: Text,
+    swatch: Sequence[Shape],
+    texts: Sequence[Text],
+    side: Side,
+    shapes: Sequence[Shape],
+    table: NDArray[np.float64],
+) -> dict[Text, list[Shape]]:
+    """Where names are flush on the side away from their swatches, the short ones stand far from theirs."""
+    found: dict[Text, list[Shape]] = {}
+    column = boxes.union(shape.box for shape in swatch)
+    for upward in (False, True):
+        last = head
+        while text := next(
+            (t for t in texts if (is_next_line(t, last) if upward else is_next_line(last, t))), None
+        ):
+            padded = replace(text, box=(head.box[0], text.box[1], head.box[2], text.box[3]))
+            own = find_swatch(padded, side, LEVEL, shapes, table)
+            if (
+                own
+                and set(own).isdisjoint(swatch)
+                and boxes.same_span(boxes.union(s.box for s in own), column, 0, head.size / 2)
+            ):
+                found[text] = own
+            last = text
+    return found
 
 
 def _blocked(text: Text, swatch: Sequence[Shape], texts: Sequence[Text]) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from extractors.charts.looks import Look, is_grey, marker_look, patch_look, symbol_of
 from extractors.charts.sides import Side
 from extractors.page import Shape, Text, boxes
+from extractors.page.model import WHITE
 from storage.records.geometry import Box
 
 SWATCH_GAP = 2.2
@@ -126,6 +127,9 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
     patches = [shape for shape in swatch if shape.rectangular]
     # ggplot2 sets each swatch on a tile of the background's colour.
     top = [shape for shape in patches if boxes.same(shape.box, patches[-1].box, 0.05)]
+    plain = [shape for shape in top if shape.fill and not shape.fill.pattern and shape.fill.color != WHITE]
+    if len(plain) > 1 and plain[0].fill and plain[0].fill != plain[1].fill and is_grey(plain[0].fill.color):
+        top.remove(plain[0])
     look = patch_look(top)
     # A square may stand for bars or for markers.
     square = abs(boxes.extent(top[-1].box, 0) - boxes.extent(top[-1].box, 1)) <= CENTRED if top else False

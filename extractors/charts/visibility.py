@@ -19,6 +19,8 @@ MIN_COVER = 9.0
 """Points. A smaller fill is a marker, which shows where a point is rather than hiding it."""
 EDGE_SLACK = 0.3
 """Points. A point this near the edge of its plot is on it."""
+FRAME_SLACK = 0.8
+"""The same where nothing clips it. Vega shifts its frame by half a pixel, and not its marks."""
 HALF_LETTER = 0.3
 """Ems."""
 PEEK = 0.2
@@ -89,7 +91,7 @@ def hidden_points(
     points = np.array(trace.spots)
     # Some programs clip each bar to itself.
     clip = boxes.union({shape.clip for shape in trace.shapes})
-    hidden = ~_inside(boxes.intersection(frame, clip), points, EDGE_SLACK)
+    hidden = ~(_inside(frame, points, FRAME_SLACK) & _inside(clip, points, EDGE_SLACK))
     own, reach = set(trace.shapes), boxes.around(trace.spots)
     order = max(shape.order for shape in trace.shapes)
     pictured = np.zeros_like(hidden)

@@ -35,7 +35,14 @@ def read_lines(scene: Scene) -> list[Trace]:
     index, drawn = MarkerIndex(scene.shapes), {new: old for old, new in longer.items()}
     traces = [trace for pieces in candidates if (trace := _trace(pieces, scene, index))]
     traces = [replace(t, shapes=tuple(drawn.get(shape, shape) for shape in t.shapes)) for t in traces]
-    return without_guides(_rejoined(traces), scene)
+    return without_guides([_with_cuts(trace, scene) for trace in _rejoined(traces)], scene)
+
+
+def _with_cuts(trace: Trace, scene: Scene) -> Trace:
+    """A program that sets no clip ends a line where it leaves the plot, at a point that is no datum."""
+    ends = {end for index in trace.breaks for end in (index, index + 1)} if not trace.markers else set()
+    cut = [i for i in sorted(ends) if min(abs(trace.spots[i][1] - y) for y in scene.frame[1::2]) <= JOINED]
+    return replace(trace, cut=tuple(cut)) if cut and trace.mark == "line" else trace
 
 
 def _is_open(shape: Shape) -> bool:

@@ -148,7 +148,7 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     lines = [index for index, trace in enumerate(found) if trace.mark == "line"]
     for dots in (trace for trace in traces if trace.mark == "scatter"):
         inked = [i for i in lines if color_of(found[i].look) == color_of(dots.look)]
-        if (owner := next((i for i in inked if _on_vertices(dots, found[i])), None)) is not None:
+        if (owner := next((i for i in inked if _on_vertices(dots, found[i], scene.frame)), None)) is not None:
             line = found[owner]
             look = (
                 line.look
@@ -163,8 +163,9 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     return found
 
 
-def _on_vertices(dots: Trace, line: Trace) -> bool:
-    if not len(line.spots) / 2 <= len(dots.spots) <= len(line.spots):
+def _on_vertices(dots: Trace, line: Trace, frame: Box) -> bool:
+    shown = sum(boxes.holds(frame, spot) for spot in line.spots)
+    if not shown / 2 <= len(dots.spots) <= len(line.spots):
         return False
     vertices = shapely.STRtree(shapely.points(line.spots))
     return len(set(vertices.query(shapely.points(dots.spots), "dwithin", ON_VERTEX)[0])) == len(dots.spots)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from math import dist
 
 from msgspec import Struct
@@ -72,7 +73,7 @@ def find_dots(shapes: Sequence[Shape], largest: float) -> list[Dot]:
         for j in range(i - 2, i + 3)
         if 0 <= j < len(small) and _in_word(small[j], small[i])
     }
-    dashed = _dashed_paths(small, spots)
+    dashed = _dashed_paths(small, spots) | _contour_paths(small)
     for index, (shape, spot) in enumerate(zip(small, spots, strict=True)):
         if not spot or index in spelled or shape.order in dashed:
             continue
@@ -93,6 +94,16 @@ def _dashed_paths(shapes: Sequence[Shape], spots: Sequence[Point | None]) -> set
         if counts[shape.order] > 1
         and (not spot or (not shape.curved and boxes.longest_side(shape.box) <= MAX_DASH))
     }
+
+
+def _contour_paths(shapes: Sequence[Shape]) -> set[int]:
+    """The orders of all round polygons, if one path fills the ring between two, as contours do near a peak."""
+    rounds = [s for s in shapes if is_round(s) and not s.curved and not s.stroke]
+    ringed = any(
+        a.order == b.order and len(a.points) != len(b.points) and boxes.contains(a.box, b.box)
+        for a, b in pairwise(rounds)
+    )
+    return {shape.order for shape in rounds} if ringed else set()
 
 
 def _could_be_letter(shape: Shape) -> bool:

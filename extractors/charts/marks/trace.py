@@ -54,7 +54,7 @@ class Trace(Struct, frozen=True):
     starts: tuple[float | None, ...] = ()
     """Where each bar, or an area at each spot, begins. None if it stands on the baseline."""
     cut: tuple[int, ...] = ()
-    """Indexes of the bars that the program may have cut off at the frame."""
+    """Indexes of the bars, or the ends of stretches of a line, that the program may have cut off at the frame."""
     lying: bool = False
     stacked: bool = False
     by_category: bool = False

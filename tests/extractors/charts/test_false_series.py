@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
-from matplotlib.patches import Polygon
+from matplotlib.patches import Patch, Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 
@@ -152,3 +152,69 @@ def test_title_on_the_middle_line_of_a_slice_is_not_its_name():
     axes.set_title("Pets", size=10, pad=8)
     panel = only_panel(figure)
     assert (panel.title, sorted(panel.x.ticks)) == ("Pets", NAMES[:3])
+
+
+def test_letter_beside_a_lying_error_bar_is_no_legend():
+    figure, axes = chart()
+    axes.errorbar(UP, X, xerr=[0.3, 0.35, 0.4, 0.25, 0.2], fmt="ko", capsize=4)
+    axes.text(3.7, 5, "a", ha="right", va="center")
+    (series,) = only_panel(figure).series
+    assert (series.name, len(series.points)) == (None, 5)
+
+
+def test_short_names_that_are_flush_right_keep_their_far_swatches():
+    figure, axes = chart()
+    axes.set(xlim=(0, 6), ylim=(0, 12))
+    for level, color, heights in ((11, "b", UP), (10.4, "r", DOWN)):
+        axes.plot(X, heights, color)
+        axes.plot([0.3, 0.7], [level, level], color)
+    for level, name in ((11, "A rather long name"), (10.4, "Short")):
+        axes.text(2.7, level, name, ha="right", va="center_baseline")
+    assert by_name(only_panel(figure)) == {"A rather long name": close(UP), "Short": close(DOWN)}
+
+
+def test_only_visible_marker_of_a_line_is_no_scatter():
+    figure, axes = chart()
+    axes.plot(X, UP, "bo-")
+    axes.plot(X, [2, 7.2, 7.5, 7.3, 7.6], "rs-")
+    axes.set(ylim=(0, 7))
+    assert [series.mark for series in only_panel(figure).series] == ["line", "line"]
+
+
+def test_colour_that_comes_in_no_other_style_keeps_its_plain_name():
+    figure, axes = chart()
+    axes.plot(X, UP, "b", X, np.add(UP, 0.5), "b--", X, DOWN, "r")
+    styles = [("b", "-", "ours"), ("r", "-", "bound"), ("k", "-", "test"), ("k", "--", "train")]
+    handles = [Line2D([], [], c=c, ls=ls, label=name) for c, ls, name in styles]
+    figure.legend(handles=handles, loc="outside right")
+    assert names(only_panel(figure)) == ["ours, test", "ours, train", "bound"]
+
+
+def test_points_where_a_line_is_cut_at_the_frame_are_hidden():
+    figure, axes = chart()
+    axes.plot([1, 2, 2.5, np.nan, 3.5, 4, 5], [1, 3, 7, np.nan, 7, 4, 3], "b", clip_on=False)
+    axes.set(ylim=(0, 7))
+    assert only_panel(figure).series[0].hidden == (2, 3)
+
+
+def test_marker_half_a_point_outside_the_frame_is_visible():
+    figure, axes = chart()
+    axes.plot(X, UP, "bo-", clip_on=False)
+    axes.set(xlim=(1.007, 6))
+    assert only_panel(figure).series[0].hidden == ()
+
+
+def test_filled_contours_around_a_peak_are_no_markers():
+    figure, axes = chart()
+    xs, ys = np.meshgrid(*[np.linspace(2.85, 3.15, 60)] * 2)
+    axes.contourf(xs, ys, np.hypot(xs - 3, ys - 3), np.linspace(0.03, 0.14, 6))
+    axes.plot(X, DOWN, "k")
+    axes.set(aspect="equal")
+    assert [series.mark for series in only_panel(figure).series] == ["line"]
+
+
+def test_swatch_on_a_grey_tile_of_its_own_size_names_its_bars():
+    figure, axes = chart()
+    bars = [axes.bar(NAMES, UP, -0.3, align="edge"), axes.bar(NAMES, DOWN, 0.3, align="edge")]
+    figure.legend([(Patch(fc="0.95"), one[0]) for one in bars], ["up", "down"], loc="outside right")
+    assert names(only_panel(figure)) == ["up", "down"]
