@@ -14,6 +14,25 @@ from extractors.page import boxes
 
 Which = Literal["y", "y2"]
 
+MIN_STEM = 3
+"""Letters. A shorter word begins another by chance."""
+
+_VAGUE = {
+    "all",
+    "and",
+    "average",
+    "avg",
+    "for",
+    "max",
+    "mean",
+    "min",
+    "num",
+    "number",
+    "per",
+    "the",
+    "total",
+    "with",
+}
 _SAID_SIDE = re.compile(r"[(\[](left|right|lhs|rhs)(?: y?-? ?axis| scale)?[)\]]", re.IGNORECASE)
 _UNIT = re.compile(r"[(\[].*[)\]]")
 
@@ -51,6 +70,11 @@ def _by_name(name: str | None, left: Ruler, right: Ruler) -> Which | None:
     words = _words(name)
     labels = [_words(_UNIT.sub("", ruler.axis.label or "")) for ruler in (left, right)]
     on_left, on_right = (bool(words and label) and (words <= label or label <= words) for label in labels)
+    if not on_left and not on_right:
+        # Or it may have, perhaps shortened, a word that only one label has.
+        stems = [word for word in words - _VAGUE if len(word) >= MIN_STEM]
+        own = labels[0] - labels[1], labels[1] - labels[0]
+        on_left, on_right = (any(word.startswith(stem) for word in label for stem in stems) for label in own)
     return None if on_left == on_right else "y" if on_left else "y2"
 
 

@@ -1,5 +1,6 @@
 """Tells lines of data from grid lines, guides for the eye, pointers and contours."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -61,6 +62,7 @@ def _has_siblings(stroke: Stroke | None, scene: Scene) -> bool:
 
 
 def without_guides(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
+    traces = _without_named_contours(traces)
     plain = [t for t in traces if t.mark == "line" and not t.look.symbol and not scene.names(t.look)]
     if not plain:
         return list(traces)
@@ -74,6 +76,17 @@ def without_guides(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     if _follow_a_mesh(plain):
         guides.update(map(id, plain))
     return [trace for trace in traces if id(trace) not in guides]
+
+
+def _without_named_contours(traces: Sequence[Trace]) -> list[Trace]:
+    """A legend may name the levels. Each level comes in several pieces, and some of them turn back."""
+    bare = [t for t in traces if t.mark == "line" and not t.markers and t.look.line]
+    pens = Counter(trace.look.line for trace in bare)
+    widths = {
+        t.look.line.width for t in bare if t.look.line and t.winding and pens[t.look.line] >= MIN_CONTOURS
+    }
+    gone = {id(t) for t in bare if t.look.line and t.look.line.width in widths}
+    return [trace for trace in traces if id(trace) not in gone]
 
 
 def _is_faint(stroke: Stroke | None) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import shapely
 from msgspec.structs import replace
 
-from extractors.charts.looks import Look, Symbol, color_of, symbol_of
+from extractors.charts.looks import Look, Symbol, alike, color_of, symbol_of
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.symbols import Dot, find_dots, is_round
 from extractors.charts.marks.trace import Scene, Trace
@@ -22,6 +22,10 @@ MAX_COLORS = 10
 """Of one form, that no legend names. More are a colour scale, not series."""
 ON_VERTEX = 0.6
 """Points by which a marker may miss its vertex, in files that snap markers to pixels."""
+MIN_DENSE = 50
+"""Vertices of a line whose markers may crowd."""
+ALONG = 0.95
+"""The share of markers in a dense line's colour that lie on it, from which they are its own."""
 TILED = 0.3
 """The share of squares that begin where another ends, from which they are cells."""
 LABEL_GAP = 3.0
@@ -147,8 +151,14 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
     found = [trace for trace in traces if trace.mark != "scatter"]
     lines = [index for index, trace in enumerate(found) if trace.mark == "line"]
     for dots in (trace for trace in traces if trace.mark == "scatter"):
-        inked = [i for i in lines if color_of(found[i].look) == color_of(dots.look)]
-        if (owner := next((i for i in inked if _on_vertices(dots, found[i], scene.frame)), None)) is not None:
+        inked = [i for i in lines if (pen := found[i].look.line) and pen.paint.color == color_of(dots.look)]
+        apart = any(alike(dots.look, swatch) for swatch in scene.swatches if not swatch.line)
+        owners = (
+            i
+            for i in inked
+            if _on_vertices(dots, found[i], scene.frame) or (not apart and _along(dots, found[i]))
+        )
+        if (owner := next(owners, None)) is not None:
             line = found[owner]
             look = (
                 line.look
@@ -161,6 +171,15 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
             # A few of a line's markers away from it are its swatch.
             found.append(dots)
     return found
+
+
+def _along(dots: Trace, line: Trace) -> bool:
+    """Where markers crowd, the line drops some of their vertices, and their strokes are paired wrongly."""
+    if len(line.spots) < MIN_DENSE:
+        return False
+    course = shapely.LineString(line.spots)
+    shapely.prepare(course)
+    return bool(shapely.dwithin(course, shapely.points(dots.spots), ON_VERTEX).mean() >= ALONG)
 
 
 def _on_vertices(dots: Trace, line: Trace, frame: Box) -> bool:

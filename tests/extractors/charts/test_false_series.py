@@ -176,8 +176,8 @@ def test_short_names_that_are_flush_right_keep_their_far_swatches():
 def test_only_visible_marker_of_a_line_is_no_scatter():
     figure, axes = chart()
     axes.plot(X, UP, "bo-")
-    axes.plot(X, [2, 7.2, 7.5, 7.3, 7.6], "rs-")
-    axes.set(ylim=(0, 7))
+    axes.plot(X, [2, 7.4, 7.5, 7.4, 7.5], "rs-")
+    axes.set(ylim=(0, 7), title="Room\nabove")
     assert [series.mark for series in only_panel(figure).series] == ["line", "line"]
 
 
@@ -218,3 +218,36 @@ def test_swatch_on_a_grey_tile_of_its_own_size_names_its_bars():
     bars = [axes.bar(NAMES, UP, -0.3, align="edge"), axes.bar(NAMES, DOWN, 0.3, align="edge")]
     figure.legend([(Patch(fc="0.95"), one[0]) for one in bars], ["up", "down"], loc="outside right")
     assert names(only_panel(figure)) == ["up", "down"]
+
+
+def test_contours_whose_levels_a_legend_names_are_no_series():
+    figure, axes = chart()
+    turn = np.linspace(0, 5, 40)
+    for middle in (1, 4, 7):
+        axes.plot(middle + np.cos(turn), np.sin(turn) + middle, "r", label="5%" if middle == 1 else None)
+    axes.plot(X, DOWN, "bo")
+    figure.legend(loc="outside right")
+    assert [series.mark for series in only_panel(figure).series] == ["scatter"]
+
+
+def test_crowded_markers_on_a_simplified_line_are_its_own():
+    figure, axes = chart()
+    few, many = np.linspace(0, 6, 60), np.linspace(0.01, 5.99, 400)
+    axes.plot(few, np.sin(3 * few), "r")
+    axes.plot(many, np.interp(many, few, np.sin(3 * few)), "rv", ms=3)
+    assert [series.mark for series in only_panel(figure).series] == ["line"]
+
+
+def test_word_that_only_one_axis_label_has_puts_a_series_on_that_axis():
+    figure, axes = chart()
+    right = axes.twinx()
+    axes.set(ylim=(0, 7), ylabel="Mean throughput")
+    right.set(ylim=(0, 70), ylabel="Commit latency")
+    right.plot(X, np.multiply(UP, 10), "b", label="Our throughput")
+    right.plot(X, np.multiply(DOWN, 10), "r", label="Our lat.")
+    axes.plot([], [])
+    figure.legend(loc="outside right")
+    assert by_name(only_panel(figure)) == {
+        "Our throughput": close(UP),
+        "Our lat.": close(np.multiply(DOWN, 10)),
+    }
