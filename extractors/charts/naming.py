@@ -10,6 +10,7 @@ from extractors.charts.factors import factored_names
 from extractors.charts.legends import Entry, Legend
 from extractors.charts.looks import Look, alike, color_of, is_grey, same_color, same_dash, same_weight
 from extractors.charts.marks.trace import Trace
+from extractors.charts.numbers import is_number
 from extractors.charts.plots import Plot
 from extractors.charts.tags import tagged_names
 from extractors.page import Paint, Text, boxes
@@ -109,7 +110,7 @@ def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
         return [None] * len(looks)
     tagged = tagged_names(traces, key.notes)
     # As many remarks as series may be their names, written where no rule can bind them.
-    remarks = sum(any(char.isalpha() for char in note.text) for note in key.notes)
+    remarks = sum(any(map(str.isalpha, note.text)) and not is_number(note.text) for note in key.notes)
     return tagged if any(tagged) or remarks >= len(looks) else _borrow(looks, key.borrowed)
 
 

@@ -71,12 +71,18 @@ def find_swatch(
         for cap in caps
         if len(cap.points) == 2
         and abs(cap.order - seed.order) <= JUST_BEFORE
-        and boxes.contains(box, cap.box, CENTRED)
+        and (boxes.contains(box, cap.box, CENTRED) or _is_whisker(cap, box))
     ]
     orders = {part.order for part in parts}
     # pgfplots shows a series of bars as two small ones, in one path.
     twins = [s for s in near if s.rectangular and s.order in orders and s not in parts]
     return _painted_with(seed, parts + twins)
+
+
+def _is_whisker(stroke: Shape, box: Box) -> bool:
+    """Of the small box plot that stands for a series of boxes."""
+    middle = boxes.centre(box)[0]
+    return boxes.meets(stroke.box, box, CENTRED) and all(abs(x - middle) <= CENTRED for x, _ in stroke.points)
 
 
 def _backing(text: Text, shapes: Sequence[Shape], table: NDArray[np.float64]) -> Shape | None:

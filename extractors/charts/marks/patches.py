@@ -68,7 +68,9 @@ def find_patches(scene: Scene) -> list[Patch]:
     for same in layered(rectangles):
         for group in _by_fill(same):
             look = patch_look(group)
-            if look.edge or any(fill.color != WHITE or fill.pattern for fill in look.fills):
+            if look.edge not in (None, WHITE) or any(
+                fill.color != WHITE or fill.pattern for fill in look.fills
+            ):
                 patches.append(Patch(group[0].box, look, tuple(group)))
     return patches
 

@@ -7,7 +7,7 @@ from matplotlib.patches import Patch, Polygon
 from matplotlib.path import Path
 from matplotlib.transforms import IdentityTransform
 
-from tests.extractors.drawing import DOWN, NAMES, UP, X, by_name, chart, close, only_panel, values
+from tests.extractors.drawing import DOWN, NAMES, UP, X, by_name, chart, close, only_panel, read, values
 
 
 def names(panel):
@@ -251,3 +251,34 @@ def test_word_that_only_one_axis_label_has_puts_a_series_on_that_axis():
         "Our throughput": close(UP),
         "Our lat.": close(np.multiply(DOWN, 10)),
     }
+
+
+def test_values_with_exponents_are_no_names_that_forbid_a_borrowed_legend():
+    figure, (left, right) = chart(1, 2, size=(7, 3))
+    for axes in (left, right):
+        axes.plot(X, UP, label="up")
+        axes.plot(X, DOWN, label="down")
+    left.legend()
+    for x in (2, 3):
+        right.text(x, 1.2, f"{x}e+05")
+    assert names(read(figure).panels[1]) == ["up", "down"]
+
+
+def test_white_outline_that_runs_on_below_the_frame_is_no_bar():
+    figure, axes = chart()
+    axes.bar(NAMES, np.subtract(DOWN, 1), bottom=1)
+    axes.bar(NAMES, DOWN, fill=False, ec="w")
+    axes.set(ylim=(1, 7))
+    assert [values(series) for series in only_panel(figure).series] == [close(DOWN)]
+
+
+def test_whiskers_of_a_swatch_are_part_of_the_legend():
+    figure, axes = chart()
+    axes.bar(NAMES, UP, color="r")
+    axes.set(xlim=(-1, 5), ylim=(0, 10))
+    for ends in ((8.6, 8.8), (9.2, 9.4)):
+        axes.plot([-0.6, -0.6], ends, "k", zorder=1)
+    axes.fill([-0.75, -0.45, -0.45, -0.75], [8.8, 8.8, 9.2, 9.2], "r", lw=0)
+    axes.text(-0.35, 9, "ours", va="center_baseline")
+    panel = only_panel(figure)
+    assert (names(panel), panel.complete) == (["ours"], True)
