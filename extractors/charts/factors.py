@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from extractors.charts.legends import Entry
+from extractors.charts.entries import Entry
 from extractors.charts.looks import Look, color_of, is_grey, same_color, same_dash
 
 

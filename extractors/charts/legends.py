@@ -1,22 +1,21 @@
-"""Finds legend entries: a text with a swatch beside it. Lengths are in ems of the text."""
+"""Groups entries into legends, and tells them from labelled data. Lengths are in ems of the text."""
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, pairwise
-from math import dist
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from extractors.charts.looks import Look
+from extractors.charts.entries import Entry, find_entries, marks_a_line
 from extractors.charts.numbers import is_number
-from extractors.charts.paragraphs import is_next_line, is_next_piece, merged
+from extractors.charts.paragraphs import is_next_line
 from extractors.charts.sides import Side
-from extractors.charts.swatches import CENTRED, HALF_LINE, LEVEL, MAX_BOX_POINTS, find_swatch, swatch_look
+from extractors.charts.swatches import CENTRED, LEVEL, MAX_BOX_POINTS
 from extractors.page import Shape, Text, boxes
-from extractors.page.model import UNKNOWN, WHITE
+from extractors.page.model import WHITE
 from storage.records.geometry import Box
 
 ALIGNED = 0.15
@@ -33,8 +32,6 @@ CORNER = 3.0
 """From a legend in a corner to the two edges of the plot, at most."""
 SET_OFF = 1.2
 """A legend leaves this much room for a line beside a marker. The label of a data point stands nearer."""
-MAX_MARKED = 60
-"""Vertices. One of a denser line may lie under a swatch by chance."""
 OVERFLOW = 0.7
 """By which a name may stick out of the box, where a program has guessed its width."""
 LONG_LINE = 2.0
@@ -43,16 +40,6 @@ MIN_LENGTHS = 3
 """Level strokes of so many lengths are error bars. Those of a frame, a grid or caps have fewer."""
 BOX_MARGIN = 4.0
 """From the entries to the box around them, at most."""
-
-
-class Entry(Struct, frozen=True):
-    name: str | None
-    """None if the text could not be read."""
-    look: Look
-    texts: tuple[Text, ...]
-    swatch: tuple[Shape, ...]
-    box: Box
-    """Of the swatch."""
 
 
 class Legend(Struct, frozen=True):
@@ -78,7 +65,9 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     lines = [shape for shape in shapes if shape.stroke and not shape.closed and len(shape.points) > 2]
     found: list[Legend] = []
     for side in (Side.LEFT, Side.RIGHT):
-        entries = [entry for entry in _entries(level, side, shapes, table) if not _marks_a_line(entry, lines)]
+        entries = [
+            entry for entry in find_entries(level, side, shapes, table) if not marks_a_line(entry, lines)
+        ]
         found += [legend for group in _groups(entries) if (legend := _legend(group, backings, plots))]
     # In a row of entries each swatch lies between two texts. The right reading leaves none over.
     legends: list[Legend] = []
@@ -121,16 +110,6 @@ def _is_data_stroke(legend: Legend, shapes: Sequence[Shape]) -> bool:
     return len({round(boxes.extent(box, 0)) for box in kin if boxes.extent(box, 0) >= em}) >= MIN_LENGTHS
 
 
-def centres_triangles(entries: Sequence[Entry]) -> bool:
-    """Whether a triangle marks the middle of its box, as Vega's do, and not the mean of its corners."""
-    offsets: dict[bool, list[float]] = {True: [], False: []}
-    for entry in entries:
-        if entry.look.symbol and not entry.look.line:
-            triangle = not entry.swatch[0].curved and len(set(entry.swatch[0].points)) == 3
-            offsets[triangle].append(boxes.centre(entry.box)[1] - entry.texts[0].start[1])
-    return all(offsets.values()) and all(abs(a - offsets[False][0]) <= CENTRED for a in offsets[True])
-
-
 def is_part_of(text: Text, legend: Legend) -> bool:
     """Whether it is one of the legend's names, or its heading."""
     first = min(legend.entries, key=lambda entry: (round(entry.box[1]), entry.box[0]))
@@ -139,20 +118,6 @@ def is_part_of(text: Text, legend: Legend) -> bool:
         any(text in entry.texts for entry in legend.entries)
         or boxes.contains(legend.box, text.box)
         or (level and text.angle == 0 and 0 <= legend.box[0] - text.box[2] <= HEADING_GAP * text.size)
-    )
-
-
-def _marks_a_line(entry: Entry, lines: Sequence[Shape]) -> bool:
-    """Then it is one of a line's markers, with a label beside it."""
-    middle, reach = boxes.centre(entry.box), boxes.longest_side(entry.box) / 4
-    return not entry.look.line and any(
-        line not in entry.swatch
-        and (
-            min(dist(line.points[0], middle), dist(line.points[-1], middle)) <= reach
-            or (len(line.points) <= MAX_MARKED and any(dist(p, middle) <= CENTRED for p in line.points))
-        )
-        for line in lines
-        if boxes.holds(line.box, middle, reach)
     )
 
 
@@ -172,79 +137,6 @@ def _gap(legend: Legend) -> float:
     gap = max(boxes.distance(entry.box, entry.texts[0].box) for entry in legend.entries)
     first = legend.entries[0]
     return gap + first.texts[0].size * (first.box[0] > first.texts[0].box[0])
-
-
-def _entries(
-    texts: Sequence[Text], side: Side, shapes: Sequence[Shape], table: NDArray[np.float64]
-) -> list[Entry]:
-    heads: dict[Text, list[Shape]] = {}
-    taken: set[Shape] = set()
-    for level in (LEVEL, HALF_LINE):
-        for text in texts:
-            if text in heads or (level == HALF_LINE and not any(is_next_line(text, t) for t in texts)):
-                continue
-            swatch = find_swatch(text, side, level, shapes, table)
-            if swatch and taken.isdisjoint(swatch) and not _blocked(text, swatch, texts):
-                heads[text] = swatch
-                taken.update(swatch)
-    for head, swatch in list(heads.items()):
-        heads.update(_column_under(head, swatch, [t for t in texts if t not in heads], side, shapes, table))
-    rest = [text for text in texts if text not in heads]
-    entries = []
-    for text, swatch in heads.items():
-        runs = [text]
-        while more := next(
-            (t for t in rest if is_next_piece(runs[-1], t) or is_next_line(runs[-1], t)), None
-        ):
-            runs.append(more)
-            rest.remove(more)
-        name, box = merged(runs).text.rstrip(",;") or UNKNOWN, boxes.union(shape.box for shape in swatch)
-        entries.append(
-            Entry(
-                None if UNKNOWN in name else name,
-                swatch_look(swatch, text.size),
-                tuple(runs),
-                tuple(swatch),
-                box,
-            )
-        )
-    return entries
-
-
-def _column_under(
-    head: Text,
-    swatch: Sequence[Shape],
-    texts: Sequence[Text],
-    side: Side,
-    shapes: Sequence[Shape],
-    table: NDArray[np.float64],
-) -> dict[Text, list[Shape]]:
-    """Where names are flush on the side away from their swatches, the short ones stand far from theirs."""
-    found: dict[Text, list[Shape]] = {}
-    column = boxes.union(shape.box for shape in swatch)
-    for upward in (False, True):
-        last = head
-        while text := next(
-            (t for t in texts if (is_next_line(t, last) if upward else is_next_line(last, t))), None
-        ):
-            padded = replace(text, box=(head.box[0], text.box[1], head.box[2], text.box[3]))
-            own = find_swatch(padded, side, LEVEL, shapes, table)
-            if (
-                own
-                and set(own).isdisjoint(swatch)
-                and boxes.same_span(boxes.union(s.box for s in own), column, 0, head.size / 2)
-            ):
-                found[text] = own
-            last = text
-    return found
-
-
-def _blocked(text: Text, swatch: Sequence[Shape], texts: Sequence[Text]) -> bool:
-    """Whether another text lies between the two, or under the swatch, as under the bar of a square root."""
-    box = boxes.union(shape.box for shape in swatch)
-    y = boxes.centre(text.box)[1]
-    between = (min(box[0], text.box[2]), y, max(box[2], text.box[0]), y)
-    return any(other is not text and boxes.meets(other.box, between) for other in texts)
 
 
 def _neighbours(a: Entry, b: Entry) -> bool:

@@ -6,8 +6,9 @@ from itertools import combinations, pairwise
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.entries import Entry
 from extractors.charts.factors import factored_names
-from extractors.charts.legends import Entry, Legend
+from extractors.charts.legends import Legend
 from extractors.charts.looks import Look, alike, color_of, is_grey, same_color, same_dash, same_weight
 from extractors.charts.marks.trace import Trace
 from extractors.charts.numbers import is_number

@@ -6,10 +6,11 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler
+from extractors.charts.entries import centres_triangles
 from extractors.charts.furniture import EDGE, is_shadow, without_furniture
 from extractors.charts.ink import ink_of
 from extractors.charts.layout import Layout
-from extractors.charts.legends import Legend, centres_triangles
+from extractors.charts.legends import Legend
 from extractors.charts.looks import color_of, is_grey
 from extractors.charts.marks import find_traces
 from extractors.charts.marks.highlights import find_highlights

@@ -8,9 +8,10 @@ from statistics import median
 import shapely
 from msgspec import Struct
 
+from extractors.charts.entries import Entry
 from extractors.charts.headings import heading, paragraphs
 from extractors.charts.layout import Layout
-from extractors.charts.legends import Entry, Legend
+from extractors.charts.legends import Legend
 from extractors.charts.looks import same_color
 from extractors.charts.paragraphs import merged
 from extractors.charts.sides import Side

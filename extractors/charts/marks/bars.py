@@ -25,6 +25,8 @@ from storage.records.geometry import Box
 
 SAME_THICKNESS = 0.12
 """The share by which bars may differ in thickness, in files that are snapped to pixels."""
+PIXEL = 0.5
+"""Points. The same for thin bars."""
 MIN_THICKNESS = 0.8
 """Points. Thinner rectangles are drawn lines."""
 
@@ -68,7 +70,7 @@ def _of_one_thickness(patches: Sequence[Patch], d: int) -> list[Patch]:
     if not counts:
         return []
     usual = counts.most_common(1)[0][0]
-    alike = [p for p in patches if abs(boxes.extent(p.box, d) - usual) <= max(SAME_THICKNESS * usual, TOUCH)]
+    alike = [p for p in patches if abs(boxes.extent(p.box, d) - usual) <= max(SAME_THICKNESS * usual, PIXEL)]
     # Wider and narrower rectangles of the same look are more of the series, as in a histogram of uneven bins.
     looks = {patch.look for patch in alike}
     edges = {round(edge, 1) for patch in alike for edge in patch.box[1 - d :: 2]}
