@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from math import isfinite, log10
+from math import isfinite, log2, log10
 
 from msgspec import Struct
 
@@ -20,6 +20,11 @@ _MULTIPLIER = re.compile(
 )
 _MULTIPLIER_LIKE = re.compile(r".{0,12}(?:10\^|\de[-+]?\d).{0,16}")
 _MAGNITUDES = {"k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "T": 1e12}
+_BINARY = {"": 1, "B": 1} | {
+    prefix + suffix: 1024**power
+    for prefix, power in (("k", 1), ("K", 1), ("M", 2), ("G", 3), ("T", 4))
+    for suffix in ("", "B", "iB")
+}
 _FRACTIONS = {"μ": 1e-6, "µ": 1e-6, "m": 1e-3, "n": 1e-9, "p": 1e-12}
 
 
@@ -64,6 +69,8 @@ def tick_values(labels: Sequence[str]) -> list[float] | None:
     if len(quantities) < len(labels):
         return None
     units = {quantity.unit for quantity in quantities if quantity.number}
+    if _are_binary_sizes(quantities):
+        return [quantity.number * _BINARY[quantity.unit] for quantity in quantities]
     # Alone, B, G and T are as often bytes, gauss and tesla.
     if units - {""} <= _MAGNITUDES.keys() and units & {"k", "K", "M"}:
         return [quantity.number * _MAGNITUDES.get(quantity.unit, 1) for quantity in quantities]
@@ -71,6 +78,15 @@ def tick_values(labels: Sequence[str]) -> list[float] | None:
     if units - {""} <= _FRACTIONS.keys() and units & {"μ", "µ"}:
         return [float(f"{q.number * _FRACTIONS.get(q.unit, 1):.12g}") for q in quantities]
     return [quantity.number for quantity in quantities] if len(units) <= 1 else None
+
+
+def _are_binary_sizes(quantities: Sequence[_Quantity]) -> bool:
+    """Powers of two that pass from one prefix to the next, as in `256, 512, 1K`, count in steps of 1024."""
+    return (
+        len(quantities) > 2
+        and all(q.unit in _BINARY and q.number >= 1 and log2(q.number).is_integer() for q in quantities)
+        and len({_BINARY[q.unit] for q in quantities}) > 1
+    )
 
 
 def with_decades(values: Sequence[float]) -> list[float] | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from math import ceil, isclose, log, log10, sqrt
+from math import ceil, isclose, log, log2, log10, sqrt
 from statistics import linear_regression
 
 from storage.records.reading import Axis, Position, Scale
@@ -15,6 +15,8 @@ NARROW_RATIO = 1.6
 """Two ticks whose values differ by a larger factor could as well be on a log scale."""
 RESOLUTION = 0.006
 """Points. Most programs round coordinates to a hundredth, so no value is known better than this."""
+
+_ROUND_STEPS = ("1.000", "2.000", "2.500", "5.000")
 
 
 def _slack(positions: Sequence[float]) -> float:
@@ -54,7 +56,10 @@ def fit_scale(
         return "log" if _on_round_values(values, positions, places) else None
     if powers:
         return "log"
-    return "linear" if max(values) / min(values) < NARROW_RATIO else None
+    low, high = sorted(values)
+    # A log axis is labelled with just 100 and 200 only by hand, but one to the base 2 may have just 2 and 4.
+    counted = isclose(high, 2 * low) and not log2(low).is_integer() and f"{low:e}".startswith(_ROUND_STEPS)
+    return "linear" if high / low < NARROW_RATIO or counted else None
 
 
 def has_linear_steps(values: Sequence[float], positions: Sequence[float], marks: Sequence[float]) -> bool:

@@ -7,6 +7,7 @@ from statistics import median
 
 from msgspec import Struct
 
+from extractors.charts.crowding import parted
 from extractors.charts.levels import grouped, is_stacked, is_staggered, second_row
 from extractors.charts.numbers import is_number, tick_values
 from extractors.charts.paragraphs import is_next_line, merged, paragraph
@@ -105,8 +106,33 @@ def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Ru
             ticks = _place(
                 frame, side, _labels(side, _without_strays(frame, side, row, rules), beside), rules
             )
+            ticks = _without_remark(frame, side, row, ticks, rules)
+            ticks = _with_parted_labels(frame, side, row, ticks, rules)
             return _with_second_row(frame, side, ticks, beside, rules) if ticks else None
     return None
+
+
+def _without_remark(
+    frame: Box, side: Side, row: Sequence[Text], ticks: Ticks | None, rules: Sequence[Rule]
+) -> Ticks | None:
+    """One number in a colour of its own, off the marks, gives the level of a reference line."""
+    if (ticks and ticks.exact) or not all(is_number(text.text) for text in row):
+        return ticks
+    plain = [[text] for text in row if sum(other.color == text.color for other in row) > 1]
+    rest = _place(frame, side, plain, rules) if len(row) - 1 == len(plain) > 2 else None
+    return rest if rest and rest.exact else ticks
+
+
+def _with_parted_labels(
+    frame: Box, side: Side, row: Sequence[Text], ticks: Ticks | None, rules: Sequence[Rule]
+) -> Ticks | None:
+    if side.along or not any(text.words for text in row) or (ticks and len(ticks.runs) > len(row)):
+        return ticks
+    for places in _mark_sets(frame, side, rules, 0):
+        labels = parted(row, [round(place, 2) for place in places])
+        if labels and (found := _place(frame, side, [[label] for label in labels], rules)):
+            return Ticks(found.labels, found.positions, found.exact, tuple(row))
+    return ticks
 
 
 def _is_tail(label: Text, texts: Sequence[Text]) -> bool:
@@ -317,6 +343,9 @@ def _snap(
 ) -> tuple[float, tuple[float, ...]] | None:
     """The typical miss, and each label's mark."""
     nearest = [min(places, key=lambda place: abs(place - w)) for w in wanted]
+    # All labels miss their marks alike, which tells a mark from a marker's stroke that lies nearer.
+    usual = median(place - w for place, w in zip(nearest, wanted, strict=True)) if len(wanted) > 2 else 0
+    nearest = [min(places, key=lambda place: abs(place - w - usual)) for w in wanted]
     misses = [place - w for place, w in zip(nearest, wanted, strict=True)]
     if angle % 90:
         em *= 2

@@ -89,6 +89,8 @@ class Text(Struct, frozen=True, eq=False):
     """`start` and `end` are at half the height of a digit."""
     cut: bool = False
     """Whether an end of it is out of sight. Its text then has an `UNKNOWN`."""
+    words: tuple[tuple[float, float], ...] = ()
+    """Where each word begins and ends, as shares of its length. Only for a run of several plain words."""
 
 
 class Raster(Struct, frozen=True, eq=False):

@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import cos, radians, sin
 
 from msgspec import Struct
@@ -179,6 +179,8 @@ def _continues(run: _Run, item: Placed) -> bool:
         return False
     if not apart or last.size != glyph.size:
         return True
+    if last.char == "%" and glyph.char.isdigit():
+        return False
     if last.char.isdigit() and glyph.char in "0123456789-.":
         # Long tick labels may touch.
         whole = len(run.members) >= WHOLE_NUMBER and first.glyph.block == last.block
@@ -223,5 +225,14 @@ def _text(members: list[Placed]) -> Text | None:
     box = boxes.around([on_page(along, rise) for along in (first.along, end) for rise in (0, height)])
     start, finish = on_page(first.along, height / 2), on_page(end, height / 2)
     return Text(
-        glyph.order, spelled + UNKNOWN * cut, box, glyph.angle, glyph.size, glyph.color, start, finish, cut
-    )
+        glyph.order, spelled + UNKNOWN * cut, box, glyph.angle, glyph.size, glyph.color, start, finish, cut, _words(inked, spelled, first.along, end))
+
+
+def _words(inked: list[Placed], spelled: str, start: float, end: float) -> tuple[tuple[float, float], ...]:
+    words = spelled.split()
+    if len(words) < 2 or end <= start or "".join(words) != "".join(item.glyph.char for item in inked):
+        return ()
+    letters = [item for item in inked for _ in item.glyph.char]
+    ends = [0, *accumulate(map(len, words))]
+    spans = ((letters[a].along, letters[b - 1].along + letters[b - 1].glyph.advance) for a, b in pairwise(ends))
+    return tuple(((a - start) / (end - start), (b - start) / (end - start)) for a, b in spans)

@@ -1,4 +1,6 @@
-from tests.extractors.drawing import NAMES, UP, X, chart, only_panel, read
+from extractors.page import load_page
+from storage.records.geometry import PageView
+from tests.extractors.drawing import NAMES, UP, X, chart, close, only_panel, pdf_of, read, read_pdf, values
 
 
 def test_small_print_between_the_axis_and_the_names_is_not_the_categories():
@@ -44,3 +46,36 @@ def test_numbers_whose_decimal_points_are_lost_give_no_axis():
         place = {"xycoords": axes.get_yaxis_transform(), "textcoords": "offset points"}
         axes.annotate("0", (0, tick), (-17, 0), ha="right", va="center_baseline", **place)
     assert not any(panel.y.ticks == (2, 3, 4, 5) for panel in read(figure).panels)
+
+
+def test_names_that_nearly_touch_are_parted_at_their_marks():
+    figure, axes = chart(size=(2.3, 2))
+    axes.bar(["OLTP", "Varmail.", "W.proxy"], [1, 3, 2])
+    pdf = pdf_of(figure)
+    assert "Varmail. W.proxy" in [text.text for text in load_page(pdf, PageView()).texts]
+    assert read_pdf(pdf).panels[0].x.ticks == ("OLTP", "Varmail.", "W.proxy")
+
+
+def test_powers_of_two_with_prefixes_count_in_steps_of_1024():
+    figure, axes = chart()
+    sizes = [64, 512, 4096, 32768, 1048576]
+    axes.semilogx(sizes, UP, base=2)
+    axes.set_xticks(sizes, ["64B", "512B", "4K", "32K", "1M"])
+    assert only_panel(figure).x.ticks == tuple(sizes)
+
+
+def test_two_round_ticks_are_linear_unless_they_are_powers_of_two():
+    figure, axes = chart()
+    axes.plot(X, [60, 130, 90, 240, 170])
+    axes.set_yticks([100, 200])
+    assert values(only_panel(figure).series[0]) == close([60, 130, 90, 240, 170])
+    axes.set_yticks([100, 200], ["2", "4"])
+    assert not read(figure).panels
+
+
+def test_coloured_number_of_a_reference_line_is_no_tick():
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.text(-0.02, 2.4, "2.1", color="red", ha="right", transform=axes.get_yaxis_transform())
+    axes.set_yticks(X)
+    assert only_panel(figure).y.ticks == tuple(X)
