@@ -44,5 +44,7 @@ def _parts(text: Text, places: Sequence[float]) -> list[Text]:
         names, own = zip(*group, strict=True)
         start, end, level = own[0][0], own[-1][1], text.start[1]
         box = (start, top, end, bottom)
-        parts.append(replace(text, text=" ".join(names), box=box, start=(start, level), end=(end, level), words=()))
+        parts.append(
+            replace(text, text=" ".join(names), box=box, start=(start, level), end=(end, level), words=())
+        )
     return parts

@@ -10,10 +10,11 @@ from extractors.charts.axes import Ruler, build_ruler
 from extractors.charts.facets import are_facets, same_size
 from extractors.charts.frames import Evidence, Frame
 from extractors.charts.numbers import is_number
+from extractors.charts.rows import find_ticks
 from extractors.charts.rules import Rule
 from extractors.charts.sharing import ALIGNED, shares
 from extractors.charts.sides import Side
-from extractors.charts.ticks import Ticks, find_ticks, grid_lines, label_box, tick_marks, without_corners
+from extractors.charts.ticks import Ticks, grid_lines, label_box, tick_marks, without_corners
 from extractors.page import Text, boxes
 from storage.records.geometry import Box
 

@@ -46,6 +46,8 @@ _TEX_NAMES = {
     "similarequal": "≃",
     "star": "⋆",
 }
+_KEY_SYMBOLS = frozenset("⇥⇤⌅⇧⌃⌥⌦↵✏⇣⌘✓◆⌫⇠⇡⇢⎋⌧")
+"""macOS maps the low codes of TeX's fonts, which are Greek letters and operators, to these."""
 _PLAIN = str.maketrans({"−": "-", "‐": "-", "\xad": "-", "\xa0": " ", "\u2009": " ", "\u202f": " "})
 _OLDSTYLE_DIGITS = {0xF730 + digit: str(digit) for digit in range(10)}
 
@@ -134,6 +136,8 @@ def _advance(font: SimpleFont, code: int) -> float:
 def _simple_char(font: SimpleFont, code: int) -> str:
     name = font.encoding.get(code, "")
     mapped = _plain(font.tounicode.bytes2unicode.get(bytes([code]), "")) if font.tounicode else ""
+    if name and mapped in _KEY_SYMBOLS and "Dingbats" not in font.fontname:
+        return named_char(name) or UNKNOWN
     if _maps_to_itself(font, code):
         # Such as the "ti" ligature of Calibri, which would turn "time" into "9me".
         return " " if _is_blank(font, code) else UNKNOWN

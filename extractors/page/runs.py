@@ -225,7 +225,17 @@ def _text(members: list[Placed]) -> Text | None:
     box = boxes.around([on_page(along, rise) for along in (first.along, end) for rise in (0, height)])
     start, finish = on_page(first.along, height / 2), on_page(end, height / 2)
     return Text(
-        glyph.order, spelled + UNKNOWN * cut, box, glyph.angle, glyph.size, glyph.color, start, finish, cut, _words(inked, spelled, first.along, end))
+        glyph.order,
+        spelled + UNKNOWN * cut,
+        box,
+        glyph.angle,
+        glyph.size,
+        glyph.color,
+        start,
+        finish,
+        cut,
+        _words(inked, spelled, first.along, end),
+    )
 
 
 def _words(inked: list[Placed], spelled: str, start: float, end: float) -> tuple[tuple[float, float], ...]:
@@ -234,5 +244,7 @@ def _words(inked: list[Placed], spelled: str, start: float, end: float) -> tuple
         return ()
     letters = [item for item in inked for _ in item.glyph.char]
     ends = [0, *accumulate(map(len, words))]
-    spans = ((letters[a].along, letters[b - 1].along + letters[b - 1].glyph.advance) for a, b in pairwise(ends))
+    spans = (
+        (letters[a].along, letters[b - 1].along + letters[b - 1].glyph.advance) for a, b in pairwise(ends)
+    )
     return tuple(((a - start) / (end - start), (b - start) / (end - start)) for a, b in spans)

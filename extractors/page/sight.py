@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from extractors.page import boxes
 from extractors.page.model import UNKNOWN, Glyph, Picture, Raster, Shape
 from extractors.page.raster import FAINT, any_within
+from extractors.page.runs import lines_of
 from storage.records.geometry import Box
 
 GLYPH_REACH = 0.3
@@ -60,7 +61,23 @@ def as_seen(glyphs: Sequence[Glyph], raster: Raster, screens: Sequence[Screen]) 
     gone |= _false_spaces(glyphs, raster)
     shown = {glyph.block for glyph in letters if id(glyph) not in gone}
     blank = {glyph.block for glyph in letters} - shown
-    return [replace(g, char=UNKNOWN) if id(g) in gone else g for g in glyphs if g.block not in blank]
+    rest = [glyph for glyph in glyphs if glyph.block not in blank]
+    hidden = _hidden_lines(rest, gone)
+    return [replace(g, char=UNKNOWN) if id(g) in gone else g for g in rest if id(g) not in hidden]
+
+
+def _hidden_lines(glyphs: Sequence[Glyph], gone: set[int]) -> set[int]:
+    """One text object may hold many labels. These are the glyphs of those that show no letter."""
+    blocks: dict[int, list[Glyph]] = {glyph.block: [] for glyph in glyphs if id(glyph) in gone}
+    for glyph in glyphs:
+        blocks.get(glyph.block, []).append(glyph)
+    return {
+        id(glyph)
+        for block in blocks.values()
+        for line in lines_of(block)
+        if {id(glyph) in gone for glyph in line if glyph.char.isalnum()} == {True}
+        for glyph in line
+    }
 
 
 def _false_spaces(glyphs: Sequence[Glyph], raster: Raster) -> set[int]:

@@ -235,4 +235,4 @@ def test_two_ticks_in_scientific_notation_are_no_sign_of_a_log_scale():
     figure, axes = chart()
     axes.plot(X, np.array(UP) * 2e-4)
     axes.set_yticks([5e-4, 1e-3], [r"$5\times10^{-4}$", "$10^{-3}$"])
-    assert read(figure).status == "abstained"
+    assert only_panel(figure).y.scale == "linear"

@@ -126,3 +126,15 @@ def test_font_without_widths_is_measured_as_the_common_font_that_it_is():
     font = "/Subtype /TrueType /BaseFont /ArialMT /Encoding /WinAnsiEncoding /FirstChar 0 /Widths [0]"
     content = "BT /F 10 Tf 20 50 Td (r) Tj 3.3 0 Td (i) Tj 2.2 0 Td (s) Tj 5 0 Td (k) Tj ET"
     assert words(bare_pdf(content, more=f"/Font << /F << /Type /Font {font} >> >>")) == ["risk"]
+
+
+def test_covered_label_is_dropped_though_its_text_object_holds_a_visible_one():
+    under = "BT /F 12 Tf 20 50 Td (kalman) Tj 0 30 Td (title) Tj ET 1 g 15 45 80 20 re f 0 g "
+    assert words(bare_pdf(under + shown("joint"))) == ["title", "joint"]
+
+
+def test_greek_letter_that_macos_maps_to_a_key_symbol_is_read_by_its_name():
+    cmap = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <21> <232B> endbfchar"
+    font = "/BaseFont /Symbol /Encoding << /Differences [33 /nu] >> /ToUnicode 6 0 R"
+    more = f"/Font << /F << /Type /Font /Subtype /Type1 {font} >> >>"
+    assert words(bare_pdf(shown("!"), cmap, more)) == ["ν"]
