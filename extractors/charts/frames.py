@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from math import inf
 
 from msgspec import Struct
@@ -65,13 +66,22 @@ def _grids(rules: Sequence[Rule]) -> Iterator[Box]:
     families: dict[tuple[int, int, int], list[Rule]] = defaultdict(list)
     for rule in rules:
         families[rule.along, round(rule.low), round(rule.high)].append(rule)
-    for family in families.values():
+    grids = [family for family in families.values() if len({rule.at for rule in family}) >= MIN_GRID_LINES]
+    for family in grids:
         places, rule = [member.at for member in family], family[0]
-        if len(set(places)) >= MIN_GRID_LINES:
-            first, last = min(places), max(places)
-            yield (
-                (rule.low, first, rule.high, last) if rule.along == 0 else (first, rule.low, last, rule.high)
-            )
+        first, last = min(places), max(places)
+        # The plot goes on past its outermost grid lines, as far as those that cross them.
+        spans = [
+            (other[0].low, other[0].high)
+            for other in grids
+            if other[0].along != rule.along
+            and other[0].low - CORNER_SLACK <= first
+            and last <= other[0].high + CORNER_SLACK
+            and other[0].length < last - first + 2 * max(b - a for a, b in pairwise(sorted(places)))
+            and any(rule.low <= member.at <= rule.high for member in other)
+        ]
+        first, last = min([first, *(low for low, _ in spans)]), max([last, *(high for _, high in spans)])
+        yield (rule.low, first, rule.high, last) if rule.along == 0 else (first, rule.low, last, rule.high)
 
 
 def _on_inner_baseline(rule: Rule, bars: Sequence[Box]) -> list[Box]:

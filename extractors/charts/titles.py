@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from extractors.charts.headings import heading
 from extractors.charts.labels import FLUSH, find_label, spelled
 from extractors.charts.notes import could_be_name, notes_in
+from extractors.charts.numbers import is_number
 from extractors.charts.plots import Plot
 from extractors.charts.sharing import ALIGNED
 from extractors.charts.sides import Side
@@ -60,11 +61,26 @@ def _above(frame: Box, places: Sequence[Box], texts: Sequence[Text]) -> list[Tex
     runs = find_label(frame, frame, Side.TOP, TITLE_REACH, places, outside)
     if runs and sum(text not in runs and _is_peer(text, runs[0], frame) for text in outside) >= CROWD:
         return []
-    if not runs or len(places) > 1:
+    if len(places) > 1:
+        return runs or _number_above(frame, outside)
+    if not runs:
         return runs
     # A subtitle lies between the plot and its title.
     larger = [text for text in texts if text.size > runs[0].size * LARGER]
     return find_label(frame, boxes.union(run.box for run in runs), Side.TOP, 1, places, larger) or runs
+
+
+def _number_above(frame: Box, texts: Sequence[Text]) -> list[Text]:
+    """A facet may be named by a number, which stands alone over its middle."""
+    near = [
+        text
+        for text in texts
+        if 0 <= Side.TOP.near(frame, text.box) <= STRIP_REACH * text.size
+        and frame[0] <= Side.TOP.middle(text.box) <= frame[2]
+    ]
+    if len(near) != 1 or not is_number(near[0].text):
+        return []
+    return near if abs(Side.TOP.middle(near[0].box) - Side.TOP.middle(frame)) <= CLEAR * near[0].size else []
 
 
 def _is_peer(text: Text, title: Text, frame: Box) -> bool:

@@ -35,6 +35,8 @@ HIGH_EXPONENT = 1.05
 """Some programs set the exponent of a ten above its top."""
 WORD_GAP = 0.75
 """A wider gap ends a run."""
+WIDEST_SPACE = 0.63
+"""That of a typewriter font. Strings that are shown apart with a wider gap are separate labels."""
 NUMBER_GAP = 0.25
 """Separates the thin space inside a number from the gap between two tick labels."""
 SCRIPT_GAP = 0.4
@@ -175,12 +177,21 @@ def _continues(run: _Run, item: Placed) -> bool:
         if is_shifted(item, first) and not apart and 0 < glyph.order - last.order <= NEXT_OPERATION:
             return abs(gap) <= BLOCK_GAP or abs(item.along - run.members[-1].along) <= BLOCK_GAP * em
         return glyph.char in ACCENTS or (not apart and not glyph.char.isalnum() and gap <= NUMBER_GAP)
+    return _continues_level(run, glyph, gap)
+
+
+def _continues_level(run: _Run, glyph: Glyph, gap: float) -> bool:
+    first, last = run.members[0], run.members[-1].glyph
+    apart = glyph.block != last.block
     if last.char.isdigit() and (glyph.char.isdigit() or glyph.char.isspace()) and gap > NUMBER_GAP:
+        return False
+    if gap > WIDEST_SPACE and glyph.order != last.order:
         return False
     if not apart or last.size != glyph.size:
         return True
-    if last.char == "%" and glyph.char.isdigit():
-        return False
+    if (last.char == "%" and glyph.char.isdigit()) or (last.char in ".)]+" and glyph.char.isalpha()):
+        # One label may end so, and the next begin.
+        return abs(gap) <= BLOCK_GAP
     if last.char.isdigit() and glyph.char in "0123456789-.":
         # Long tick labels may touch.
         whole = len(run.members) >= WHOLE_NUMBER and first.glyph.block == last.block

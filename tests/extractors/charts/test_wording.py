@@ -50,10 +50,10 @@ def test_numbers_whose_decimal_points_are_lost_give_no_axis():
 
 def test_names_that_nearly_touch_are_parted_at_their_marks():
     figure, axes = chart(size=(2.3, 2))
-    axes.bar(["OLTP", "Varmail.", "W.proxy"], [1, 3, 2])
+    axes.bar(["OLTP", "Varmail*", "W.proxy"], [1, 3, 2])
     pdf = pdf_of(figure)
-    assert "Varmail. W.proxy" in [text.text for text in load_page(pdf, PageView()).texts]
-    assert read_pdf(pdf).panels[0].x.ticks == ("OLTP", "Varmail.", "W.proxy")
+    assert "Varmail* W.proxy" in [text.text for text in load_page(pdf, PageView()).texts]
+    assert read_pdf(pdf).panels[0].x.ticks == ("OLTP", "Varmail*", "W.proxy")
 
 
 def test_powers_of_two_with_prefixes_count_in_steps_of_1024():
@@ -79,3 +79,32 @@ def test_coloured_number_of_a_reference_line_is_no_tick():
     axes.text(-0.02, 2.4, "2.1", color="red", ha="right", transform=axes.get_yaxis_transform())
     axes.set_yticks(X)
     assert only_panel(figure).y.ticks == tuple(X)
+
+
+def test_rows_of_a_legend_that_are_flush_right_are_not_one_name():
+    figure, axes = chart()
+    axes.plot(X, UP, label="SocksDirect\nLinux")
+    (text,) = axes.legend().get_texts()
+    assert only_panel(figure).series[0].name == "SocksDirect Linux"
+    text.set_multialignment("right")
+    assert only_panel(figure).series[0].name is None
+
+
+def test_numbers_name_facets():
+    figure, row = chart(1, 2)
+    for axes, name in zip(row, ("2", "4"), strict=True):
+        axes.plot(X, UP)
+        axes.set_title(name)
+    assert [panel.title for panel in read(figure).panels] == ["2", "4"]
+
+
+def test_plot_with_only_a_grid_reaches_past_its_outermost_lines():
+    figure, axes = chart()
+    heights = [0.3, 3, 2, 5, 4]
+    axes.plot(X, heights, "o")
+    axes.set(frame_on=False, yticks=X, ylim=(0.1, 5.5))
+    axes.tick_params(length=0)
+    axes.grid()
+    for artist in figure.findobj():
+        artist.set_clip_on(False)
+    assert values(only_panel(figure).series[0]) == close(heights)
