@@ -111,6 +111,13 @@ def _is_over_a_letter(accent: Placed, members: list[Placed]) -> bool:
     )
 
 
+def _is_nested(item: Placed, script: Placed) -> bool:
+    """Whether it is an exponent on the script before it. An index there may be spelled along, as in `x_ij`."""
+    rise = (item.up - script.up) / script.glyph.size
+    smaller = item.glyph.size < SCRIPT_SIZE * script.glyph.size
+    return smaller and item.glyph.char.isalnum() and SAME_BASELINE < rise < HANGING
+
+
 def _as(item: Placed, char: str) -> Placed:
     return replace(item, glyph=replace(item.glyph, char=char))
 
@@ -128,6 +135,7 @@ def spell(members: list[Placed]) -> str:
     first = members[0]
     pieces: list[tuple[str, str]] = []
     end, accent = first.along, ""
+    script: Placed | None = None
     for item in _without_overprints(_without_overprinted_spaces(members)):
         char, level = item.glyph.char, _level(item, first)
         if char in ACCENTS and _is_over_a_letter(item, members):
@@ -138,6 +146,10 @@ def spell(members: list[Placed]) -> str:
             continue
         if char == "√" and pieces and item.glyph.size < SCRIPT_SIZE * first.glyph.size:
             level = pieces[-1][0]
+        if level and script and _is_nested(item, script):
+            # The spelling has one level of scripts.
+            char = UNKNOWN
+        script = item if level else None
         if item.along - end > SPACE * first.glyph.size and not level:
             pieces.append(("", " "))
         pieces.append((level, ("i" if accent and char == "ı" else char) + accent))

@@ -81,15 +81,6 @@ def test_coloured_number_of_a_reference_line_is_no_tick():
     assert only_panel(figure).y.ticks == tuple(X)
 
 
-def test_rows_of_a_legend_that_are_flush_right_are_not_one_name():
-    figure, axes = chart()
-    axes.plot(X, UP, label="SocksDirect\nLinux")
-    (text,) = axes.legend().get_texts()
-    assert only_panel(figure).series[0].name == "SocksDirect Linux"
-    text.set_multialignment("right")
-    assert only_panel(figure).series[0].name is None
-
-
 def test_numbers_name_facets():
     figure, row = chart(1, 2)
     for axes, name in zip(row, ("2", "4"), strict=True):

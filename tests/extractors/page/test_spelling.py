@@ -138,3 +138,8 @@ def test_greek_letter_that_macos_maps_to_a_key_symbol_is_read_by_its_name():
     font = "/BaseFont /Symbol /Encoding << /Differences [33 /nu] >> /ToUnicode 6 0 R"
     more = f"/Font << /F << /Type /Font /Subtype /Type1 {font} >> >>"
     assert words(bare_pdf(shown("!"), cmap, more)) == ["ν"]
+
+
+def test_exponent_within_a_script_is_unknown():
+    content = "BT /F 12 Tf 20 50 Td (e) Tj /F 8 Tf 6.7 5 Td (x) Tj /F 6 Tf 4 3 Td (2) Tj ET"
+    assert words(bare_pdf(content)) == [f"e^x{UNKNOWN}"]
