@@ -26,7 +26,7 @@ from extractors.charts.series import merge_colored, on_ticks, to_series, with_ca
 from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
 from extractors.charts.zoom import as_shown
-from extractors.page import Text, boxes
+from extractors.page import Shape, Text, boxes
 from storage.records.geometry import Box
 from storage.records.reading import Axis, Panel, Reading, Series
 
@@ -97,6 +97,7 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
     unread_entry = has_unread_entry(traces, key) or _drawn_outside(plot, layout, traces, key)
+    left_over += _markers_outside(layout, traces, plot.box)
     complete = bool(series) and len(series) == len(found)
     complete = complete and not (
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
@@ -117,6 +118,26 @@ def _drawn_outside(plot: Plot, layout: Layout, traces: Sequence[Trace], key: Key
         )
         and boxes.meets(shape.box, plot.box, MAX_MARKER)
     )
+
+
+def _markers_outside(layout: Layout, traces: Sequence[Trace], frame: Box) -> list[Shape]:
+    """Those of a scatter that show just beyond a frame which was found from its grid alone."""
+    clouds = [trace.shapes for trace in traces if trace.mark == "scatter"]
+    beyond = [
+        shape
+        for shape in (layout.shapes if clouds else ())
+        if not boxes.meets(shape.box, frame, EDGE / 10)
+        and boxes.meets(shape.box, frame, MAX_MARKER)
+        and boxes.holds(shape.clip, boxes.centre(shape.box))
+        and not any(boxes.meets(shape.box, plot.box) for plot in layout.plots)
+    ]
+    return [
+        shape
+        for shape in beyond
+        for first, last in ((cloud[0], cloud[-1]) for cloud in clouds)
+        if first.order - 2 <= shape.order <= last.order + 2
+        and (shape.fill, shape.stroke, len(shape.points)) == (first.fill, first.stroke, len(first.points))
+    ]
 
 
 def _are_names(dates: Axis, traces: Sequence[Trace]) -> bool:

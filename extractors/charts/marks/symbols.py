@@ -121,9 +121,14 @@ def _adds_to(parts: Sequence[Shape], shape: Shape) -> bool:
     if shape.order > parts[-1].order + 1 or max(sizes) > MAX_ASPECT * min(sizes):
         return False
     if len(shape.points) == 2:
-        return all(part.points != shape.points for part in parts)
+        return all(len(part.points) > 2 or dist(_run(part), _run(shape)) > CENTRED for part in parts)
     solid = [part for part in parts if len(part.points) > 2]
     return not any((part.stroke and shape.stroke) or (part.fill and shape.fill) for part in solid)
+
+
+def _run(stroke: Shape) -> Point:
+    (ax, ay), (bx, by) = stroke.points
+    return bx - ax, by - ay
 
 
 def _is_whole(parts: Sequence[Shape]) -> bool:
