@@ -1,6 +1,7 @@
 """Settings: flags first, then `CHARTMINE_*` variables, then `chartmine.toml` in the working folder."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from msgspec import Meta, Struct
 from chartmine.errors import UsageError
 
 _FILE = Path("chartmine.toml")
+_PROPORTIONS = re.compile(":".join([r" *\d{1,9}(\.\d+)? *"] * 3))
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -20,6 +22,20 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Seconds that one step (a paper's TeX, one graphic's rendering) may take before its worker is killed."""
     seed: int = 0
     questions_per_figure: Annotated[int, Meta(ge=1)] = 12
+    questions_per_paper: Annotated[int, Meta(ge=1)] = 120
+    formats: str = "5:4:1"
+    """The proportions of multiple-choice, true/false and open questions."""
+    where: str | None = None
+    """An SQL condition on `figures` and `papers`. Only the figures that meet it get questions."""
+
+    def __post_init__(self) -> None:
+        if not _PROPORTIONS.fullmatch(self.formats) or not any(self.mix):
+            raise ValueError(f"`formats` is choice:true_false:open, such as 5:4:1, and not {self.formats!r}")
+
+    @property
+    def mix(self) -> tuple[float, float, float]:
+        choice, true_false, open_ended = map(float, self.formats.split(":"))
+        return choice, true_false, open_ended
 
 
 def load_settings(**flags: object) -> Settings:

@@ -1,5 +1,6 @@
 """Questions about figures, with keys computed from what was read out of them."""
 
-from qa_generation.computed.asking import Asked, ask
+from qa_generation.computed.asking import Asked, ask, in_turns
+from qa_generation.computed.decoys import Vocabulary, vocabulary_of
 
-__all__ = ["Asked", "ask"]
+__all__ = ["Asked", "Vocabulary", "ask", "in_turns", "vocabulary_of"]

@@ -75,6 +75,11 @@ def _next_command(report: Report, lake: str | None) -> str:
 )
 @click.option("--seed", type=int, help="Seed for the choice of questions. Default: 0.")
 @click.option("--questions-per-figure", type=int, help="The most questions on one figure. Default: 12.")
+@click.option("--questions-per-paper", type=int, help="The most questions on one paper. Default: 120.")
+@click.option("--formats", metavar="C:T:O", help="Choice, true/false and open questions. Default: 5:4:1.")
+@click.option(
+    "--where", metavar="SQL", help="Ask only about figures that meet this, such as \"kind = 'flowchart'\"."
+)
 @click.option("--retry-failed", is_flag=True, help="Also redo every stage that recorded a failure.")
 @json_option
 def run(

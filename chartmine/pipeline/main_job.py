@@ -15,6 +15,7 @@ from chartmine.pipeline.intake import find_sources, identify
 from chartmine.pipeline.job import Source
 from chartmine.pipeline.runner import Progress, Runner, batches
 from chartmine.pipeline.stages import STAGES, Stage
+from chartmine.pipeline.where import chosen_figures
 from chartmine.settings import Settings
 from storage.lake import Lake
 from storage.records.work import Run, Unit
@@ -54,7 +55,11 @@ def run(
 def begin(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> list[Source]:
     """Paths are checked first, so that a mistyped one leaves no lake behind."""
     found = find_sources(paths)
-    return identify(found, Lake(settings.lake, create=True))
+    lake = Lake(settings.lake, create=True)
+    if settings.where:
+        # A mistake in the condition must not wait for the last stage to show.
+        chosen_figures(lake, settings.where, [])
+    return identify(found, lake)
 
 
 def work(

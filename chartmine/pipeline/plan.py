@@ -9,6 +9,7 @@ from msgspec import Struct
 from chartmine.pipeline.intake import origin_of
 from chartmine.pipeline.job import MODEL, Job, Outcome, Source
 from chartmine.pipeline.stages import Stage
+from chartmine.pipeline.where import chosen_figures
 from chartmine.settings import Settings
 from storage.lake import Attempt, Lake
 from storage.records.failures import Failure
@@ -21,6 +22,8 @@ class Pending(Struct, frozen=True):
     source: Source
     key: str
     generation: int
+    figure_ids: list[str] | None = None
+    """Those to work on. None: all."""
 
     def attempt(self, stage: Stage, outcome: Outcome) -> Attempt:
         unit = Unit(
@@ -51,35 +54,42 @@ def plan(
     with lake.snapshot(Unit) as snapshot:
         units = snapshot.by_paper(Unit, [source.paper_id for source in sources])
     chosen = {name: getattr(settings, name) for name in stage.settings}
+    filtered = stage.filtered and settings.where
+    figures = chosen_figures(lake, filtered, [source.paper_id for source in sources]) if filtered else {}
     pending = []
     for source in sources:
+        only = figures.get(source.paper_id)
+        # A paper that the filter passes over keeps the questions that it has.
+        if filtered and not only:
+            continue
         done = {unit.stage: unit for unit in units[source.paper_id]}
         if any(name not in done or done[name].failed for name in stage.needs):
             continue
         inputs = [done[name].output_hash for name in stage.needs] or [source.sha256, str(source.version)]
-        key = content_id(stage.name, stage.version, chosen, inputs)
+        key = content_id(stage.name, stage.version, chosen, inputs, only)
         last = done.get(stage.name)
         if last is None or last.key != key or _worth_retrying(last, retry_failed):
-            pending.append(Pending(source, key, last.generation + 1 if last else 1))
+            pending.append(Pending(source, key, last.generation + 1 if last else 1, only))
     return pending
 
 
-def load_jobs(stage: Stage, sources: Sequence[Source], lake: Lake) -> list[Job]:
+def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]:
     if not stage.needs:
-        return [Job(stage.name, source) for source in sources]
-    ids = [source.paper_id for source in sources]
+        return [Job(stage.name, item.source) for item in pending]
+    ids = [item.source.paper_id for item in pending]
     with lake.snapshot(Figure, Graphic, GraphicReading) as snapshot:
         figures, graphics = snapshot.by_paper(Figure, ids), snapshot.by_paper(Graphic, ids)
         readings = snapshot.by_paper(GraphicReading, ids) if "read" in stage.needs else {}
-    return [
-        Job(
-            stage.name,
-            source,
-            tuple(sorted(figures[source.paper_id], key=lambda figure: figure.position)),
-            tuple(
-                sorted(graphics[source.paper_id], key=lambda graphic: (graphic.figure_id, graphic.position))
-            ),
-            tuple(readings.get(source.paper_id, ())),
+    jobs = []
+    for item, paper_id in zip(pending, ids, strict=True):
+        wanted = (f for f in figures[paper_id] if item.figure_ids is None or f.figure_id in item.figure_ids)
+        jobs.append(
+            Job(
+                stage.name,
+                item.source,
+                tuple(sorted(wanted, key=lambda figure: figure.position)),
+                tuple(sorted(graphics[paper_id], key=lambda graphic: (graphic.figure_id, graphic.position))),
+                tuple(readings.get(paper_id, ())),
+            )
         )
-        for source in sources
-    ]
+    return jobs

@@ -57,7 +57,7 @@ class Runner:
     def _work(self, stage: Stage, pending: Sequence[Pending]) -> None:
         self._tools.workers.preload(stage.module, len(pending))
         function = stage.load()
-        jobs = load_jobs(stage, [item.source for item in pending], self._lake)
+        jobs = load_jobs(stage, pending, self._lake)
         futures = {
             self._papers.submit(function, job, self._tools): item
             for job, item in zip(jobs, pending, strict=True)

@@ -21,6 +21,8 @@ class Stage(Struct, frozen=True):
     """The stages whose rows it reads."""
     settings: tuple[str, ...] = ()
     """The settings that change its rows."""
+    filtered: bool = False
+    """Whether it works only on the figures that the `where` setting chooses."""
 
     @property
     def module(self) -> str:
@@ -36,7 +38,13 @@ STAGES = [
     Stage("extract", version=1),
     Stage("classify", version=1, needs=("extract",)),
     Stage("read", version=1, needs=("extract",)),
-    Stage("questions", version=1, needs=("extract", "read"), settings=("seed", "questions_per_figure")),
+    Stage(
+        "questions",
+        version=1,
+        needs=("extract", "read"),
+        settings=("seed", "questions_per_figure", "questions_per_paper", "mix"),
+        filtered=True,
+    ),
 ]
 
 

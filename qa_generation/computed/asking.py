@@ -1,27 +1,35 @@
 """All the questions of one figure."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, zip_longest
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice, zip_longest
 from random import Random
+from typing import Any, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from qa_generation.computed.facts import Fact, Template
-from qa_generation.computed.formats import Wording, draw_plan, word
-from qa_generation.computed.templates import TEMPLATES
-from qa_generation.computed.view import Plot, Spot, Unaskable, name_panels, plots_of
-from qa_generation.computed.view.rulers import Frame
+from qa_generation.computed.decoys import Vocabulary, foreign_to, with_decoy
+from qa_generation.computed.facts import Fact
+from qa_generation.computed.families import Declined, Template, Topic
+from qa_generation.computed.formats import PAPERS_MIX, Mix, Plan, Wording, draw_plan, word
+from qa_generation.computed.templates import FAMILIES
+from qa_generation.computed.view import Part, Scene, scene_of
 from storage.records.failures import Abstention
 from storage.records.figures import Figure, Graphic
-from storage.records.geometry import PixelBox
 from storage.records.ids import content_id
-from storage.records.questions import Evidence, EvidencePoint, Format, Question
-from storage.records.reading import Reading
+from storage.records.questions import UNDETERMINED, Evidence, EvidenceNode, EvidencePoint, Question
+from storage.records.reading import Edge, Reading
+
+T = TypeVar("T")
 
 # Random attempts that a template gets at finding a fact which fits the planned format.
 _ATTEMPTS = 40
-# How often each template is used on one plot, at most.
+# How often each template is used on one topic, at most.
 _ROUNDS = 2
+# Without options, a question that could be made unanswerable is so one time in this many, as with four options.
+_UNANSWERABLE_ONE_IN = 4
+_NO_NAMES = Vocabulary()
 
 
 class Asked(Struct, frozen=True):
@@ -29,16 +37,19 @@ class Asked(Struct, frozen=True):
     abstentions: tuple[Abstention, ...]
 
 
-class _Subject(Struct, frozen=True):
-    """A panel that questions can name."""
+class _Sitting(Struct, frozen=True):
+    """What all of a figure's questions share."""
 
     figure: Figure
     image_path: str
-    graphic_id: str
-    graphic_box: PixelBox
-    index: int
-    name: str
-    plots: tuple[Plot, ...]
+    scene: Scene
+    foreign: Vocabulary
+    seed: int
+    mix: Mix
+
+
+_Offer = tuple[Template[Any], Topic[Any], int]
+"""A template with a topic, and the topic's number among those of its family on the same parts."""
 
 
 def ask(
@@ -48,105 +59,136 @@ def ask(
     *,
     seed: int = 0,
     limit: int = 12,
+    mix: Mix = PAPERS_MIX,
+    vocabulary: Vocabulary = _NO_NAMES,
 ) -> Asked:
     """At most `limit` questions spread over the figure's panels, and a reason for each panel that has none.
 
     `graphics` is all of the figure's. `readings` is by graphic id, for those that may be asked about.
+    `vocabulary` is that of the whole paper.
     """
     if limit < 0:
         raise ValueError(f"the limit on a figure's questions cannot be negative: {limit}")
-    names = name_panels(graphics, readings)
-    streams: dict[tuple[str, int], Iterator[Question]] = {}
-    reasons: dict[tuple[str, int], str] = {}
-    for graphic in graphics:
-        reading = readings.get(graphic.graphic_id)
-        for index in range(len(reading.panels) if reading else 0):
-            key = (graphic.graphic_id, index)
-            try:
-                subject = _subject(figure, graphic, readings[graphic.graphic_id], index, names.get(key))
-                streams[key] = _questions(subject, seed)
-            except Unaskable as refusal:
-                reasons[key] = str(refusal)
-    firsts = {key: next(stream, None) for key, stream in streams.items()}
-    order = sorted(streams, key=lambda key: content_id(seed, figure.figure_id, key))
-    turns = zip_longest(*(_resumed(firsts[key], streams[key]) for key in order))
-    questions = tuple(islice((question for turn in turns for question in turn if question), limit))
-    for key, first in firsts.items():
-        if first not in questions:
-            reasons[key] = "question_limit" if first else "no_clear_fact"
-    abstentions = tuple(
-        Abstention(figure.paper_id, figure.figure_id, graphic_id, "questions", reason, f"panel {index}")
-        for (graphic_id, index), reason in sorted(reasons.items())
+    scene = scene_of(graphics if figure.image_path else (), readings)
+    reasons = {
+        part: "no_usable_series" if graphic_id in scene.readings else "no_image"
+        for graphic_id, reading in readings.items()
+        for part in _parts(graphic_id, reading)
+    }
+    offers, declined = _offers(scene)
+    reasons |= {one.part: one.reason for one in reversed(declined)}
+    foreign = foreign_to(scene, figure.caption, vocabulary)
+    sitting = _Sitting(figure, figure.image_path or "", scene, foreign, seed, mix)
+    streams = []
+    for parts in sorted(offers, key=lambda parts: content_id(seed, figure.figure_id, parts)):
+        stream = _questions(sitting, offers[parts])
+        first = next(stream, None)
+        if first:
+            streams.append(chain([first], stream))
+        if len(parts) == 1:
+            reasons[parts[0]] = "question_limit" if first else "no_clear_fact"
+    chosen = list(islice(in_turns(streams), limit))
+    asked_about = {part for _, parts in chosen for part in parts}
+    abstentions = (
+        Abstention(figure.paper_id, figure.figure_id, graphic_id, "questions", reason, _said(index))
+        for (graphic_id, index), reason in reasons.items()
+        if (graphic_id, index) not in asked_about
     )
-    return Asked(questions, abstentions)
+    return Asked(tuple(question for question, _ in chosen), tuple(abstentions))
 
 
-def _resumed(first: Question | None, rest: Iterator[Question]) -> Iterator[Question | None]:
-    yield first
-    yield from rest
+def in_turns(streams: Iterable[Iterable[T]]) -> Iterator[T]:
+    """The first of each, then the second of each, and so on."""
+    return (item for turn in zip_longest(*streams) for item in turn if item is not None)
 
 
-def _subject(figure: Figure, graphic: Graphic, reading: Reading, index: int, name: str | None) -> _Subject:
-    if figure.image_path is None or graphic.box is None or reading.size is None:
-        raise Unaskable("no_image")
-    plots = plots_of(reading.panels[index], Frame(graphic.box, reading.size))
-    if name is None:
-        raise Unaskable("panel_not_named")
-    return _Subject(figure, figure.image_path, graphic.graphic_id, graphic.box, index, name, tuple(plots))
+def _parts(graphic_id: str, reading: Reading) -> list[Part]:
+    indexes = [*range(len(reading.panels)), *([None] if reading.graph else [])]
+    return [(graphic_id, index) for index in indexes]
 
 
-def _questions(subject: _Subject, seed: int) -> Iterator[Question]:
+def _said(index: int | None) -> str:
+    return "graph" if index is None else f"panel {index}"
+
+
+def _offers(scene: Scene) -> tuple[dict[tuple[Part, ...], list[_Offer]], list[Declined]]:
+    offers: dict[tuple[Part, ...], list[_Offer]] = defaultdict(list)
+    declined = []
+    for family in FAMILIES:
+        numbers: dict[tuple[Part, ...], int] = defaultdict(int)
+        for topic in family.topics(scene):
+            if isinstance(topic, Declined):
+                declined.append(topic)
+                continue
+            offers[topic.parts] += [(template, topic, numbers[topic.parts]) for template in family.templates]
+            numbers[topic.parts] += 1
+    return offers, declined
+
+
+def _questions(sitting: _Sitting, offers: Sequence[_Offer]) -> Iterator[tuple[Question, tuple[Part, ...]]]:
     """Each draw has a seed of its own, so adding a template leaves the others' questions as they were."""
-    panel = (seed, subject.figure.figure_id, subject.graphic_id, subject.index)
+    figure = (sitting.seed, sitting.figure.figure_id)
     draws = [
-        (turn, content_id(panel, template.name, number, turn), template, plot)
+        (turn, content_id(figure, topic.parts, template.name, number, turn), template, topic)
         for turn in range(_ROUNDS)
-        for template in TEMPLATES
-        for number, plot in enumerate(subject.plots)
+        for template, topic, number in offers
     ]
-    # A question repeats another if it has the same words, or the same template and spots.
+    # A question repeats another if it has the same words, or the same template and evidence.
     used: set[object] = set()
-    for _, draw, template, plot in sorted(draws, key=lambda draw: draw[:2]):
+    for _, draw, template, topic in sorted(draws, key=lambda draw: draw[:2]):
         rng = Random(draw)
-        plan = draw_plan(rng)
+        plan = draw_plan(sitting.mix, rng)
         for _ in range(_ATTEMPTS):
-            fact = template.state(plot, rng)
+            fact = template.state(topic.view, rng)
             if fact is None:
                 continue
-            gist = {fact.question, (template.name, frozenset(fact.spots))}
-            if used.isdisjoint(gist) and (wording := word(fact, plan, subject.name, rng)):
+            gist = {fact.question, (template.name, frozenset(fact.cited))}
+            if used.isdisjoint(gist) and (worded := _worded(sitting, fact, plan, topic.place, rng)):
                 used |= gist
-                yield _question(subject, template, fact, plan.format, wording)
+                yield _question(sitting, template, plan, *worded), topic.parts
                 break
 
 
-def _question(subject: _Subject, template: Template, fact: Fact, form: Format, wording: Wording) -> Question:
-    figure = subject.figure
+def _worded(
+    sitting: _Sitting, fact: Fact, plan: Plan, place: str, rng: Random
+) -> tuple[Fact, Wording] | None:
+    """Whether a question is unanswerable is drawn last, once it could be either, so nothing else can tell."""
+    decoyed = with_decoy(fact, sitting.scene, sitting.foreign, rng) if plan.doubtful else None
+    plan, seed = replace(plan, doubtful=decoyed is not None), rng.random()
+    wording = word(fact, plan, place, Random(seed))
+    # A claim that is false of what does show would be false, and not undetermined.
+    twin = decoyed and word(decoyed, replace(plan, truth=True), place, Random(seed))
+    if decoyed and twin and wording and rng.randrange(len(wording.options) or _UNANSWERABLE_ONE_IN) == 0:
+        return decoyed, Wording(twin.text, UNDETERMINED, twin.options)
+    return (fact, wording) if wording else None
+
+
+def _question(
+    sitting: _Sitting, template: Template[Any], plan: Plan, fact: Fact, wording: Wording
+) -> Question:
+    figure, cited = sitting.figure, fact.cited
     question_id = content_id(figure.figure_id, None, wording.text, wording.options, wording.answer)
     return Question(
         question_id=question_id,
         figure_id=figure.figure_id,
         paper_id=figure.paper_id,
-        image_path=subject.image_path,
-        format=form,
+        image_path=sitting.image_path,
+        format=plan.format,
         skill=template.skill,
         category=template.category,
+        task=template.task,
+        steps=template.steps,
         template=template.name,
         question=wording.text,
         options=wording.options,
         answer=wording.answer,
         tolerance=wording.tolerance,
-        evidence=Evidence(fact.operation, tuple(_evidence(subject, spot) for spot in fact.spots)),
+        answerable=wording.answer != UNDETERMINED,
+        evidence=Evidence(
+            fact.operation,
+            points=tuple(one for one in cited if isinstance(one, EvidencePoint)),
+            edges=tuple(one for one in cited if isinstance(one, Edge)),
+            nodes=tuple(one for one in cited if isinstance(one, EvidenceNode)),
+        ),
         family_id=question_id,
-    )
-
-
-def _evidence(subject: _Subject, spot: Spot) -> EvidencePoint:
-    bounds = subject.graphic_box
-    left, top, right, bottom = (
-        min(max(round(edge), bounds[side % 2]), bounds[2 + side % 2]) for side, edge in enumerate(spot.box)
-    )
-    box = (left, top, right, bottom)
-    return EvidencePoint(
-        subject.graphic_id, subject.index, spot.trace.series.name, spot.position, spot.value, box
     )

@@ -1,20 +1,16 @@
 """What a template states. Every format of question is made from one of these."""
 
-from collections.abc import Callable
-from random import Random
-from typing import Literal
-
 from msgspec import Struct
 
 from qa_generation.computed.numbers import Gauge
-from qa_generation.computed.view import Plot, Spot
+from qa_generation.computed.view import Spot
+from storage.records.questions import EvidenceNode, EvidencePoint
+from storage.records.reading import Edge
 
 # Stands for the answer in a claim. Labels with control characters are never used, so none can contain it.
 BLANK = "\0"
 
-Category = Literal[
-    "information_extraction", "enumeration", "pattern_recognition", "counting", "compositional_reasoning"
-]
+Cited = EvidencePoint | EvidenceNode | Edge
 
 
 class Pick(Struct, frozen=True):
@@ -44,16 +40,9 @@ class Fact(Struct, frozen=True):
     """The fact as a statement, with `BLANK` for the answer. Both continue a sentence and have no end mark."""
     answer: Pick | Amount
     operation: str
-    """What gives the answer from the spots, in their order."""
-    spots: tuple[Spot, ...]
-
-
-class Template(Struct, frozen=True):
-    state: Callable[[Plot, Random], Fact | None]
-    """Makes one random attempt, and gives None if what it drew is not plain to see."""
-    category: Category
-    skill: Literal["perception", "reasoning"]
+    """What gives the answer from the evidence, in its order."""
+    evidence: tuple[Spot | Cited, ...]
 
     @property
-    def name(self) -> str:
-        return self.state.__name__
+    def cited(self) -> tuple[Cited, ...]:
+        return tuple(one.cite() if isinstance(one, Spot) else one for one in self.evidence)

@@ -1,14 +1,36 @@
 """From a fact to a multiple-choice, true/false or open question that does not give its key away."""
 
+import re
 from random import Random
 
 from msgspec import Struct
 
 from qa_generation.computed.facts import BLANK, Amount, Fact, Pick
 from qa_generation.computed.numbers import write_number
-from storage.records.questions import Format
+from storage.records.questions import UNDETERMINED, Format
 
-_MIX: dict[Format, int] = {"choice": 5, "true_false": 4, "open": 1}
+Mix = tuple[float, float, float]
+"""The proportions of multiple-choice, true/false and open questions."""
+PAPERS_MIX: Mix = (5, 4, 1)
+
+_FORMATS: tuple[Format, ...] = ("choice", "true_false", "open")
+_QUESTIONS = (
+    "In {place}, {question}?",
+    "According to {place}, {question}?",
+    "Judging by {place}, {question}?",
+    "Look at {place}. {Question}?",
+    "Consider {place}. {Question}?",
+)
+_CLAIMS = (
+    "True or false: in {place}, {claim}.",
+    "True or false: according to {place}, {claim}.",
+    "Is this true or false? In {place}, {claim}.",
+    "Look at {place}. True or false: {claim}.",
+)
+# The share of questions for which an unanswerable twin is looked for.
+_DOUBTFUL = 0.6
+# What authors call the method that their figures are drawn to favour.
+_FAVOURITE = re.compile(r"\b(ours?|proposed|this (work|paper))\b", re.IGNORECASE)
 _OPTIONS = 4
 # Tolerances between neighbouring numeric options, and between a false claim and the truth: least and most.
 _OPTION_STEP = (2.5, 4.0)
@@ -26,6 +48,8 @@ class Plan(Struct, frozen=True):
     truth: bool
     rank: float
     """Where the key comes among numeric options in order, from 0 up to 1."""
+    doubtful: bool
+    """Whether the question may turn out unanswerable. Its last option then says so."""
 
 
 class Wording(Struct, frozen=True):
@@ -35,33 +59,41 @@ class Wording(Struct, frozen=True):
     tolerance: float | None = None
 
 
-def draw_plan(rng: Random) -> Plan:
-    return Plan(rng.choices(list(_MIX), list(_MIX.values()))[0], rng.random() < 0.5, rng.random())
+def draw_plan(mix: Mix, rng: Random) -> Plan:
+    return Plan(rng.choices(_FORMATS, mix)[0], rng.random() < 0.5, rng.random(), rng.random() < _DOUBTFUL)
 
 
-def word(fact: Fact, plan: Plan, panel: str, rng: Random) -> Wording | None:
+def word(fact: Fact, plan: Plan, place: str, rng: Random) -> Wording | None:
     """None if the fact cannot be asked as planned."""
     if plan.format == "true_false":
-        filler = _filler(fact.answer, plan, rng)
+        frame, filler = rng.choice(_CLAIMS), _filler(fact.answer, plan, rng)
         if filler is None:
             return None
-        return Wording(f"True or false: in {panel}, {fact.claim.replace(BLANK, filler)}.", str(plan.truth))
-    text = f"In {panel}, {fact.question}?"
+        return Wording(frame.format(place=place, claim=fact.claim.replace(BLANK, filler)), str(plan.truth))
+    question, answer = fact.question, fact.answer
+    text = rng.choice(_QUESTIONS).format(
+        place=place, question=question, Question=question[0].upper() + question[1:]
+    )
     if plan.format == "open":
-        return _open(text, fact.answer)
-    answer = fact.answer
-    pick = _narrow(answer, plan, rng) if isinstance(answer, Pick) else _numeric_options(answer, plan, rng)
+        return _open(text, answer)
+    last = (UNDETERMINED,) if plan.doubtful else ()
+    most = _OPTIONS - len(last)
+    pick = _narrow(answer, most, plan, rng) if isinstance(answer, Pick) else _numbers(answer, most, plan, rng)
     if pick is None:
         return None
-    return Wording(text, pick.key, tuple(rng.sample(pick.candidates, len(pick.candidates))))
+    return Wording(text, pick.key, (*rng.sample(pick.candidates, len(pick.candidates)), *last))
 
 
-def _narrow(pick: Pick, plan: Plan, rng: Random) -> Pick | None:
-    count, index = min(_OPTIONS, len(pick.candidates)), pick.candidates.index(pick.key)
+def _narrow(pick: Pick, most: int, plan: Plan, rng: Random) -> Pick | None:
+    count, index = min(most, len(pick.candidates)), pick.candidates.index(pick.key)
     before, after = pick.candidates[:index], pick.candidates[index + 1 :]
-    if not pick.ordered:
-        return Pick(pick.key, (pick.key, *rng.sample(before + after, count - 1)))
     rank = int(plan.rank * count)
+    if not pick.ordered:
+        options = (pick.key, *rng.sample(before + after, count - 1))
+        favourites = [option for option in options if _FAVOURITE.search(option)]
+        # The authors' own method is the key no more often than any other option is.
+        fair = not favourites or (pick.key in favourites) == (rank < len(favourites))
+        return Pick(pick.key, options) if fair else None
     if rank > len(before) or count - 1 - rank > len(after):
         return None
     return Pick(pick.key, (*rng.sample(before, rank), pick.key, *rng.sample(after, count - 1 - rank)))
@@ -78,9 +110,9 @@ def _rungs(amount: Amount, count: int, rank: int, errors: float) -> list[float] 
     return None
 
 
-def _numeric_options(amount: Amount, plan: Plan, rng: Random) -> Pick | None:
+def _numbers(amount: Amount, most: int, plan: Plan, rng: Random) -> Pick | None:
     step = rng.uniform(*_OPTION_STEP)
-    for count in range(_OPTIONS, 1, -1) if amount.lopsided else (_OPTIONS,):
+    for count in range(most, 1, -1) if amount.lopsided else (most,):
         rank = int(plan.rank * count)
         if values := _rungs(amount, count, rank, step):
             options = tuple(map(amount.gauge.write, values))

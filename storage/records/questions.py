@@ -8,6 +8,33 @@ from storage.records.geometry import PixelBox
 from storage.records.reading import Edge, Position
 
 Format = Literal["choice", "true_false", "open"]
+Category = Literal[
+    "information_extraction",
+    "enumeration",
+    "pattern_recognition",
+    "counting",
+    "compositional_reasoning",
+    "scientific_reasoning",
+    "structure",
+    "data_flow",
+    "module_function",
+]
+"""SCI-CQA's: six for data charts, and the last three for flowcharts."""
+Task = Literal[
+    "retrieve_value",
+    "find_extremum",
+    "determine_range",
+    "find_trend",
+    "make_comparisons",
+    "find_anomalies",
+    "find_clusters",
+    "identify_hierarchy",
+    "follow_flow",
+]
+"""The eight of the visualization literacy test, and one for the arrows of a flowchart."""
+
+UNDETERMINED = "Cannot be determined"
+"""The key of an unanswerable question, in every format."""
 
 
 class EvidencePoint(Struct, frozen=True):
@@ -22,10 +49,21 @@ class EvidencePoint(Struct, frozen=True):
     """In pixels of the question's image."""
 
 
+class EvidenceNode(Struct, frozen=True):
+    """A box or a group of a flowchart."""
+
+    graphic_id: str
+    id: str
+    text: str | None
+    box: PixelBox
+    """In pixels of the question's image."""
+
+
 class Evidence(Struct, frozen=True):
     operation: str
     points: tuple[EvidencePoint, ...] = ()
     edges: tuple[Edge, ...] = ()
+    nodes: tuple[EvidenceNode, ...] = ()
 
 
 class Check(Struct, frozen=True):
@@ -42,7 +80,10 @@ class Question(Struct, frozen=True, kw_only=True):
     format: Format
     needs: Literal["image", "image_and_text"] = "image"
     skill: Literal["perception", "reasoning"]
-    category: str
+    category: Category
+    task: Task | None = None
+    steps: int | None = None
+    """For a computed question, how many things must be found or worked out one after another."""
     template: str | None
     question: str
     options: tuple[str, ...] = ()

@@ -105,4 +105,5 @@ def ask_panel(panel, **settings):
 
 def questions(panel, seeds=8):
     """Enough draws that anything which can be asked about the panel is."""
-    return [question for seed in range(seeds) for question in ask_panel(panel, seed=seed, limit=99).questions]
+    asked = (ask_panel(panel, seed=seed, limit=99).questions for seed in range(seeds))
+    return [question for some in asked for question in some if question.answerable]

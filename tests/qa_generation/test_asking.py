@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,8 +16,9 @@ def openings(graphics, readings):
     """How the questions about each graphic refer to it."""
     found = {}
     for question in ask(FIGURE, graphics, readings, limit=30).questions:
-        opening = question.question.removeprefix("True or false: ")[3:].split(", ")[0]
-        found.setdefault(question.evidence.points[0].graphic_id, set()).add(opening)
+        cited = {point.graphic_id for point in question.evidence.points}
+        if len(cited) == 1:
+            found.setdefault(cited.pop(), set()).add(re.search(r"\bthe [^,.]*", question.question)[0])
     return {name: opening for name, (opening,) in found.items()}
 
 
@@ -84,7 +86,7 @@ def test_a_small_panel_beside_a_tall_one_is_not_in_its_row():
 
 def test_the_limit_is_shared_among_panels_and_those_left_out_say_so():
     asked = ask(FIGURE, row("abc"), read("abc"), limit=2)
-    asked_about = {question.evidence.points[0].graphic_id for question in asked.questions}
+    asked_about = {point.graphic_id for question in asked.questions for point in question.evidence.points}
     (left_out,) = asked.abstentions
     assert len(asked.questions) == len(asked_about) == 2
     assert (left_out.reason, {left_out.graphic_id}) == ("question_limit", set("abc") - asked_about)

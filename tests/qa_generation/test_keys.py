@@ -7,8 +7,10 @@ from random import Random
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from qa_generation.computed.templates import TEMPLATES
+from qa_generation.computed.templates.series import FAMILY
+from storage.records.questions import UNDETERMINED
 from tests.qa_generation.charts import SCALE, ask_panel, place, random_panel
 
 NUMBER = r"-?[\d.]+(?:e-?\d+)?"
@@ -17,7 +19,12 @@ NUMBER = r"-?[\d.]+(?:e-?\d+)?"
 @pytest.fixture(scope="module")
 def drawn():
     panels = [random_panel(Random(seed)) for seed in range(250)]
-    return [(p, q) for seed, p in enumerate(panels) for q in ask_panel(p, seed=seed, limit=99).questions]
+    asked = [(p, q) for seed, p in enumerate(panels) for q in ask_panel(p, seed=seed, limit=99).questions]
+    return [
+        (p, replace(q, options=tuple(o for o in q.options if o != UNDETERMINED)))
+        for p, q in asked
+        if q.answerable
+    ]
 
 
 def series_named(panel, name):
@@ -105,7 +112,7 @@ def claimed(panel, question, truth):
         r"exactly (\d+) ",
         r"is: (.*)\.$",
         r" (only \w+|\w+, then \w+)\.$",
-        r", (?:“([^”]*)”|Epoch = (\d+)) (?:has|shows|is the) ",
+        r"[,:] (?:“([^”]*)”|Epoch = (\d+)) (?:has|shows|is the) ",
     )
     match = next(match for pattern in patterns if (match := re.search(pattern, text)))
     return match[match.lastindex] == truth
@@ -113,7 +120,9 @@ def claimed(panel, question, truth):
 
 def test_every_template_is_asked_in_choice_and_true_false_form(drawn):
     seen = {(question.template, question.format) for _, question in drawn}
-    assert seen >= {(template.name, form) for template in TEMPLATES for form in ("choice", "true_false")}
+    assert seen >= {
+        (template.name, form) for template in FAMILY.templates for form in ("choice", "true_false")
+    }
 
 
 def test_evidence_is_the_plotted_data_at_its_place_in_the_image(drawn):

@@ -153,7 +153,7 @@ def test_bars_that_differ_only_in_colour_are_one_series():
     panel = bars({None: CURVES["Ash"]})
     (whole,) = panel.series
     parts = [replace(whole, points=(p,), boxes=(b,)) for p, b in zip(whole.points, whole.boxes, strict=True)]
-    asked = questions(replace(panel, series=tuple(parts)))
+    asked = questions(replace(panel, series=tuple(parts)), seeds=24)
     assert {q.answer for q in asked if q.template == "extreme_name" and q.options} == {"Code", "Maps"}
     assert {x for _, x in used(asked)} == set(CATEGORIES)
 

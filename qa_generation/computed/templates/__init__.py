@@ -1,12 +1,8 @@
-"""The templates, one file for each group. Each file lists its own in `TEMPLATES`."""
+"""The templates: a package for each family, and in it a file for each group."""
 
-from qa_generation.computed.templates import comparisons, counts, extremes, lookups, trends, two_step
+from typing import Any
 
-TEMPLATES = (
-    *lookups.TEMPLATES,
-    *extremes.TEMPLATES,
-    *comparisons.TEMPLATES,
-    *trends.TEMPLATES,
-    *counts.TEMPLATES,
-    *two_step.TEMPLATES,
-)
+from qa_generation.computed.families import Family
+from qa_generation.computed.templates import series
+
+FAMILIES: tuple[Family[Any], ...] = (series.FAMILY,)

@@ -8,6 +8,7 @@ from msgspec import Struct
 from qa_generation.computed.numbers import Gauge
 from qa_generation.computed.view.labels import axis_name, is_numeral, quoted
 from qa_generation.computed.view.rulers import Frame, Ruler, ruler_of
+from qa_generation.computed.view.scene import Shown, Unaskable
 from qa_generation.computed.view.spots import Spot, Station, spot_at, spot_of_point, stations_of
 from qa_generation.computed.view.traces import Trace, position_axis, traces_of, value_axis
 from storage.records.geometry import Box
@@ -24,10 +25,6 @@ _MARGIN_OF_AXIS = 0.03
 TWO_ENDS = 1.5
 # How far past the outermost tick, in reading errors, a value can still be read.
 _PAST_TICKS = 3.0
-
-
-class Unaskable(Exception):
-    """Nothing can be asked about a panel. The argument is the reason word."""
 
 
 class Plot(Struct, frozen=True, eq=False):
@@ -96,14 +93,15 @@ class Plot(Struct, frozen=True, eq=False):
         return f"numerically {word}" if upside_down else word
 
 
-def plots_of(panel: Panel, frame: Frame) -> list[Plot]:
+def plots_of(shown: Shown) -> list[Plot]:
     """Raises `Unaskable` rather than return none."""
-    left, top, right, bottom = frame.pixels(panel.bbox)
+    panel, frame = shown.panel, shown.frame
+    left, top, right, bottom = shown.area
     if min(right - left, bottom - top) < _SMALLEST_PLOT or not math.isfinite(right - left + bottom - top):
         raise Unaskable("too_small")
     if sum(series.mark != "bar" or series.name is not None for series in panel.series) > _MOST_SERIES:
         raise Unaskable("too_many_series")
-    traces = traces_of(panel, frame)
+    traces = traces_of(shown)
     placed = [trace for trace in traces if trace]
     if not placed:
         raise Unaskable("no_usable_series")

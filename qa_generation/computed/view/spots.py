@@ -10,6 +10,7 @@ from qa_generation.computed.view.labels import axis_name, distinct, is_numeral, 
 from qa_generation.computed.view.rulers import Frame, Ruler
 from qa_generation.computed.view.traces import ROUNDING, Trace, burial_distance
 from storage.records.geometry import Box
+from storage.records.questions import EvidencePoint
 from storage.records.reading import Axis, Position
 
 # The eye finds a position to within these pixels, or this share of the plot's width.
@@ -63,6 +64,9 @@ class Spot(Struct, frozen=True):
     @property
     def level(self) -> float:
         return self.trace.ruler.level(self.value)
+
+    def cite(self) -> EvidencePoint:
+        return self.trace.shown.cite(self.trace.series.name, self.position, self.value, self.box)
 
 
 def stations_of(axis: Axis, ruler: Ruler | None, frame: Frame, *, vertical: bool) -> tuple[Station, ...]:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from qa_generation.computed.view.labels import distinct
 from qa_generation.computed.view.rulers import Frame, Ruler, ruler_of
+from qa_generation.computed.view.scene import Shown
 from storage.records.geometry import Box
 from storage.records.reading import Axis, Panel, Position, Series
 
@@ -28,6 +29,7 @@ ROUNDING = 1.0
 
 
 class Trace(Struct, frozen=True, eq=False):
+    shown: Shown
     series: Series
     name: str | None
     """None if the figure gives it no name that picks it out."""
@@ -59,13 +61,13 @@ def burial_distance(area: Box) -> float:
     return max(_BURIED_PIXELS, _BURIED_OF_HEIGHT * (area[3] - area[1]))
 
 
-def traces_of(panel: Panel, frame: Frame) -> list[Trace | None]:
+def traces_of(shown: Shown) -> list[Trace | None]:
     """One for each series, with bars that differ only in colour joined. None where it cannot be placed."""
-    series = _join_colored_bars(panel.series)
+    series = _join_colored_bars(shown.panel.series)
     names = distinct([one.name for one in series])
-    traces = [_place(one, name, panel, frame) for one, name in zip(series, names, strict=True)]
+    traces = [_place(one, name, shown) for one, name in zip(series, names, strict=True)]
     placed = [trace for trace in traces if trace]
-    reach = burial_distance(frame.pixels(panel.bbox))
+    reach = burial_distance(shown.area)
     return [
         structs.replace(trace, followable=_followable(trace, placed, reach)) if trace else None
         for trace in traces
@@ -86,7 +88,8 @@ def _join_colored_bars(series: Sequence[Series]) -> Sequence[Series]:
     return [structs.replace(series[0], name=None, color=None, points=points, hidden=hidden, boxes=boxes)]
 
 
-def _place(series: Series, name: str | None, panel: Panel, frame: Frame) -> Trace | None:
+def _place(series: Series, name: str | None, shown: Shown) -> Trace | None:
+    panel, frame = shown.panel, shown.frame
     # Other marks, and dates, need rules of their own for what a person can read off them.
     if series.mark not in ("line", "bar") or panel.x.dates or panel.y.dates:
         return None
@@ -109,7 +112,7 @@ def _place(series: Series, name: str | None, panel: Panel, frame: Frame) -> Trac
     else:
         shape = shapely.LineString(np.column_stack([along, across]))
         visible &= shapely.intersects_xy(shapely.box(*area).buffer(ROUNDING), along, across)
-    return Trace(series, name, ruler, along, across, boxes, shape, visible)
+    return Trace(shown, series, name, ruler, along, across, boxes, shape, visible)
 
 
 def _position_pixels(

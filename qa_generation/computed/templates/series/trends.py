@@ -5,7 +5,8 @@ from random import Random
 
 import numpy as np
 
-from qa_generation.computed.facts import BLANK, Fact, Pick, Template
+from qa_generation.computed.facts import BLANK, Fact, Pick
+from qa_generation.computed.families import Template
 from qa_generation.computed.view import Plot, Spot, Station, Trace
 from qa_generation.computed.view.traces import Pixels
 
@@ -65,4 +66,4 @@ def _steady(levels: Pixels, margin: float) -> bool:
     return bool(rising[-1] - rising[0] >= _PLAIN_MOVE * margin and setback <= _WOBBLE * margin)
 
 
-TEMPLATES = (Template(trend, "pattern_recognition", "perception"),)
+TEMPLATES = (Template(trend, "pattern_recognition", "find_trend"),)

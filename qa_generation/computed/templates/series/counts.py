@@ -2,8 +2,9 @@
 
 from random import Random
 
-from qa_generation.computed.facts import BLANK, Fact, Pick, Template
-from qa_generation.computed.slices import draw_slice, series_at
+from qa_generation.computed.facts import BLANK, Fact, Pick
+from qa_generation.computed.families import Template
+from qa_generation.computed.templates.series.slices import draw_slice, series_at
 from qa_generation.computed.view import Plot
 
 # More marks than this are a test of patience.
@@ -58,6 +59,6 @@ def count_beyond(plot: Plot, rng: Random) -> Fact | None:
 
 
 TEMPLATES = (
-    Template(count_series, "counting", "perception"),
-    Template(count_beyond, "counting", "reasoning"),
+    Template(count_series, "counting", "retrieve_value"),
+    Template(count_beyond, "counting", "make_comparisons", steps=2),
 )

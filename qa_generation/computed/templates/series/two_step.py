@@ -2,9 +2,10 @@
 
 from random import Random
 
-from qa_generation.computed.facts import BLANK, Amount, Fact, Template
+from qa_generation.computed.facts import BLANK, Amount, Fact
+from qa_generation.computed.families import Template
 from qa_generation.computed.numbers import Gauge
-from qa_generation.computed.slices import draw_slice, leader, series_at
+from qa_generation.computed.templates.series.slices import draw_slice, leader, series_at
 from qa_generation.computed.view import Plot
 from qa_generation.computed.view.plots import TWO_ENDS
 
@@ -105,6 +106,6 @@ def stack_total(plot: Plot, rng: Random) -> Fact | None:
 
 
 TEMPLATES = tuple(
-    Template(state, "compositional_reasoning", "reasoning")
+    Template(state, "compositional_reasoning", "make_comparisons", steps=2)
     for state in (gap, leader_elsewhere, largest_change, stack_total)
 )

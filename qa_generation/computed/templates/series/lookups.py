@@ -2,9 +2,10 @@
 
 from random import Random
 
-from qa_generation.computed.facts import BLANK, Amount, Fact, Template
+from qa_generation.computed.facts import BLANK, Amount, Fact
+from qa_generation.computed.families import Template
 from qa_generation.computed.numbers import write_number
-from qa_generation.computed.slices import draw_slice
+from qa_generation.computed.templates.series.slices import draw_slice
 from qa_generation.computed.view import Plot
 
 # Reading errors between the mark that a value picks out and every other one.
@@ -43,6 +44,6 @@ def name_of_value(plot: Plot, rng: Random) -> Fact | None:
 
 
 TEMPLATES = (
-    Template(value_at, "information_extraction", "perception"),
-    Template(name_of_value, "information_extraction", "perception"),
+    Template(value_at, "information_extraction", "retrieve_value"),
+    Template(name_of_value, "information_extraction", "retrieve_value"),
 )

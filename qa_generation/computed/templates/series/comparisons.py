@@ -3,8 +3,9 @@
 from itertools import pairwise, permutations
 from random import Random
 
-from qa_generation.computed.facts import BLANK, Fact, Pick, Template
-from qa_generation.computed.slices import draw_slice, leader
+from qa_generation.computed.facts import BLANK, Fact, Pick
+from qa_generation.computed.families import Template
+from qa_generation.computed.templates.series.slices import draw_slice, leader
 from qa_generation.computed.view import Plot
 
 
@@ -51,6 +52,6 @@ def order_of_three(plot: Plot, rng: Random) -> Fact | None:
 
 
 TEMPLATES = (
-    Template(best_of_few, "pattern_recognition", "perception"),
-    Template(order_of_three, "enumeration", "reasoning"),
+    Template(best_of_few, "pattern_recognition", "make_comparisons"),
+    Template(order_of_three, "enumeration", "make_comparisons", steps=2),
 )

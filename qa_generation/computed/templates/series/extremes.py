@@ -2,8 +2,9 @@
 
 from random import Random
 
-from qa_generation.computed.facts import BLANK, Amount, Fact, Template
-from qa_generation.computed.slices import draw_slice, leader
+from qa_generation.computed.facts import BLANK, Amount, Fact
+from qa_generation.computed.families import Template
+from qa_generation.computed.templates.series.slices import draw_slice, leader
 from qa_generation.computed.view import Plot
 from qa_generation.computed.view.labels import quoted
 
@@ -50,6 +51,6 @@ def extreme_value(plot: Plot, rng: Random) -> Fact | None:
 
 
 TEMPLATES = (
-    Template(extreme_name, "pattern_recognition", "perception"),
-    Template(extreme_value, "information_extraction", "perception"),
+    Template(extreme_name, "pattern_recognition", "find_extremum"),
+    Template(extreme_value, "information_extraction", "find_extremum"),
 )

@@ -1,0 +1,127 @@
+"""Makes a question unanswerable, by putting something that the figure lacks in place of something that it has.
+
+The rest of the question stays as it was, so its wording tells nothing.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from qa_generation.computed.facts import Fact, Pick
+from qa_generation.computed.numbers import write_number
+from qa_generation.computed.view import Scene, Shown
+from qa_generation.computed.view.labels import clean, is_numeral, quoted
+from qa_generation.computed.view.rulers import ruler_of
+from qa_generation.computed.view.spots import stations_of
+from storage.records.questions import EvidencePoint
+from storage.records.reading import Panel, Reading
+
+# Tick steps past the end of the axis. Nearer, a person would extend the curve by eye.
+_STEPS_BEYOND = (2, 3)
+# Two names that start alike for this many letters may be one thing, spelt short and long.
+_STEM = 3
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Vocabulary(Struct, frozen=True):
+    """Names that a paper's figures use."""
+
+    series: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+
+
+class _Swap(Struct, frozen=True):
+    name: str
+    said: str
+    """As the question says it."""
+    decoy: str
+
+
+def vocabulary_of(readings: Iterable[Reading]) -> Vocabulary:
+    panels = [panel for reading in readings for panel in reading.panels]
+    series = _usable(one.name for panel in panels for one in panel.series)
+    return Vocabulary(series, _usable(name for panel in panels for name in _categories(panel)))
+
+
+def _usable(names: Iterable[str | None]) -> tuple[str, ...]:
+    cleaned = {clean(name) for name in names}
+    return tuple(sorted(name for name in cleaned if name and len(name) >= _STEM and not is_numeral(name)))
+
+
+def _categories(panel: Panel) -> list[str]:
+    return [tick for tick in (*panel.x.ticks, *panel.y.ticks) if isinstance(tick, str)]
+
+
+def _stems(texts: Iterable[str | None]) -> set[str]:
+    return {word[:_STEM] for text in texts for word in _WORD.findall((text or "").casefold())}
+
+
+def foreign_to(scene: Scene, caption: str, paper: Vocabulary) -> Vocabulary:
+    """The paper's names that share no word with the figure. Any could be in a part that has no name."""
+    panels = [shown.panel for shown in scene.panels]
+    unnamed = any(one.name is None for panel in panels for one in panel.series if len(panel.series) > 1)
+    if not scene.all_read or unnamed:
+        return Vocabulary()
+    taken = _stems([caption, *(graphic.subcaption for graphic in scene.graphics)])
+    for panel in panels:
+        names = (one.name for one in panel.series)
+        taken |= _stems([panel.title, panel.x.label, panel.y.label, *names, *_categories(panel)])
+    series, categories = (
+        tuple(name for name in names if taken.isdisjoint(_stems([name])))
+        for names in (paper.series, paper.categories)
+    )
+    return Vocabulary(series, categories)
+
+
+def with_decoy(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Fact | None:
+    """None unless the question names something that its answer rests on, and that is not among the answers."""
+    answers = " ".join(fact.answer.candidates) if isinstance(fact.answer, Pick) else ""
+    swaps = [
+        (swap, pattern)
+        for swap in _swaps(fact, scene, foreign, rng)
+        if (pattern := re.compile(rf"(?<!\w){re.escape(swap.said)}(?![\w%]|[.,]\d)")).search(fact.question)
+        and pattern.search(fact.claim)
+        and swap.name not in answers
+    ]
+    if not swaps:
+        return None
+    swap, pattern = rng.choice(swaps)
+    question, claim = (pattern.sub(lambda _: swap.decoy, text) for text in (fact.question, fact.claim))
+    return replace(fact, question=question, claim=claim, operation=f"not_shown({swap.decoy})", evidence=())
+
+
+def _swaps(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Iterator[_Swap]:
+    points = [point for point in fact.cited if isinstance(point, EvidencePoint)]
+    for pool, names in (
+        (foreign.series, {p.series for p in points}),
+        (foreign.categories, {p.x for p in points}),
+    ):
+        for name in sorted(name for name in names if isinstance(name, str)) if pool else ():
+            yield _Swap(name, quoted(name), quoted(rng.choice(pool)))
+    for shown in scene.panels:
+        used = {point.x for point in points if (point.graphic_id, point.panel) == shown.part}
+        if shown.panel.x.ticks and shown.panel.x.ticks[-1] in used and (swap := _beyond(shown, scene, rng)):
+            yield swap
+
+
+def _beyond(shown: Shown, scene: Scene, rng: Random) -> _Swap | None:
+    """From the last tick to a place past the end of every horizontal axis in the figure."""
+    axis = shown.panel.x
+    ruler = ruler_of(axis, shown.frame, shown.area, vertical=False)
+    if not ruler or ruler.log or axis.dates or not axis.limits or any(s.lying for s in shown.panel.series):
+        return None
+    stations = stations_of(axis, ruler, shown.frame, vertical=False)
+    last, step = ruler.ticks[-1], ruler.ticks[-1] - ruler.ticks[-2]
+    # A share has no values beyond the whole.
+    bounded = math.isclose(last, 1) or "%" in f"{axis.label}{ruler.unit}"
+    if step <= 0 or bounded or not stations or stations[-1].name != write_number(last):
+        return None
+    alike = [other.panel.x for other in scene.panels if other.panel.x.label in (axis.label, None)]
+    end = max(max(other.limits) for other in alike if other.limits)
+    steps = math.floor((end - last) / step) + rng.choice(_STEPS_BEYOND)
+    decoy = replace(stations[-1], name=write_number(last + steps * step))
+    return _Swap(stations[-1].name, stations[-1].mention, decoy.mention)
