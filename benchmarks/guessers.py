@@ -52,7 +52,11 @@ def _ranks(item: Item) -> dict[str, float] | None:
 
 
 def _by_rank(score: Callable[[float], float]) -> Callable[[Item], Scores]:
-    return lambda item: _plain(item, lambda option: score(ranks[option])) if (ranks := _ranks(item)) else None
+    def guess(item: Item) -> Scores:
+        ranks = _ranks(item) or {}
+        return _plain(item, lambda option: score(ranks[option])) if ranks else None
+
+    return guess
 
 
 def _matching(pattern: str) -> Callable[[Item], Scores]:
