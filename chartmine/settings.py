@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from chartmine.errors import UsageError
+from vision_models.profile import Profile, split_name
 
 _FILE = Path("chartmine.toml")
 _PROPORTIONS = re.compile(":".join([r" *\d{1,9}(\.\d+)? *"] * 3))
@@ -27,8 +28,17 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """The proportions of multiple-choice, true/false and open questions."""
     where: str | None = None
     """An SQL condition on `figures` and `papers`. Only the figures that meet it get questions."""
+    model: str | None = None
+    """`provider/name`. Without one, the stages that need a model are skipped."""
+    checker: str | None = None
+    """The model that checks what `model` wrote. Default: the same one."""
+    models: dict[str, Profile] = {}
+    """Profiles, by the model's name."""
 
     def __post_init__(self) -> None:
+        for name in (self.model, self.checker, *self.models):
+            if name is not None:
+                split_name(name)
         if not _PROPORTIONS.fullmatch(self.formats) or not any(self.mix):
             raise ValueError(f"`formats` is choice:true_false:open, such as 5:4:1, and not {self.formats!r}")
 
@@ -52,4 +62,4 @@ def load_settings(**flags: object) -> Settings:
             settings = msgspec.convert(merged, Settings, strict=False)
     except (msgspec.DecodeError, OSError, UnicodeDecodeError) as error:
         raise UsageError(f"bad setting in {origin}: {error}") from error
-    return settings
+    return msgspec.structs.replace(settings, checker=settings.checker or settings.model)

@@ -33,8 +33,9 @@ class _Commands(click.Group):
 
             from storage.files import LakeError
             from storage.records.failures import Refusal
+            from vision_models import ModelStopped
 
-            if isinstance(error, LakeError | Refusal | OSError | duckdb.Error):
+            if isinstance(error, LakeError | ModelStopped | Refusal | OSError | duckdb.Error):
                 raise click.ClickException(str(error)) from error
             raise
 

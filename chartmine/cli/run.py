@@ -80,6 +80,10 @@ def _next_command(report: Report, lake: str | None) -> str:
 @click.option(
     "--where", metavar="SQL", help="Ask only about figures that meet this, such as \"kind = 'flowchart'\"."
 )
+@click.option(
+    "--model", metavar="PROVIDER/NAME", help="A vision model, to settle unsure kinds and write questions."
+)
+@click.option("--checker", metavar="PROVIDER/NAME", help="The model that checks them. Default: --model.")
 @click.option("--retry-failed", is_flag=True, help="Also redo every stage that recorded a failure.")
 @json_option
 def run(

@@ -10,6 +10,7 @@ from chartmine.settings import Settings
 from storage.files import Blobs
 from storage.records.failures import Failure, Problem
 from storage.records.figures import Figure, Graphic, GraphicReading
+from vision_models import Models
 
 if TYPE_CHECKING:
     from chartmine.pipeline.workers import Workers
@@ -50,6 +51,7 @@ class Tools(Struct, frozen=True):
     settings: Settings
     blobs: Blobs
     workers: Workers
+    models: Models
 
 
 class Outcome(Struct, frozen=True):

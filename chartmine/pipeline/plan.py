@@ -51,6 +51,8 @@ def _worth_retrying(unit: Unit, retry_failed: bool) -> bool:
 def plan(
     stage: Stage, sources: Sequence[Source], lake: Lake, settings: Settings, retry_failed: bool
 ) -> list[Pending]:
+    if stage.needs_model and not settings.model:
+        return []
     with lake.snapshot(Unit) as snapshot:
         units = snapshot.by_paper(Unit, [source.paper_id for source in sources])
     chosen = {name: getattr(settings, name) for name in stage.settings}

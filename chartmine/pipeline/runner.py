@@ -13,6 +13,7 @@ from chartmine.pipeline.stages import Stage
 from chartmine.pipeline.workers import Workers
 from chartmine.settings import Settings
 from storage.lake import Attempt, Lake
+from vision_models import Models, Session
 
 BATCH_PAPERS = 100
 """Papers that go through all stages together. It bounds memory, and a long run gives questions early."""
@@ -32,7 +33,8 @@ class Runner:
         self, lake: Lake, settings: Settings, *, retry_failed: bool = False, progress: Progress | None = None
     ) -> None:
         self._lake = lake
-        self._tools = Tools(settings, lake.blobs, Workers(settings.workers, settings.timeout))
+        models = Models(Session(lake.location, settings.models))
+        self._tools = Tools(settings, lake.blobs, Workers(settings.workers, settings.timeout), models)
         self._retry_failed = retry_failed
         self._progress = progress or (lambda stage, papers: None)
         # One paper more than there are workers, so that none idles while a paper is being unpacked.

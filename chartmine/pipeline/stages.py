@@ -23,6 +23,8 @@ class Stage(Struct, frozen=True):
     """The settings that change its rows."""
     filtered: bool = False
     """Whether it works only on the figures that the `where` setting chooses."""
+    needs_model: bool = False
+    """Whether it asks `settings.model`, and so is skipped without one."""
 
     @property
     def module(self) -> str:

@@ -32,15 +32,15 @@ class Attempt(Struct, frozen=True):
 
 class Lake:
     def __init__(self, url: str, *, create: bool = False) -> None:
-        self._location = Location.parse(url)
-        self.url = self._location.url
-        self.blobs = Blobs(self._location)
+        self.location = Location.parse(url)
+        self.url = self.location.url
+        self.blobs = Blobs(self.location)
         try:
-            if not self._location.exists(MARKER):
+            if not self.location.exists(MARKER):
                 if not create:
                     raise LakeError(f"no lake at {self.url}: make one with `chartmine run`, or pass --lake")
-                self._location.write(MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
-            version = msgspec.json.decode(self._location.read(MARKER), type=_Marker).format_version
+                self.location.write(MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
+            version = msgspec.json.decode(self.location.read(MARKER), type=_Marker).format_version
         except (OSError, msgspec.DecodeError) as error:
             raise LakeError(f"cannot open the lake at {self.url}: {error}") from error
         if version > FORMAT_VERSION:
@@ -51,7 +51,7 @@ class Lake:
 
     def snapshot(self, *records: type[Struct]) -> Snapshot:
         """The named tables, or with none named the views that `chartmine sql` shows."""
-        return Snapshot(self._location, records or None)
+        return Snapshot(self.location, records or None)
 
     def commit(self, attempts: Sequence[Attempt]) -> None:
         """Append the attempts' rows and then their units. Rows whose unit never lands stay invisible."""
@@ -61,11 +61,11 @@ class Lake:
             for record in (*attempt.records, attempt.unit):
                 rows[type(record)].append(to_row(record, attempt_id))
         for table in sorted(rows, key=lambda table: table is Unit):
-            delta.append(self._location, table, rows[table])
+            delta.append(self.location, table, rows[table])
 
     def log_run(self, run: Run) -> None:
-        delta.append(self._location, Run, [to_row(run, run.run_id)])
+        delta.append(self.location, Run, [to_row(run, run.run_id)])
 
     def compact(self) -> None:
         for table in TABLES:
-            delta.compact(self._location, table)
+            delta.compact(self.location, table)

@@ -1,9 +1,11 @@
 """The record of work done: units, which let a rerun skip it, and runs."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
+
+Finish = Literal["done", "truncated", "refused"]
 
 
 class Unit(Struct, frozen=True):
