@@ -16,6 +16,8 @@ class Request(Struct, frozen=True):
     """The JSON Schema of the answer. Not every model keeps to it, so the caller still validates."""
     cached: bool = True
     """False: always ask, and keep no copy."""
+    answer_tokens: int = 200
+    """The length of answer that a dry run assumes."""
 
 
 class Response(Struct, frozen=True):
@@ -38,10 +40,16 @@ class CallFailed(Exception):
     """A provider's error. Its message may still hold the key."""
 
     def __init__(
-        self, remedy: Literal["retry", "skip", "stop"], message: str, *, wait: float = 0, billed: bool = False
+        self,
+        remedy: Literal["retry", "reconnect", "skip", "stop"],
+        message: str,
+        *,
+        wait: float = 0,
+        billed: bool = False,
     ) -> None:
         super().__init__(message)
         self.remedy = remedy
+        """When its tries run out, `retry` gives up the request, and `reconnect` the run."""
         self.wait = wait
         """Seconds that the server asked us to stay away."""
         self.billed = billed

@@ -1,49 +1,99 @@
-"""Asking a model."""
+"""What callers hold: a run's models, and one of them."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
+from __future__ import annotations
+
+import copy
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+
+from msgspec import Struct
 
 from storage.records.failures import Cause, Problem
-from vision_models.access import find_access
-from vision_models.cache import Cache, request_key
-from vision_models.messages import CallFailed, ModelStopped, Request, Response
-from vision_models.profile import Profile, split_name
-from vision_models.prompt import prepare
+from vision_models.dry_run import Estimate
+from vision_models.endpoint import Endpoint
+from vision_models.messages import Request, Response
+from vision_models.pacing import Halt
 from vision_models.session import Session
 
+_FIRST_POLL_SECONDS, _LONGEST_POLL_SECONDS = 1.0, 60.0
 
-class Model:
-    def __init__(self, name: str, session: Session) -> None:
-        provider, model_id = split_name(name)
-        self.name, self._profile = name, session.profiles.get(name, Profile())
-        self._access = find_access(provider, self._profile, session.variables)
-        self._cache = Cache(session.location)
-        connect = import_module(f"vision_models.providers.{provider}").connect
-        self._provider = connect(model_id, self._profile, self._access)
 
-    def _one(self, request: Request) -> Response | Problem:
-        key = request_key(self.name, self._profile, request)
-        if request.cached and (found := self._cache.get(key, self._profile.max_tokens)):
-            return found
-        try:
-            response: Response = self._provider.call(prepare(request, self._profile))
-        except CallFailed as failure:
-            if failure.remedy == "stop":
-                raise ModelStopped(self._access.scrub(str(failure))) from None
-            return Problem(Cause.MODEL_ERROR, self._access.scrub(str(failure)))
-        if request.cached:
-            self._cache.put(key, response, self._profile.max_tokens)
-        return response
-
-    def ask(self, requests: Sequence[Request]) -> list[Response | Problem]:
-        with ThreadPoolExecutor(self._profile.concurrency) as threads:
-            return list(threads.map(self._one, requests))
+class Model(Struct, frozen=True):
+    name: str
+    ask: Callable[[Sequence[Request]], list[Response | Problem]]
+    """Asks concurrently, and answers in order. Raises `ModelStopped`."""
 
 
 class Models:
+    """Safe to share between threads. Close it, or answers that are on their way may be lost."""
+
     def __init__(self, session: Session) -> None:
-        self._session = session
+        self.session = session
+        self._endpoints: dict[str, Endpoint] = {}
+        self._lock, self._halt = threading.Lock(), Halt()
+        self._stage: str | None = None
+        self._paper_id: str | None = None
+        self.problems: set[Cause] = set()
+        """The causes of the problems that `ask` has returned."""
+
+    def __enter__(self) -> Models:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._halt.set("the run has ended")
+        for endpoint in list(self._endpoints.values()):
+            endpoint.close()
+
+    def about(self, stage: str, paper_id: str | None = None) -> Models:
+        """The same models for one piece of work, with its own `problems` and its own label in `calls`."""
+        part = copy.copy(self)
+        part._stage, part._paper_id, part.problems = stage, paper_id, set()
+        return part
 
     def open(self, name: str) -> Model:
-        return Model(name, self._session)
+        """Raises `ModelStopped` if the model lacks its key, its packages, or a price for the budget."""
+        with self._lock:
+            if name not in self._endpoints:
+                self._endpoints[name] = Endpoint(name, self.session, self._halt)
+        endpoint = self._endpoints[name]
+
+        def ask(requests: Sequence[Request]) -> list[Response | Problem]:
+            started = [endpoint.start(request, self._stage, self._paper_id) for request in requests]
+            answers = [answer.result() if isinstance(answer, Future) else answer for answer in started]
+            self.problems.update(answer.cause for answer in answers if isinstance(answer, Problem))
+            return answers
+
+        return Model(name, ask)
+
+    def run_batches(self, seconds: float) -> bool:
+        """Send the deferred requests, and wait for their jobs. True: they ended, so ask again.
+
+        No thread may be asking meanwhile.
+        """
+        batches = [endpoint.batches for endpoint in self._endpoints.values() if endpoint.batches]
+        for batch in batches:
+            batch.send()
+        deadline, pause = time.monotonic() + seconds, _FIRST_POLL_SECONDS
+        while waiting := [batch for batch in batches if batch.waiting]:
+            if time.monotonic() >= deadline:
+                return False
+            self._halt.sleep(min(pause, deadline - time.monotonic()))
+            pause = min(2 * pause, _LONGEST_POLL_SECONDS)
+            for batch in waiting:
+                batch.collect()
+        return bool(batches)
+
+    @property
+    def unanswered(self) -> int:
+        """Requests in batch jobs that have not ended."""
+        return sum(endpoint.batches.unanswered for endpoint in self._endpoints.values() if endpoint.batches)
+
+    def estimates(self) -> list[Estimate]:
+        """Of a dry run."""
+        return [
+            estimate
+            for name in sorted(self._endpoints)
+            for estimate in self._endpoints[name].tally.estimates()
+        ]

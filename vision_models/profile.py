@@ -17,9 +17,6 @@ class Price(Struct, frozen=True, forbid_unknown_fields=True):
     input: _Dollars
     output: _Dollars
 
-    def of(self, input_tokens: int, output_tokens: int) -> float:
-        return (input_tokens * self.input + output_tokens * self.output) / 1e6
-
 
 class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     id: str | None = None
@@ -27,7 +24,7 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     # Profiles are logged in the lake, so these two patterns leave no place to paste a key.
     base_url: Annotated[str, Meta(pattern=r"^https?://[^\s@?#]+$")] | None = None
     key_variable: Annotated[str, Meta(pattern=r"^[A-Z_][A-Z0-9_]*$")] | None = None
-    max_tokens: _Count = 8192
+    max_tokens: _Count | None = None
     """Of one answer, with its reasoning."""
     temperature: Annotated[float, Meta(ge=0, le=2)] | None = None
     reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None

@@ -2,6 +2,7 @@
 
 from storage.files.blobs import Blobs
 from storage.files.errors import LakeError
+from storage.files.journal import Journal
 from storage.files.location import MARKER, Location, is_lake
 
-__all__ = ["MARKER", "Blobs", "LakeError", "Location", "is_lake"]
+__all__ = ["MARKER", "Blobs", "Journal", "LakeError", "Location", "is_lake"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,3 +75,23 @@ class Location(Struct, frozen=True):
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+    def files(self, folder: str) -> list[str]:
+        """The whole files in a folder, as paths from the lake's root."""
+        try:
+            if self.remote:
+                names = [
+                    path.rpartition("/")[2] for path in self.filesystem().ls(self.join(folder), detail=False)
+                ]
+            else:
+                names = [path.name for path in Path(self.join(folder)).iterdir()]
+        except FileNotFoundError:
+            return []
+        return [f"{folder}/{name}" for name in sorted(names) if not name.startswith(".")]
+
+    def delete(self, path: str) -> None:
+        with suppress(FileNotFoundError):
+            if self.remote:
+                self.filesystem().rm_file(self.join(path))
+            else:
+                Path(self.join(path)).unlink()

@@ -10,11 +10,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from storage.files import MARKER, Blobs, LakeError, Location
+from storage.files import MARKER, Blobs, Journal, LakeError, Location
 from storage.lake import delta
 from storage.lake.schema import TABLES, to_row
 from storage.lake.snapshot import Snapshot
-from storage.records.work import Run, Unit
+from storage.records.work import Call, Run, Unit
 
 FORMAT_VERSION = 1
 
@@ -66,6 +66,15 @@ class Lake:
     def log_run(self, run: Run) -> None:
         delta.append(self.location, Run, [to_row(run, run.run_id)])
 
+    def file_calls(self) -> None:
+        """Move the journal into its table. A call that gets there twice is shown once."""
+        journal = Journal(self.location)
+        if calls := journal.read():
+            delta.append(self.location, Call, [to_row(call, call.run_id) for call in calls])
+        for call in calls:
+            journal.remove(call)
+
     def compact(self) -> None:
+        self.file_calls()
         for table in TABLES:
             delta.compact(self.location, table)

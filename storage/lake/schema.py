@@ -10,7 +10,7 @@ from msgspec import Struct, inspect
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Paper
 from storage.records.questions import Question
-from storage.records.work import Run, Unit
+from storage.records.work import Call, Run, Unit
 
 R = TypeVar("R", bound=Struct)
 
@@ -26,6 +26,7 @@ TABLES: dict[type[Struct], str] = {
     Failure: "failures",
     Abstention: "abstentions",
     Run: "runs",
+    Call: "calls",
 }
 
 ATTEMPT = "attempt_id"

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import msgspec
 from msgspec import Struct
 
-from storage.files import LakeError, Location
+from storage.files import Journal, LakeError, Location
 from storage.lake import delta
 from storage.lake.schema import ATTEMPT, TABLES, R, columns, empty_query, from_row
-from storage.records.work import Run, Unit
+from storage.records.work import Call, Run, Unit
 
 _WINNERS = f"""
     CREATE VIEW winners AS
@@ -39,6 +40,12 @@ def _stored_query(record: type[Struct], shards: Sequence[str]) -> str:
     )
 
 
+def _journal_table(location: Location) -> str:
+    calls = _literal(msgspec.json.encode(Journal(location).read()).decode())
+    shape = _literal(json.dumps([columns(Call)]))
+    return f"CREATE TABLE stored.journal AS SELECT unnest(from_json({calls}, {shape}), recursive := true)"
+
+
 def json_rows(relation: duckdb.DuckDBPyRelation) -> Iterator[dict[str, Any]]:
     """A query's rows as plain JSON values, streamed. JSON columns come out nested."""
     for (text,) in relation.project("to_json(struct_pack(*COLUMNS(*)))").iter_rows():
@@ -58,12 +65,15 @@ class Snapshot:
         for record, name in TABLES.items():
             if record not in wanted:
                 continue
+            # The journal is read before its table, so a call that moves meanwhile is in one of them.
+            if record is Call:
+                script.append(_journal_table(location))
             script.append(
                 f"CREATE VIEW stored.{name} AS {_stored_query(record, delta.shards(location, record))}"
             )
             if record is Unit:
                 script.append(_WINNERS)
-            if record is not Run:
+            if record not in (Run, Call):
                 script.append(
                     f"CREATE VIEW won.{name} AS SELECT * EXCLUDE ({ATTEMPT}) FROM stored.{name} "
                     f"WHERE {ATTEMPT} IN (SELECT {ATTEMPT} FROM winners)"

@@ -1,4 +1,4 @@
-"""The record of work done: units, which let a rerun skip it, and runs."""
+"""The record of work done: units, which let a rerun skip it, runs, and calls to models."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -38,5 +38,26 @@ class Run(Struct, frozen=True):
     settings: dict[str, Any]
     versions: dict[str, str]
     counts: dict[str, int]
-    spend: float = 0.0
-    """US dollars paid to hosted models."""
+    stopped: str | None = None
+    """Why it ended early."""
+
+
+class Call(Struct, frozen=True):
+    """One answer that a model gave. An answer from the cache is not a call."""
+
+    call_id: str
+    run_id: str
+    """The run that sent the request, which for a batch may not be the one that collected the answer."""
+    model: str
+    stage: str | None
+    paper_id: str | None
+    request_key: str | None
+    """The answer's name in the cache."""
+    finish: Finish
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    """US dollars. None: the model has no known price."""
+    seconds: float
+    batch: bool
+    finished_at: datetime

@@ -6,14 +6,45 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Protocol
 
-import httpx2
+from msgspec import Struct
 
 from vision_models.messages import CallFailed, Request, Response
+
+RECENT_JOBS = 1000
+"""How far back to look for a batch job whose id was not stored."""
 
 
 class Provider(Protocol):
     def call(self, request: Request) -> Response:
         """One try. Raises `CallFailed`. The request's images are PNG files of the profile's size."""
+        ...
+
+
+class Results(Struct, frozen=True):
+    """Of a batch job that has ended."""
+
+    answers: Mapping[str, Response | CallFailed]
+    otherwise: CallFailed
+    """Why any other request has no answer."""
+
+    @classmethod
+    def lost(cls, job_id: str) -> "Results":
+        return cls({}, CallFailed("retry", f"the provider no longer has batch job {job_id}"))
+
+
+class BatchProvider(Protocol):
+    """Each method is one try, and raises `CallFailed`."""
+
+    job_bytes: int
+
+    def submit(self, tag: str, requests: Mapping[str, Request]) -> str:
+        """Returns the job's id."""
+        ...
+
+    def find(self, tag: str) -> str | None: ...
+
+    def results(self, job_id: str) -> Results | None:
+        """None while the job runs."""
         ...
 
 
@@ -43,8 +74,10 @@ def http_failure(status: int, message: str, headers: Mapping[str, str], wait: fl
 
 def transport_failure(error: BaseException) -> CallFailed:
     """`error` comes from httpx2, which both SDKs use."""
+    import httpx2
+
     if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
-        return CallFailed("retry", f"cannot connect: {error}")
+        return CallFailed("reconnect", f"cannot connect: {error}")
     if isinstance(error, httpx2.TimeoutException):
         return CallFailed("retry", "no answer within the profile's timeout", billed=True)
     return CallFailed("retry", f"the connection broke: {error}", billed=True)
