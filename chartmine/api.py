@@ -11,6 +11,8 @@ def run(
     lake: _Path | None = None,
     until: Literal["extract", "classify", "read", "questions"] = "questions",
     workers: int | None = None,
+    model: str | None = None,
+    budget: float | None = None,
 ) -> dict[str, Any]:
     """Do what `chartmine run` does, and return what `chartmine run --json` prints."""
     import msgspec
@@ -19,8 +21,8 @@ def run(
     from chartmine.pipeline.stages import stages_until
     from chartmine.settings import load_settings
 
-    settings, stages = load_settings(lake=lake and os.fspath(lake), workers=workers), stages_until(until)
-    report: dict[str, Any] = msgspec.to_builtins(main_job.run(sources, stages, settings))
+    settings = load_settings(lake=lake and os.fspath(lake), workers=workers, model=model, budget=budget)
+    report: dict[str, Any] = msgspec.to_builtins(main_job.run(sources, stages_until(until), settings))
     return report
 
 

@@ -34,6 +34,12 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """The model that checks what `model` wrote. Default: the same one."""
     models: dict[str, Profile] = {}
     """Profiles, by the model's name."""
+    budget: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    """The most US dollars that one run may spend."""
+    batch: bool = False
+    """Whether hosted models are asked through their half-price batch interfaces."""
+    batch_wait: Annotated[float, Meta(ge=0, le=1e7)] = 86_400
+    """Seconds that one run waits for batch jobs. A later run collects those that take longer."""
 
     def __post_init__(self) -> None:
         for name in (self.model, self.checker, *self.models):

@@ -26,7 +26,8 @@ def find_batches() -> list[Batch]:
 def run_stage(stage: str, batch: Batch) -> dict[str, int]:
     from chartmine.pipeline import tasks
 
-    return tasks.run_stage(stage, batch, get_current_context()["params"]["lake"])
+    context = get_current_context()
+    return tasks.run_stage(stage, batch, context["params"]["lake"], context["dag_run"].run_after)
 
 
 @task

@@ -71,10 +71,6 @@ class Batches:
     def waiting(self) -> bool:
         return bool(self._needed & self._jobs.keys())
 
-    @property
-    def unanswered(self) -> int:
-        return sum(len(job.tickets) for job in self._jobs.values())
-
     def look_up(self, key: str) -> Problem | None:
         with self._lock:
             for job in self._jobs.values():

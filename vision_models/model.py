@@ -85,11 +85,6 @@ class Models:
                 batch.collect()
         return bool(batches)
 
-    @property
-    def unanswered(self) -> int:
-        """Requests in batch jobs that have not ended."""
-        return sum(endpoint.batches.unanswered for endpoint in self._endpoints.values() if endpoint.batches)
-
     def estimates(self) -> list[Estimate]:
         """Of a dry run."""
         return [

@@ -82,7 +82,7 @@ class Pacer:
             reraise=True,
         )
         try:
-            return tries(self._try, action)
+            return tries(lambda: self._try(action))
         except CallFailed as failure:
             if failure.remedy in ("stop", "reconnect"):
                 raise self.stop(failure) from None

@@ -1,5 +1,6 @@
 """`chartmine doctor`."""
 
+import os
 import shutil
 from importlib.util import find_spec
 
@@ -7,8 +8,13 @@ import click
 import msgspec
 
 from chartmine.cli.options import json_option
+from chartmine.settings import load_settings
 
-_EXTRAS = (("airflow", "airflow", "the DAGs"), ("s3fs", "s3", "a lake at an s3:// URL"))
+_EXTRAS = (
+    ("airflow", "airflow", "the DAGs"),
+    ("s3fs", "s3", "a lake at an s3:// URL"),
+    ("transformers", "local", "--model hf/NAME"),
+)
 
 
 class _Part(msgspec.Struct, frozen=True):
@@ -18,9 +24,15 @@ class _Part(msgspec.Struct, frozen=True):
     install: str
 
 
+def _key(names: tuple[str, ...], unlocks: str) -> _Part:
+    present = any(os.environ.get(name, "").strip() for name in names)
+    return _Part(names[0], present, unlocks, f"set {' or '.join(names)} to a key from the provider")
+
+
 def _parts() -> list[_Part]:
     from classifiers.download import ENCODER, encoder_path
     from extractors.programs import PROGRAMS
+    from vision_models.access import KEY_VARIABLES
 
     download = "`chartmine run` downloads it (88 MB) from Hugging Face, with no key"
     return [
@@ -34,6 +46,12 @@ def _parts() -> list[_Part]:
                 f"in chartmine's checkout: pip install '.[{extra}]'",
             )
             for module, extra, unlocks in _EXTRAS
+        ),
+        *(_key(names, f"--model {provider}/NAME") for provider, names in KEY_VARIABLES.items()),
+        *(
+            _key((profile.key_variable,), f"--model {name}")
+            for name, profile in load_settings().models.items()
+            if profile.key_variable
         ),
     ]
 
@@ -51,4 +69,4 @@ def doctor(as_json: bool) -> None:
         click.echo(f"{'ok' if part.present else 'missing':<8} {part.name:<{width}}  {part.unlocks}")
         if not part.present:
             click.echo(f"{'':<8} {'':<{width}}  {part.install}")
-    click.echo("No key is needed.")
+    click.echo("No key is needed without --model.")

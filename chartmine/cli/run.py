@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 import click
 
 from chartmine.cli.options import json_option, lake_option
-from chartmine.cli.status import format_funnel
+from chartmine.cli.status import dollars, format_funnel
 from chartmine.pipeline.stages import STAGES, Stage, stages_until
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
     from chartmine.pipeline.main_job import Report
     from chartmine.pipeline.runner import Progress
+    from vision_models import Estimate
 
 # A log file gets a line for each redraw, so it gets few.
 _REDRAW_SECONDS_IN_A_LOG = 30
@@ -57,6 +58,16 @@ def _next_command(report: Report, lake: str | None) -> str:
     return shlex.join(["chartmine", "sql", query, *(["--lake", lake] if lake else [])])
 
 
+def _format_estimate(estimate: Estimate) -> str:
+    cost = "price unknown"
+    if estimate.cost is not None and estimate.most_cost is not None:
+        cost = f"{dollars(estimate.cost)} ({dollars(estimate.most_cost)} if every call ran to its limits)"
+    return (
+        f"{estimate.stage}, {estimate.model}: {estimate.calls:,} calls, about {estimate.input_tokens:,} tokens in "
+        f"and {estimate.output_tokens:,} out, {cost}"
+    )
+
+
 @click.command()
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @lake_option
@@ -84,10 +95,25 @@ def _next_command(report: Report, lake: str | None) -> str:
     "--model", metavar="PROVIDER/NAME", help="A vision model, to settle unsure kinds and write questions."
 )
 @click.option("--checker", metavar="PROVIDER/NAME", help="The model that checks them. Default: --model.")
+@click.option("--budget", type=float, metavar="DOLLARS", help="The most that this run may spend on models.")
+@click.option("--batch/--no-batch", default=None, help="Ask hosted models in batch jobs, at half the price.")
+@click.option(
+    "--batch-wait",
+    type=float,
+    metavar="SECONDS",
+    help="Leave longer batch jobs to a later run. Default: a day.",
+)
+@click.option("--dry-run", is_flag=True, help="Do the free stages, and estimate the model's calls and cost.")
 @click.option("--retry-failed", is_flag=True, help="Also redo every stage that recorded a failure.")
 @json_option
 def run(
-    sources: tuple[str, ...], lake: str | None, until: str, retry_failed: bool, as_json: bool, **flags: object
+    sources: tuple[str, ...],
+    lake: str | None,
+    until: str,
+    retry_failed: bool,
+    dry_run: bool,
+    as_json: bool,
+    **flags: object,
 ) -> None:
     """Extract figures from papers, classify and read them, and write questions.
 
@@ -98,9 +124,15 @@ def run(
 
     from chartmine.pipeline import main_job
 
-    settings, stages = load_settings(lake=lake, **flags), stages_until(until)
+    settings = load_settings(lake=lake, **flags)
+    stages = [stage for stage in stages_until(until) if settings.model or not stage.needs_model]
     report = main_job.run(
-        sources, stages, settings, retry_failed=retry_failed, watch=partial(_progress_bars, stages)
+        sources,
+        stages,
+        settings,
+        retry_failed=retry_failed,
+        dry_run=dry_run,
+        watch=partial(_progress_bars, stages),
     )
     if as_json:
         click.echo(msgspec.json.encode(report))
@@ -110,6 +142,15 @@ def run(
             f"Done in {report.seconds:.1f} s. "
             + (f"Papers worked on: {worked}." if worked else "Nothing new to do.")
         )
-        click.echo(f"\n{format_funnel(report.funnel)}\n\nNext: {_next_command(report, lake)}")
+        click.echo(f"\n{format_funnel(report.funnel)}\n")
+        if report.estimates is not None:
+            click.echo("\n".join(map(_format_estimate, report.estimates)) or "No calls are needed.")
+            click.echo("This was a dry run: nothing was sent.")
+        elif report.papers_deferred:
+            click.echo(
+                f"Papers waiting for batch jobs: {report.papers_deferred}. Run this again to collect them."
+            )
+        else:
+            click.echo(f"Next: {_next_command(report, lake)}")
     if report.all_failed:
         raise click.ClickException("every paper failed: the `failures` table says why")

@@ -17,6 +17,10 @@ def _parts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
+
+
 def _tallies(heading: str, tallies: list[Tally]) -> list[str]:
     rows = [f"  {tally.count:>9,}  {tally.stage}: {tally.cause}" for tally in tallies]
     return ["", heading, *rows] if rows else []
@@ -34,7 +38,13 @@ def format_funnel(funnel: Funnel) -> str:
         ("questions", funnel.questions, funnel.questions_by_format),
     ]
     lines = [f"{name:<10}{count:>9,}  {_parts(parts)}".rstrip() for name, count, parts in steps]
-    lines.append(f"{'spend':<10}{f'${funnel.spend:,.2f}':>9}")
+    calls = {
+        "model calls": funnel.calls,
+        "of them with no known price": funnel.calls_unpriced,
+        "tokens in": funnel.input_tokens,
+        "tokens out": funnel.output_tokens,
+    }
+    lines.append(f"{'spend':<10}{dollars(funnel.spend):>9}  {_parts(calls)}".rstrip())
     lines += _tallies("Abstentions", funnel.abstentions) + _tallies("Failures", funnel.failures)
     if any(tally.cause in ("missing_program", "missing_model") for tally in funnel.failures):
         lines.append("`chartmine doctor` says what is missing. The next run then redoes those papers.")

@@ -29,6 +29,12 @@ class Funnel(Struct, frozen=True):
     failures: list[Tally]
     abstentions: list[Tally]
     spend: float
+    """US dollars."""
+    calls: int
+    calls_unpriced: int
+    """To models with no known price, so not in `spend`."""
+    input_tokens: int
+    output_tokens: int
 
 
 def funnel(lake: Lake) -> Funnel:

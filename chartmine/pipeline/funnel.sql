@@ -1,6 +1,7 @@
 -- Counts that need no join come from the winning rows themselves, which spares reading the JSON columns.
 WITH f AS MATERIALIZED (SELECT kind, image_path FROM figures),
 q AS MATERIALIZED (SELECT format, count(*) AS n FROM questions GROUP BY ALL),
+c AS MATERIALIZED (SELECT cost, input_tokens, output_tokens FROM calls),
 g AS MATERIALIZED (SELECT graphic_id, vector_path FROM won.graphics)
 SELECT {
     papers: (SELECT count(*) FROM papers),
@@ -24,5 +25,9 @@ SELECT {
         SELECT coalesce(list(t ORDER BY count DESC, stage, cause), [])
         FROM (SELECT stage, reason AS cause, count(*) AS count FROM abstentions GROUP BY ALL) t
     ),
-    spend: (SELECT coalesce(sum(spend), 0) FROM runs)
+    spend: (SELECT coalesce(sum(cost), 0) FROM c),
+    calls: (SELECT count(*) FROM c),
+    calls_unpriced: (SELECT count(*) - count(cost) FROM c),
+    input_tokens: (SELECT coalesce(sum(input_tokens), 0) FROM c),
+    output_tokens: (SELECT coalesce(sum(output_tokens), 0) FROM c)
 }

@@ -2,7 +2,7 @@
 
 import os
 import uuid
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -13,12 +13,22 @@ from msgspec import Struct
 from chartmine.pipeline.funnel import Funnel, funnel
 from chartmine.pipeline.intake import find_sources, identify
 from chartmine.pipeline.job import Source
+from chartmine.pipeline.models import check_usage, open_models
 from chartmine.pipeline.runner import Progress, Runner, batches
 from chartmine.pipeline.stages import STAGES, Stage
 from chartmine.pipeline.where import chosen_figures
 from chartmine.settings import Settings
 from storage.lake import Lake
 from storage.records.work import Run, Unit
+from vision_models import Estimate, ModelStopped
+
+
+class Worked(Struct, frozen=True):
+    done: dict[str, int]
+    """Papers worked on, by stage."""
+    deferred: int = 0
+    estimates: list[Estimate] | None = None
+    stopped: str | None = None
 
 
 class Report(Struct, frozen=True):
@@ -30,6 +40,10 @@ class Report(Struct, frozen=True):
     seconds: float
     funnel: Funnel
     """Of the whole lake."""
+    papers_deferred: int = 0
+    """They wait for batch jobs, which a later run collects."""
+    estimates: list[Estimate] | None = None
+    """Of a dry run."""
 
     @property
     def all_failed(self) -> bool:
@@ -42,14 +56,21 @@ def run(
     settings: Settings,
     *,
     retry_failed: bool = False,
+    dry_run: bool = False,
     watch: Callable[[int], AbstractContextManager[Progress | None]] = lambda papers: nullcontext(),
 ) -> Report:
     """`watch` is given the number of papers, and its context lasts while they are worked on."""
-    started_at = datetime.now(UTC)
+    check_usage(settings, dry_run)
+    run_id, started_at = uuid.uuid4().hex, datetime.now(UTC)
     sources = begin(paths, settings)
     with watch(len(sources)) as progress:
-        done = work(sources, stages, settings, retry_failed=retry_failed, progress=progress)
-    return finish("run", sources, done, settings, started_at)
+        worked = work(
+            sources, stages, settings, run_id, retry_failed=retry_failed, dry_run=dry_run, progress=progress
+        )
+    report = finish("run", run_id, sources, worked, settings, started_at)
+    if worked.stopped:
+        raise ModelStopped(worked.stopped)
+    return report
 
 
 def begin(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> list[Source]:
@@ -66,20 +87,35 @@ def work(
     sources: Sequence[Source],
     stages: Sequence[Stage],
     settings: Settings,
+    run_id: str,
     *,
     retry_failed: bool = False,
+    dry_run: bool = False,
     progress: Progress | None = None,
-) -> dict[str, int]:
-    """Returns the number of papers worked on, by stage."""
-    with Runner(Lake(settings.lake), settings, retry_failed=retry_failed, progress=progress) as runner:
-        for batch in batches(sources):
-            for stage in stages:
-                runner.run(stage, batch)
-        return {stage.name: runner.done[stage.name] for stage in stages}
+) -> Worked:
+    lake = Lake(settings.lake)
+    models = open_models(lake, stages, settings, run_id, dry_run)
+    stopped = None
+    with Runner(lake, settings, models, retry_failed=retry_failed, progress=progress) as runner:
+        try:
+            for batch in batches(sources):
+                for stage in stages:
+                    runner.run(stage, batch)
+        except ModelStopped as error:
+            stopped = str(error)
+    done = {
+        stage.name: runner.done[stage.name] for stage in stages if settings.model or not stage.needs_model
+    }
+    return Worked(done, len(runner.deferred), models.estimates() if dry_run else None, stopped)
 
 
 def finish(
-    command: str, sources: Sequence[Source], done: Mapping[str, int], settings: Settings, started_at: datetime
+    command: str,
+    run_id: str,
+    sources: Sequence[Source],
+    worked: Worked,
+    settings: Settings,
+    started_at: datetime,
 ) -> Report:
     lake = Lake(settings.lake)
     lake.compact()
@@ -89,7 +125,7 @@ def finish(
     seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
     lake.log_run(
         Run(
-            run_id=uuid.uuid4().hex,
+            run_id=run_id,
             command=command,
             started_at=started_at,
             seconds=seconds,
@@ -101,7 +137,8 @@ def finish(
                 "chartmine": version("chartmine"),
                 **{stage.name: str(stage.version) for stage in STAGES},
             },
-            counts={"papers": len(sources), "papers_failed": failed, **done},
+            counts={"papers": len(sources), "papers_failed": failed, **worked.done},
+            stopped=worked.stopped,
         )
     )
-    return Report(len(sources), failed, dict(done), seconds, funnel(lake))
+    return Report(len(sources), failed, worked.done, seconds, funnel(lake), worked.deferred, worked.estimates)

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from chartmine.pipeline.intake import origin_of
 from chartmine.pipeline.job import MODEL, Job, Outcome, Source
+from chartmine.pipeline.models import voices
 from chartmine.pipeline.stages import Stage
 from chartmine.pipeline.where import chosen_figures
 from chartmine.settings import Settings
@@ -56,6 +57,8 @@ def plan(
     with lake.snapshot(Unit) as snapshot:
         units = snapshot.by_paper(Unit, [source.paper_id for source in sources])
     chosen = {name: getattr(settings, name) for name in stage.settings}
+    if stage.needs_model:
+        chosen["profiles"] = voices(stage, settings)
     filtered = stage.filtered and settings.where
     figures = chosen_figures(lake, filtered, [source.paper_id for source in sources]) if filtered else {}
     pending = []

@@ -11,8 +11,10 @@ import msgspec
 from chartmine.pipeline import main_job
 from chartmine.pipeline.job import Source
 from chartmine.pipeline.runner import batches
-from chartmine.pipeline.stages import stages_until
+from chartmine.pipeline.stages import STAGES
 from chartmine.settings import load_settings
+from storage.records.ids import content_id
+from vision_models import ModelStopped
 
 Batch = list[dict[str, Any]]
 
@@ -22,10 +24,19 @@ def find_batches(folder: str | None, lake: str | None) -> list[Batch]:
     return [msgspec.to_builtins(batch) for batch in batches(sources)]
 
 
-def run_stage(stage: str, batch: Batch, lake: str | None) -> dict[str, int]:
-    return main_job.work(
-        msgspec.convert(batch, list[Source]), stages_until(stage)[-1:], load_settings(lake=lake)
+def _run_id(started_at: datetime) -> str:
+    """The same in all of a run's tasks, which therefore share one budget and one row in `runs`."""
+    return content_id("airflow", started_at.timestamp())
+
+
+def run_stage(stage: str, batch: Batch, lake: str | None, started_at: datetime) -> dict[str, int]:
+    stages = [known for known in STAGES if known.name == stage]
+    worked = main_job.work(
+        msgspec.convert(batch, list[Source]), stages, load_settings(lake=lake), _run_id(started_at)
     )
+    if worked.stopped:
+        raise ModelStopped(worked.stopped)
+    return worked.done
 
 
 def summarise(
@@ -39,7 +50,14 @@ def summarise(
     done: Counter[str] = Counter()
     for count in chain.from_iterable(counts):
         done.update(count)
-    report = main_job.finish("airflow", sources, done, load_settings(lake=lake), started_at)
+    report = main_job.finish(
+        "airflow",
+        _run_id(started_at),
+        sources,
+        main_job.Worked(dict(done)),
+        load_settings(lake=lake),
+        started_at,
+    )
     if report.all_failed:
         raise RuntimeError("every paper failed: the lake's `failures` table says why")
     summary: dict[str, Any] = msgspec.to_builtins(report)

@@ -1,0 +1,54 @@
+"""Opens the models that the settings name, for one run or for one task of it."""
+
+from collections.abc import Sequence
+
+from chartmine.errors import UsageError
+from chartmine.pipeline.stages import Stage
+from chartmine.settings import Settings
+from storage.lake import Lake
+from vision_models import Budget, Models, Profile, Session
+
+
+def _names(stage: Stage, settings: Settings) -> list[str]:
+    if not (stage.needs_model and settings.model):
+        return []
+    return [settings.model, *([settings.checker] if settings.checker and "checker" in stage.settings else [])]
+
+
+def voices(stage: Stage, settings: Settings) -> list[object]:
+    """The parts of its models' profiles that change a stage's rows."""
+    profiles = [settings.models.get(name, Profile()) for name in _names(stage, settings)]
+    return [(profile.voice, profile.max_tokens) for profile in profiles]
+
+
+def check_usage(settings: Settings, dry_run: bool) -> None:
+    if dry_run and not settings.model:
+        raise UsageError("--dry-run estimates what a model would cost, so it needs --model")
+
+
+def _spent(lake: Lake, run_id: str) -> float:
+    """By a scheduler's earlier tasks."""
+    with lake.snapshot() as snapshot:
+        rows = snapshot.database.execute("SELECT spend FROM runs WHERE run_id = ?", [run_id]).fetchall()
+    return float(rows[0][0]) if rows else 0.0
+
+
+def open_models(
+    lake: Lake, stages: Sequence[Stage], settings: Settings, run_id: str, dry_run: bool
+) -> Models:
+    """A missing key or price shows now, and not after the stages that need no model."""
+    budget = Budget() if settings.budget is None else Budget(settings.budget, _spent(lake, run_id))
+    models = Models(
+        Session(
+            lake.location,
+            settings.models,
+            run_id=run_id,
+            budget=budget,
+            batch=settings.batch,
+            dry_run=dry_run,
+        )
+    )
+    for stage in stages:
+        for name in _names(stage, settings):
+            models.open(name)
+    return models
