@@ -3,6 +3,16 @@
 from typing import Any
 
 from qa_generation.computed.families import Family
-from qa_generation.computed.templates import series
+from qa_generation.computed.templates import distributions, flow, grids, scatter, series, shares
 
-FAMILIES: tuple[Family[Any], ...] = (series.FAMILY,)
+# Where several families decline a panel, the first one's reason is kept. That of lines and bars is the vaguest.
+FAMILIES: tuple[Family[Any], ...] = (
+    flow.FAMILY,
+    distributions.BOXES,
+    distributions.HISTOGRAMS,
+    scatter.FAMILY,
+    scatter.DOTS,
+    shares.FAMILY,
+    grids.FAMILY,
+    series.FAMILY,
+)
