@@ -45,6 +45,9 @@ class Ruler(Struct, frozen=True):
     ticks: Ticks
     texts: tuple[Text, ...]
     """Tick labels, multiplier and axis label."""
+    multipliers: tuple[Text, ...] = ()
+    label_runs: tuple[Text, ...] = ()
+    """What stands in the place of its label, also if that could not be read."""
 
 
 def build_ruler(
@@ -75,7 +78,8 @@ def build_ruler(
         powers = all(label.startswith(("10^", "2^")) for label in labels)
         if scale := _scale(values, positions, frame, side, rules, powers=powers):
             axis = Axis(None, scale, tuple(values), positions, labels)
-            return Ruler(_with_limits(axis, frame, side), frame, side, ticks, (*ticks.runs, *notes))
+            runs = (*ticks.runs, *notes)
+            return Ruler(_with_limits(axis, frame, side), frame, side, ticks, runs, tuple(notes))
     if all(map(is_number, labels[:-1])) and not is_number(labels[-1]) and resembles_multiplier(labels[-1]):
         return None
     # Numbers that fit no scale are names only if they are set out like names, or each at a mark below the plot.
@@ -135,7 +139,7 @@ def _multipliers(frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text]) ->
         # A bare power or a negative number may as well be a neighbouring panel's tick label.
         bare = is_number(text.text) and not re.match(r"\+|1e-?[1-9]", text.text)
         if in_place and (
-            _is_lone_offset(text, texts)
+            is_lone_offset(text, texts)
             if bare
             else resembles_multiplier(text.text) or parse_multiplier(text.text)
         ):
@@ -143,7 +147,7 @@ def _multipliers(frame: Box, side: Side, ticks: Ticks, texts: Sequence[Text]) ->
     return found
 
 
-def _is_lone_offset(text: Text, texts: Sequence[Text]) -> bool:
+def is_lone_offset(text: Text, texts: Sequence[Text]) -> bool:
     """Whether a power or a negative number stands in no row or column of numbers."""
     if not parse_multiplier(text.text):
         return False

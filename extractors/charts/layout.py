@@ -13,7 +13,9 @@ from extractors.charts.labels import add_axis_labels
 from extractors.charts.legends import Legend, find_legends, is_part_of
 from extractors.charts.marks.dashes import with_dashed_lines
 from extractors.charts.marks.hatches import with_hatches
+from extractors.charts.multipliers import with_sure_multipliers
 from extractors.charts.plots import Plot, find_plots
+from extractors.charts.right_side import with_right_sides
 from extractors.charts.rules import Rule, axis_lines, find_rules
 from extractors.charts.sides import Side
 from extractors.charts.strays import has_stray_panel
@@ -60,9 +62,10 @@ def lay_out(shown: Page) -> Layout:
     texts = [text for text in page.texts if not (text.cut or is_covered(text, covers))]
     # The rest of a label must not pass for all of it.
     cut = [text for text in page.texts if text.cut]
-    plots = with_breaks(find_plots(frames, texts, rules, find_strips(page, frames)), page.shapes)
+    strips = find_strips(page, frames)
+    plots = with_breaks(find_plots(frames, texts, rules, strips), page.shapes)
 
-    on_axes = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
+    on_axes = {text for plot in plots for ruler in plot.rulers() for text in ruler.texts}
     texts = [text for text in texts if text not in on_axes]
     marks = _tick_shapes(plots, rules)
     legends = find_legends(
@@ -78,7 +81,8 @@ def lay_out(shown: Page) -> Layout:
     plots = [
         p for p in plots if not (p.fault and any(boxes.same(p.box, legend.box, 1) for legend in legends))
     ]
-    plots = add_titles(add_axis_labels(plots, texts + cut), texts + cut, page)
+    plots = add_titles(add_axis_labels(plots, texts + cut, rest), texts + cut, page)
+    plots = with_sure_multipliers(with_right_sides(plots, texts + cut, page, strips), texts + cut)
     if not plots and len(texts) <= len(legends):
         legends = [replace(legend, alone=True) for legend in legends]
     stray = bool(plots) and has_stray_panel(texts, rest, [plot.box for plot in plots])

@@ -25,7 +25,11 @@ _BINARY = {"": 1, "B": 1} | {
     for prefix, power in (("k", 1), ("K", 1), ("M", 2), ("G", 3), ("T", 4))
     for suffix in ("", "B", "iB")
 }
-_FRACTIONS = {"μ": 1e-6, "µ": 1e-6, "m": 1e-3, "n": 1e-9, "p": 1e-12}
+_FRACTIONS = {"μ": 1e-6, "µ": 1e-6, "m": 1e-3, "n": 1e-9, "p": 1e-12, "f": 1e-15}
+_UNIT = re.compile(
+    r"[%°×xX]|\^[∘◦]|[mnuμµ]?s|sec|min|hr?s?|d|dBm?|[kKMGTP]i?[Bb]|[kMG]?Hz|[mk]?[WVJ]|[cmnkμµ]m|p[xpt]|bit|st|[nr]d|th|"
+)
+"""Suffixes that are known to leave a number as it is. Any other may be a factor."""
 
 
 class Multiplier(Struct, frozen=True):
@@ -71,13 +75,22 @@ def tick_values(labels: Sequence[str]) -> list[float] | None:
     units = {quantity.unit for quantity in quantities if quantity.number}
     if _are_binary_sizes(quantities):
         return [quantity.number * _BINARY[quantity.unit] for quantity in quantities]
-    # Alone, B, G and T are as often bytes, gauss and tesla.
-    if units - {""} <= _MAGNITUDES.keys() and units & {"k", "K", "M"}:
+    suffixes = units - {""}
+    if suffixes <= _MAGNITUDES.keys() and (units & {"k", "K", "M"} or _are_prefixed(quantities)):
         return [quantity.number * _MAGNITUDES.get(quantity.unit, 1) for quantity in quantities]
-    # Likewise m, n and p may be units, unless a μ among them shows that they are prefixes.
-    if units - {""} <= _FRACTIONS.keys() and units & {"μ", "µ"}:
+    if suffixes <= _FRACTIONS.keys() and (units & {"μ", "µ"} or _are_prefixed(quantities)):
         return [float(f"{q.number * _FRACTIONS.get(q.unit, 1):.12g}") for q in quantities]
-    return [quantity.number for quantity in quantities] if len(units) <= 1 else None
+    plain = len(units) <= 1 and all(map(_UNIT.fullmatch, units))
+    return [quantity.number for quantity in quantities] if plain else None
+
+
+def _are_prefixed(quantities: Sequence[_Quantity]) -> bool:
+    """A letter may be a unit, as G is for gauss. It is a prefix if it gives way to another, or if zero lacks it.
+
+    Not so for m and B, which are metres, minutes, millions and bytes too often.
+    """
+    letters = {quantity.unit for quantity in quantities if quantity.number} - {""}
+    return len(letters) > 1 or (_Quantity(0, "") in quantities and not letters & {"m", "B"})
 
 
 def _are_binary_sizes(quantities: Sequence[_Quantity]) -> bool:

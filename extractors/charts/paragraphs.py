@@ -12,6 +12,10 @@ ALIGNED = 0.35
 PIECE_GAP = 1.1
 """Ems between two runs on a line that still belong to one label."""
 SIZE_SLACK = 0.05
+NEXT_PAINTED = 3
+"""Painting operations from one line of a label to the next, at most."""
+LIKE_SIZE = 1.15
+"""The ratio of sizes up to which two lines do not look like a heading and its small print."""
 
 
 def _offset(text: Text, origin: Point, point: Point) -> Point:
@@ -31,6 +35,25 @@ def is_loose_line(upper: Text, lower: Text) -> bool:
     """Whether it is centred under the other, in any size, and at most `LOOSE_STEP` away."""
     (start, down), (end, _) = _offset(upper, upper.start, lower.start), _offset(upper, upper.end, lower.end)
     return upper.angle == lower.angle and ALIGNED < down <= LOOSE_STEP and abs(start + end) / 2 <= 2 * ALIGNED
+
+
+def is_spaced_line(upper: Text, lower: Text) -> bool:
+    """Whether it is the next line of a label that is set with wide spacing: alike, centred and painted next."""
+    alike = upper.size == lower.size and upper.color == lower.color
+    return alike and 0 <= lower.order - upper.order <= NEXT_PAINTED and is_loose_line(upper, lower)
+
+
+def adjoins(run: Text, other: Text) -> bool:
+    """Whether a reader could take the two for parts of one label, along its line or across it."""
+    if run.angle != other.angle:
+        return False
+    (start, down), (end, _) = _offset(run, run.start, other.start), _offset(run, run.end, other.end)
+    if abs(down) <= 2 * ALIGNED:
+        gap = max(_offset(run, run.end, other.start)[0], -_offset(run, run.start, other.end)[0])
+        return gap <= PIECE_GAP
+    alike = max(run.size, other.size) <= LIKE_SIZE * min(run.size, other.size)
+    in_line = min(abs(start), abs(end), abs(start + end) / 2) <= PIECE_GAP
+    return abs(down) <= (LOOSE_STEP if alike else LINE_STEP[1]) and in_line
 
 
 def is_next_piece(left: Text, right: Text) -> bool:

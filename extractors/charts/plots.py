@@ -43,6 +43,9 @@ class Plot(Struct, frozen=True):
     notes: tuple[Text, ...] = ()
     """The other texts in it."""
 
+    def rulers(self) -> list[Ruler]:
+        return [ruler for ruler in (self.x, self.y, self.y2) if ruler]
+
 
 class _Candidate(Struct, frozen=True):
     frame: Frame

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from extractors.charts.headings import heading
-from extractors.charts.labels import FLUSH, find_label, spelled
+from extractors.charts.labels import FLUSH, TITLE_REACH, find_label, is_partial, spelled
 from extractors.charts.notes import could_be_name, notes_in
 from extractors.charts.numbers import is_number
 from extractors.charts.plots import Plot
@@ -14,9 +14,8 @@ from extractors.charts.sides import Side
 from extractors.page import Page, Shape, Text, boxes
 from storage.records.geometry import Box
 
-TITLE_REACH = 3.2
 STRIP_REACH = 1.5
-"""Ems from the frame to its title, and to the name of its row of facets."""
+"""Ems from the frame to the name of its row of facets."""
 LARGER = 1.1
 """The ratio of sizes from which a text is set larger than another."""
 CLEAR = 0.15
@@ -29,13 +28,18 @@ TOP_SHARE = 0.3
 
 def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: Page) -> list[Plot]:
     """Also gives each plot its notes. `texts` are those that no legend has taken."""
-    taken = {text for plot in plots for ruler in (plot.x, plot.y, plot.y2) if ruler for text in ruler.texts}
+    taken = {text for plot in plots for ruler in plot.rulers() for text in ruler.texts}
     free = [text for text in texts if text not in taken]
     places = [plot.box for plot in plots]
     above = [_above(place, places, free) for place in places]
     untitled = [place for place, runs in zip(places, above, strict=True) if not runs]
+    used = {run for runs in above for run in runs}
     titles = [
-        None if _could_be_caption(place, untitled) or _is_pointed(runs, place, page.shapes) else spelled(runs)
+        None
+        if _could_be_caption(place, untitled)
+        or _is_pointed(runs, place, page.shapes)
+        or is_partial(runs, [text for text in free if text not in used and _is_alike(text, runs)], places)
+        else spelled(runs)
         for place, runs in zip(places, above, strict=True)
     ]
     titles = _of_facets(places, titles, free) or titles
@@ -43,7 +47,6 @@ def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: Page) -> list
         # Large type marks a title that is placed on the page rather than on the plot.
         large = [t for t in free if t.angle == 0 and t.size > LARGER * plots[0].x.ticks.labels[0].size]
         titles = [heading(places[0], places[0], Side.TOP, large, page.size)]
-    used = {run for runs in above for run in runs}
     notes = [notes_in(place, [text for text in free if text not in used]) for place in places]
     inside = [] if any(titles) else _inside(places, notes)
     if inside:
@@ -52,6 +55,11 @@ def add_titles(plots: Sequence[Plot], texts: Sequence[Text], page: Page) -> list
         replace(plot, title=title, notes=tuple(note for note in own if note not in inside))
         for plot, title, own in zip(plots, titles, notes, strict=True)
     ]
+
+
+def _is_alike(text: Text, title: Sequence[Text]) -> bool:
+    """A subtitle, or the heading of all panels, differs from a title in size."""
+    return any(max(text.size, run.size) < LARGER * min(text.size, run.size) for run in title)
 
 
 def _above(frame: Box, places: Sequence[Box], texts: Sequence[Text]) -> list[Text]:

@@ -74,6 +74,9 @@ def _plain(chars: str) -> str:
     chars = chars.translate(_OLDSTYLE_DIGITS).translate(_PLAIN)
     if chars.isspace():
         return " "
+    if set(chars) == {"-"}:
+        # macOS lists all the characters that share the hyphen's glyph.
+        return "-"
     if any(unicodedata.category(char)[0] == "C" for char in chars):
         return ""
     # Ligatures and mathematical alphabets are styles of plain letters.

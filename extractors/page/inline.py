@@ -118,6 +118,21 @@ def with_inline_shapes(glyphs: Sequence[Glyph], shapes: Sequence[Shape], blobs: 
     return Recovered((*kept, *added), frozenset(used))
 
 
+def missed_letters(outlined: Sequence[Glyph], shapes: Sequence[Shape], blobs: Sequence[Blob]) -> list[Glyph]:
+    """An unknown glyph for each of the `shapes` that stands like a letter in a line of outlined text."""
+    if not outlined:
+        return []
+    markers = {shape for blob in blobs if blob.form == "dot" for shape in blob.shapes}
+    odd = [s for s in shapes if s.fill and not s.rectangular and len(s.points) > 4 and s not in markers]
+    page = _Type(outlined, sorted(set(shapes) - set(odd), key=lambda shape: shape.order))
+    found = []
+    for shape in odd[:MAX_LETTERS]:
+        near = page.around(shape, shape.fill.color if shape.fill else "")
+        if beside := next((pair for pair in near if _is_letter(*pair)), None):
+            found.append(_in_place_of(beside[1], UNKNOWN, beside[0]))
+    return found
+
+
 def _is_letter(glyph: Glyph, box: Box) -> bool:
     return (
         -TOUCHING <= _gap(glyph, box) <= GAP

@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 from playa.document import Document
 
 from extractors.page import boxes
-from extractors.page.inline import with_inline_shapes
+from extractors.page.inline import missed_letters, with_inline_shapes
 from extractors.page.interpreter import Interpreter
 from extractors.page.lookalikes import disc, drawn_minuses, stencil
 from extractors.page.model import Page
@@ -65,6 +65,7 @@ def _assemble(interpreter: Interpreter, shown: pdfium.PdfPage) -> Page:
     typeset = with_inline_shapes(interpreter.typesetter.glyphs, drawn, blobs)
     drawn = [shape for shape in drawn if shape not in typeset.shapes]
     glyphs = [*name_unmapped(typeset.glyphs, shown), *outlined.glyphs]
+    glyphs += missed_letters(outlined.glyphs, drawn, blobs)
     raster = render(shown, glyphs)
     glyphs = as_seen(glyphs, raster, find_screens(drawn, interpreter.pictures))
     minuses = drawn_minuses(drawn, glyphs)

@@ -16,7 +16,8 @@ from storage.records.geometry import Box
 
 MAX_GLYPH_SHARE = 0.25
 """Of the page's longer side."""
-MAX_GLYPH_POINTS = 400
+MAX_GLYPH_POINTS = 1200
+"""R draws curves as polygons, and takes over 500 corners for an S."""
 MAX_OUTLINES = 5000
 """A page with more different small shapes is a map or a mesh, and is not searched for text."""
 SOLID = 0.8

@@ -3,7 +3,9 @@ import re
 import matplotlib as mpl
 import numpy as np
 import pytest
+from matplotlib.patches import PathPatch
 from matplotlib.patheffects import Normal
+from matplotlib.textpath import TextPath
 
 from extractors.page import load_page, ocr
 from extractors.page.model import UNKNOWN
@@ -104,3 +106,16 @@ def test_decimal_point_that_is_a_mask_is_read():
     x, y = paths[-2].split()[:2]
     mask = b"q 1 0 0 1 %s %d cm BI /IM true /W 1 /H 1 ID \0 EI Q" % (x, float(y) - 1)
     assert words(pdf.replace(paths[-2], mask.ljust(len(paths[-2]) - 1) + b"\n")) == ["Usage", "0.2"]
+
+
+@pytest.mark.parametrize(("corners", "word"), [(600, "Slowdown"), (3000, f"{UNKNOWN}lowdown")])
+def test_letter_of_very_many_corners_is_read_or_marked_as_missing(corners, word):
+    figure, axes = chart()
+    axes.set(xlim=(0, 180), ylim=(0, 130))
+    axes.set_axis_off()
+    (ring,) = TextPath((20, 60), "S", size=12).to_polygons()
+    steps = np.linspace(0, len(ring) - 1, corners)
+    axes.fill(*(np.interp(steps, range(len(ring)), ring[:, d]) for d in (0, 1)), "k", lw=0)
+    axes.add_patch(PathPatch(TextPath((27.6, 60), "lowdown", size=12), color="k", lw=0))
+    with mpl.rc_context({"path.simplify": False}):
+        assert words(pdf_of(figure)) == [word]

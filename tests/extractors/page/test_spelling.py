@@ -143,3 +143,9 @@ def test_greek_letter_that_macos_maps_to_a_key_symbol_is_read_by_its_name():
 def test_exponent_within_a_script_is_unknown():
     content = "BT /F 12 Tf 20 50 Td (e) Tj /F 8 Tf 6.7 5 Td (x) Tj /F 6 Tf 4 3 Td (2) Tj ET"
     assert words(bare_pdf(content)) == [f"e^x{UNKNOWN}"]
+
+
+def test_hyphen_that_maps_to_several_characters_is_one():
+    cmap = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <2d> <002d00ad2010> endbfchar"
+    more = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 6 0 R >> >>"
+    assert words(bare_pdf(shown("one-class"), cmap, more)) == ["one-class"]
