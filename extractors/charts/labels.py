@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler
 from extractors.charts.numbers import is_number, resembles_multiplier
-from extractors.charts.paragraphs import adjoins, is_loose_line, is_spaced_line, merged, paragraph
+from extractors.charts.paragraphs import SIZE_SLACK, adjoins, is_loose_line, is_spaced_line, merged, paragraph
 from extractors.charts.plots import Plot, same_ticks
 from extractors.charts.sides import Side
 from extractors.charts.ticks import label_box
@@ -21,6 +21,8 @@ TITLE_REACH = 3.2
 """Ems from the frame to its title."""
 LETTER = 2.0
 """Ems of the tick labels. A larger shape is no letter of an axis label."""
+SAME_GAP = 0.1
+"""Ems by which titles that one program placed differ in their height above their frames."""
 HUGGING = 1.5
 """Ems. A label this near to the tick labels is theirs, even where another panel is nearer."""
 SCRIPT = 0.85
@@ -40,6 +42,8 @@ _REPEATED = re.compile(r"(.{4,}?)(?: ?\1)+")
 def add_axis_labels(plots: Sequence[Plot], texts: Sequence[Text], shapes: Sequence[Shape]) -> list[Plot]:
     """`texts` and `shapes` are those that no axis or legend has taken."""
     places = [plot.box for plot in plots]
+    titles = _titles_between_rows(places, texts)
+    texts = [text for text in texts if text not in titles]
     rulers = {id(ruler): ruler for plot in plots for ruler in plot.rulers()}
     own = {key: _with_own_label(ruler, places, texts) for key, ruler in rulers.items()}
     done = {
@@ -62,6 +66,21 @@ def add_axis_labels(plots: Sequence[Plot], texts: Sequence[Text], shapes: Sequen
         return ruler and _for_panel(done[id(ruler)], plot.box, places, free, shapes)
 
     return [replace(plot, x=at(plot, plot.x), y=at(plot, plot.y), y2=at(plot, plot.y2)) for plot in plots]
+
+
+def _titles_between_rows(places: Sequence[Box], texts: Sequence[Text]) -> set[Text]:
+    """They may hug the ticks of the row above, but are set just like the titles of the top row."""
+    found = [(p, runs) for p in places if (runs := find_label(p, p, Side.TOP, TITLE_REACH, places, texts))]
+    top = min((place[3] for place in places), default=0)
+    models = [(runs[-1].size, place[1] - runs[-1].box[3]) for place, runs in found if place[1] < top]
+    return {
+        runs[-1]
+        for place, runs in found
+        for size, gap in models
+        if place[1] >= top
+        and abs(runs[-1].size - size) <= SIZE_SLACK * size
+        and abs(place[1] - runs[-1].box[3] - gap) <= SAME_GAP * size
+    }
 
 
 def is_partial(runs: Sequence[Text], free: Sequence[Text], places: Sequence[Box]) -> bool:

@@ -31,6 +31,8 @@ LIGATURE_ADVANCE = 0.495
 
 _SIZED_SYMBOL = re.compile(r"(?:[bB]igg?|display|text|wide|oldstyle)$")
 _CODE_POINT = re.compile(r"u(?:ni)?[0-9A-F]{4,6}")
+_VARIATION = re.compile(r"[\ufe00-\ufe0f]")
+"""Invisible marks, by which TeX tells the sizes of one symbol apart."""
 _WIDE_LETTERS = re.compile(r"(?i)math|cmmi|mono|courier|consol")
 _TEX_NAMES = {
     "prime": "′",
@@ -71,7 +73,7 @@ def named_char(name: str) -> str:
 
 
 def _plain(chars: str) -> str:
-    chars = chars.translate(_OLDSTYLE_DIGITS).translate(_PLAIN)
+    chars = _VARIATION.sub("", chars).translate(_OLDSTYLE_DIGITS).translate(_PLAIN)
     if chars.isspace():
         return " "
     if set(chars) == {"-"}:

@@ -78,3 +78,13 @@ def test_other_numbers_beyond_a_strip_are_a_second_axis(factor, reason):
     for tick in X:
         axes.text(1.1, tick, str(tick * factor), va="center", transform=axes.get_yaxis_transform())
     assert read(figure).reason == reason
+
+
+def test_title_that_hugs_the_ticks_of_the_panel_above_is_not_their_label():
+    figure = Figure((4, 5))
+    for axes, title in zip(
+        figure.subplots(2, 1, gridspec_kw={"hspace": 0.24}), ("Gym", "Arena"), strict=True
+    ):
+        axes.plot(X, UP)
+        axes.set_title(title)
+    assert [(panel.title, panel.x.label) for panel in read(figure).panels] == [("Gym", None), ("Arena", None)]

@@ -145,7 +145,8 @@ def test_exponent_within_a_script_is_unknown():
     assert words(bare_pdf(content)) == [f"e^x{UNKNOWN}"]
 
 
-def test_hyphen_that_maps_to_several_characters_is_one():
-    cmap = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <2d> <002d00ad2010> endbfchar"
+@pytest.mark.parametrize("chars", ["002d00ad2010", "002dfe00"])
+def test_hyphen_that_maps_to_several_characters_is_one(chars):
+    cmap = f"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <2d> <{chars}> endbfchar"
     more = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 6 0 R >> >>"
     assert words(bare_pdf(shown("one-class"), cmap, more)) == ["one-class"]
