@@ -45,6 +45,7 @@ def format_funnel(funnel: Funnel) -> str:
         "tokens out": funnel.output_tokens,
     }
     lines.append(f"{'spend':<10}{dollars(funnel.spend):>9}  {_parts(calls)}".rstrip())
+    lines += _tallies("Rejected questions", funnel.rejections)
     lines += _tallies("Abstentions", funnel.abstentions) + _tallies("Failures", funnel.failures)
     if any(tally.cause in ("missing_program", "missing_model") for tally in funnel.failures):
         lines.append("`chartmine doctor` says what is missing. The next run then redoes those papers.")

@@ -28,6 +28,8 @@ class Funnel(Struct, frozen=True):
     questions_by_format: dict[str, int]
     failures: list[Tally]
     abstentions: list[Tally]
+    rejections: list[Tally]
+    """Model-written questions that failed a check."""
     spend: float
     """US dollars."""
     calls: int

@@ -29,5 +29,9 @@ SELECT {
     calls: (SELECT count(*) FROM c),
     calls_unpriced: (SELECT count(*) - count(cost) FROM c),
     input_tokens: (SELECT coalesce(sum(input_tokens), 0) FROM c),
-    output_tokens: (SELECT coalesce(sum(output_tokens), 0) FROM c)
+    output_tokens: (SELECT coalesce(sum(output_tokens), 0) FROM c),
+    rejections: (
+        SELECT coalesce(list(t ORDER BY count DESC, cause), [])
+        FROM (SELECT 'write' AS stage, cause, count(*) AS count FROM rejected_questions GROUP BY ALL) t
+    )
 }

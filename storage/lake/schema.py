@@ -9,7 +9,7 @@ from msgspec import Struct, inspect
 
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Paper
-from storage.records.questions import Question
+from storage.records.questions import Question, RejectedQuestion
 from storage.records.work import Call, Run, Unit
 
 R = TypeVar("R", bound=Struct)
@@ -23,6 +23,7 @@ TABLES: dict[type[Struct], str] = {
     Classification: "classifications",
     GraphicReading: "readings",
     Question: "questions",
+    RejectedQuestion: "rejected_questions",
     Failure: "failures",
     Abstention: "abstentions",
     Run: "runs",

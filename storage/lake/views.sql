@@ -50,6 +50,9 @@ FROM won.figures f LEFT JOIN by_figure k USING (figure_id);
 CREATE VIEW questions AS
 SELECT * REPLACE (evidence::JSON AS evidence, checks::JSON AS checks)
 FROM won.questions WHERE figure_id IN (SELECT figure_id FROM won.figures);
+CREATE VIEW rejected_questions AS
+SELECT * REPLACE (evidence::JSON AS evidence, checks::JSON AS checks)
+FROM won.rejected_questions WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW abstentions AS
 FROM won.abstentions WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW failures AS

@@ -68,7 +68,9 @@ class Evidence(Struct, frozen=True):
 
 class Check(Struct, frozen=True):
     name: str
-    passed: bool
+    passed: bool | None
+    """None: the check does not apply to this question."""
+    detail: str | None = None
 
 
 class Question(Struct, frozen=True, kw_only=True):
@@ -95,3 +97,9 @@ class Question(Struct, frozen=True, kw_only=True):
     evidence: Evidence | None = None
     checks: tuple[Check, ...] = ()
     family_id: str
+
+
+class RejectedQuestion(Question, frozen=True, kw_only=True):
+    """A model-written question that failed a check. Its table is its own, so it is never asked by mistake."""
+
+    cause: str
