@@ -1,0 +1,5 @@
+"""The checks that a model-written question must pass, the free ones first."""
+
+from qa_generation.checks.vetting import Vetted, vet
+
+__all__ = ["Vetted", "vet"]
