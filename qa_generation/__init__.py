@@ -1,4 +1,4 @@
-"""Questions about figures, with keys computed from what was read out of them."""
+"""Questions about figures, with keys computed from what was read. `written` and `checks` add a model's."""
 
 from qa_generation.computed.asking import Asked, ask, in_turns
 from qa_generation.computed.decoys import Vocabulary, vocabulary_of

@@ -10,26 +10,30 @@ from chartmine.pipeline.intake import origin_of
 from chartmine.pipeline.job import MODEL, Job, Outcome, Source
 from chartmine.pipeline.models import voices
 from chartmine.pipeline.stages import Stage
-from chartmine.pipeline.where import chosen_figures
+from chartmine.pipeline.where import chosen_figures, figure_kinds
 from chartmine.settings import Settings
 from storage.lake import Attempt, Lake
 from storage.records.failures import Failure
-from storage.records.figures import Figure, Graphic, GraphicReading
+from storage.records.figures import Figure, Graphic, GraphicReading, Kind
 from storage.records.ids import content_id
+from storage.records.questions import Question, RejectedQuestion
 from storage.records.work import Unit
 
 
 class Pending(Struct, frozen=True):
     source: Source
+    unit: str
+    """The stage's name, and for a stage that `writes` the model's too."""
     key: str
     generation: int
     figure_ids: list[str] | None = None
     """Those to work on. None: all."""
+    kinds: dict[str, Kind] = {}
 
-    def attempt(self, stage: Stage, outcome: Outcome) -> Attempt:
+    def attempt(self, outcome: Outcome) -> Attempt:
         unit = Unit(
             paper_id=self.source.paper_id,
-            stage=stage.name,
+            stage=self.unit,
             key=self.key,
             generation=self.generation,
             output_hash=content_id(outcome.records),
@@ -61,6 +65,8 @@ def plan(
         chosen["profiles"] = voices(stage, settings)
     filtered = stage.filtered and settings.where
     figures = chosen_figures(lake, filtered, [source.paper_id for source in sources]) if filtered else {}
+    kinds = figure_kinds(lake, [source.paper_id for source in sources]) if stage.writes else {}
+    unit_name = f"{stage.name} {settings.model}" if stage.writes else stage.name
     pending = []
     for source in sources:
         only = figures.get(source.paper_id)
@@ -71,10 +77,12 @@ def plan(
         if any(name not in done or done[name].failed for name in stage.needs):
             continue
         inputs = [done[name].output_hash for name in stage.needs] or [source.sha256, str(source.version)]
-        key = content_id(stage.name, stage.version, chosen, inputs, only)
-        last = done.get(stage.name)
+        own_kinds = kinds.get(source.paper_id, {})
+        key = content_id(stage.name, stage.version, chosen, inputs, only, *filter(None, [own_kinds]))
+        last = done.get(unit_name)
         if last is None or last.key != key or _worth_retrying(last, retry_failed):
-            pending.append(Pending(source, key, last.generation + 1 if last else 1, only))
+            generation = last.generation + 1 if last else 1
+            pending.append(Pending(source, unit_name, key, generation, only, own_kinds))
     return pending
 
 
@@ -82,7 +90,9 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
     if not stage.needs:
         return [Job(stage.name, item.source) for item in pending]
     ids = [item.source.paper_id for item in pending]
-    with lake.snapshot(Figure, Graphic, GraphicReading) as snapshot:
+    asked = (Question, RejectedQuestion) if stage.writes else ()
+    with lake.snapshot(Figure, Graphic, GraphicReading, *asked) as snapshot:
+        questions = [snapshot.by_paper(record, ids) for record in asked]
         figures, graphics = snapshot.by_paper(Figure, ids), snapshot.by_paper(Graphic, ids)
         readings = snapshot.by_paper(GraphicReading, ids) if "read" in stage.needs else {}
     jobs = []
@@ -95,6 +105,8 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
                 tuple(sorted(wanted, key=lambda figure: figure.position)),
                 tuple(sorted(graphics[paper_id], key=lambda graphic: (graphic.figure_id, graphic.position))),
                 tuple(readings.get(paper_id, ())),
+                item.kinds,
+                tuple(sorted((q for some in questions for q in some[paper_id]), key=content_id)),
             )
         )
     return jobs

@@ -125,7 +125,7 @@ class Runner:
                 elif (outcome := future.result()) is None:
                     deferred.append(item)
                 else:
-                    finished.append(item.attempt(stage, outcome))
+                    finished.append(item.attempt(outcome))
                     self.done[stage.name] += 1
                     self._progress(stage.name, 1)
                 if time.monotonic() - committed_at > _COMMIT_SECONDS:

@@ -25,6 +25,11 @@ class Stage(Struct, frozen=True):
     """Whether it works only on the figures that the `where` setting chooses."""
     needs_model: bool = False
     """Whether it asks `settings.model`, and so is skipped without one."""
+    part_of: str | None = None
+    """The earlier stage whose name, given to `--until`, includes this one."""
+    writes: bool = False
+    """Whether it adds a model's questions. It is then given the figures' kinds and their questions so far, and has a
+    unit for each model, so that one model's questions never replace another's."""
 
     @property
     def module(self) -> str:
@@ -47,6 +52,16 @@ STAGES = [
         settings=("seed", "questions_per_figure", "questions_per_paper", "mix"),
         filtered=True,
     ),
+    Stage(
+        "write",
+        version=1,
+        needs=("extract", "read", "questions"),
+        settings=("seed", "questions_per_figure", "questions_per_paper", "mix", "model", "checker"),
+        filtered=True,
+        needs_model=True,
+        part_of="questions",
+        writes=True,
+    ),
 ]
 
 
@@ -54,4 +69,4 @@ def stages_until(last: str) -> list[Stage]:
     names = [stage.name for stage in STAGES]
     if last not in names:
         raise UsageError(f"no stage {last!r}: choose from {', '.join(names)}")
-    return STAGES[: names.index(last) + 1]
+    return [stage for i, stage in enumerate(STAGES) if i <= names.index(last) or stage.part_of == last]

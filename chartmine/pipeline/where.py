@@ -1,4 +1,4 @@
-"""The figures that the `where` setting lets questions be written for."""
+"""The figures that questions may be written for: by the `where` setting, and by kind."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ import duckdb
 
 from chartmine.errors import UsageError
 from storage.lake import Lake
+from storage.records.figures import Kind
 
 
 def chosen_figures(lake: Lake, where: str, paper_ids: Sequence[str]) -> dict[str, list[str]]:
@@ -24,3 +25,17 @@ def chosen_figures(lake: Lake, where: str, paper_ids: Sequence[str]) -> dict[str
     for paper_id, figure_id in found:
         chosen[paper_id].append(figure_id)
     return chosen
+
+
+def figure_kinds(lake: Lake, paper_ids: Sequence[str]) -> dict[str, dict[str, Kind]]:
+    """By paper and figure id, for the figures that have a kind."""
+    with lake.snapshot() as snapshot:
+        found = snapshot.database.execute(
+            "SELECT paper_id, figure_id, kind FROM figures "
+            "WHERE kind IS NOT NULL AND paper_id IN (SELECT unnest(?::VARCHAR[]))",
+            [list(paper_ids)],
+        ).fetchall()
+    kinds: dict[str, dict[str, Kind]] = defaultdict(dict)
+    for paper_id, figure_id, kind in found:
+        kinds[paper_id][figure_id] = kind
+    return kinds

@@ -98,7 +98,9 @@ def _at(track: _Track, position: Position) -> _Mark:
     for index, (before, after) in enumerate(pairwise(offsets)):
         if before * after < 0 and series.mark == "line" and index not in series.breaks and track.across:
             start, end = (track.across.pixel(_seen(track, i).point.y) for i in (index, index + 1))
-            return track.mark(stated.value, track.across.value(start + (end - start) * before / (before - after)))
+            return track.mark(
+                stated.value, track.across.value(start + (end - start) * before / (before - after))
+            )
     raise Unchecked(f"the series has no mark at {position}")
 
 
@@ -163,7 +165,9 @@ def recompute(claim: Claim, shown: Shown) -> Amount | Names:
             return Amount(abs(one.point.y - other.point.y), tolerance, _evidence(claim, marks))
         case "highest_series" | "lowest_series", count, 1 if count > 1:
             marks = [_at(track, claim.positions[0]) for track in tracks]
-            leaders = frozenset(mark.point.series or "an unnamed series" for mark in _leaders(marks, operation))
+            leaders = frozenset(
+                mark.point.series or "an unnamed series" for mark in _leaders(marks, operation)
+            )
             return Names(leaders, known, _evidence(claim, marks))
         case _:
             raise Unchecked("the operation does not take these arguments")

@@ -44,7 +44,8 @@ def _fact(question: Question) -> tuple[object, ...] | None:
     if evidence is None or not question.answerable or not (evidence.points or evidence.edges):
         return None
     points = frozenset(
-        (p.graphic_id, p.panel, p.series, p.x if isinstance(p.x, str) else f"{p.x:.3g}") for p in evidence.points
+        (p.graphic_id, p.panel, p.series, p.x if isinstance(p.x, str) else f"{p.x:.3g}")
+        for p in evidence.points
     )
     return evidence.operation, points, frozenset((edge.source, edge.target) for edge in evidence.edges)
 
@@ -56,5 +57,7 @@ def not_duplicate(candidate: Candidate, earlier: Iterable[Question]) -> Candidat
         if other.figure_id == candidate.question.figure_id and (
             (fact and fact == _fact(other)) or any(_reworded(question, other) for question in own)
         ):
-            return candidate.checked(Check("not_duplicate", False, f"repeats {other.question_id}"), "duplicate")
+            return candidate.checked(
+                Check("not_duplicate", False, f"repeats {other.question_id}"), "duplicate"
+            )
     return candidate.checked(Check("not_duplicate", True), "duplicate")

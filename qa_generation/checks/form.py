@@ -19,7 +19,9 @@ _WIDEST_TOLERANCE = 0.5
 # A key this many times as long as every other option, and this many characters longer, stands out.
 _STANDS_OUT = (2, 25)
 _NOT_TEXT = re.compile(r"[\x00-\x1f\x7f]|</?(?:caption|context|reading)>")
-_BACKSTAGE = re.compile(r"\b(?:(?:according to|in|from) the reading\b(?! \w)|json\b|part \d+ of the reading)", re.I)
+_BACKSTAGE = re.compile(
+    r"\b(?:(?:according to|in|from) the reading\b(?! \w)|json\b|part \d+ of the reading)", re.I
+)
 _OF_THE_TEXT = re.compile(r"\b(?:the|its) (?:figure's )?caption\b(?! \w*(?:er|or)\b)|\bthe paper\b", re.I)
 _BY_POSITION = re.compile(r"\b(?:of the above|of these|options? [A-F]\b|both [A-F] and [A-F]\b)", re.I)
 _LABELLED = re.compile(r"\(?[A-F][.):] \S")

@@ -50,6 +50,8 @@ def recompute(claim: Claim, graph: Graph) -> Amount | Names:
         if not complete:
             raise Unchecked("not every line at the node was read")
         return Amount(len(reached), 0, evidence)
-    texts = {node.id: node.text for node in graph.nodes} | {group.id: group.text or "" for group in graph.groups}
+    texts = {node.id: node.text for node in graph.nodes} | {
+        group.id: group.text or "" for group in graph.groups
+    }
     right = frozenset(texts.get(one) or "an unnamed node" for one in reached)
     return Names(right, tuple(filter(None, texts.values())), evidence, complete)

@@ -72,7 +72,9 @@ def sit(attempts: Sequence[Attempt], checker: Model) -> list[Grade | Problem]:
         response if isinstance(response, Problem) else _grade(attempt.question, response)
         for attempt, response in zip(attempts, responses, strict=True)
     ]
-    unsure = [_judging(a.question, g.text) for a, g in zip(attempts, graded, strict=True) if isinstance(g, Text)]
+    unsure = [
+        _judging(a.question, g.text) for a, g in zip(attempts, graded, strict=True) if isinstance(g, Text)
+    ]
     verdicts = iter(checker.ask(unsure) if unsure else ())
 
     def settled(answer: Text) -> Grade | Problem:

@@ -29,7 +29,9 @@ _NO_TEXT = _Handicap("needs_text", "answerable_without_text", image=True)
 def second_model(candidates: Sequence[Candidate], checker: Model) -> list[Candidate | Problem]:
     def checked(candidate: Candidate, grade: Grade) -> Candidate:
         check = Check("second_model_agrees", bool(grade.right), f"{checker.name}: {grade.said}")
-        return candidate.checked(check, "second_model_unclear" if grade.right is None else "second_model_differs")
+        return candidate.checked(
+            check, "second_model_unclear" if grade.right is None else "second_model_differs"
+        )
 
     attempts = [Attempt(c.question, c.brief.subject, True, c.brief.needs != "image") for c in candidates]
     return [
@@ -57,7 +59,9 @@ def _concluded(candidate: Candidate, handicap: _Handicap, grades: Sequence[Grade
     right = sum(bool(grade.right) for grade in grades)
     detail = f"{checker}: right in {right} of {len(grades)} tries; first {grades[0].said}"
     # A checker that gave no usable answer has not shown that there is none to give.
-    passed = True if any(grade.right is False for grade in grades) else False if right == len(grades) else None
+    passed = (
+        True if any(grade.right is False for grade in grades) else False if right == len(grades) else None
+    )
     return candidate.checked(Check(handicap.check, passed, detail), handicap.cause)
 
 

@@ -69,5 +69,6 @@ def candidate_of(draft: Draft, brief: Brief, origin: str, seed: int) -> Candidat
     options = tuple(rng.sample(sorted(draft.options), len(draft.options)))
     wrong = [option for option in options if option != draft.answer]
     if draft.format == "true_false" and wrong:
-        return Candidate(brief, draft, *rng.sample([statement(draft.answer, True), statement(wrong[0], False)], 2))
+        asked, opposite = rng.sample([statement(draft.answer, True), statement(wrong[0], False)], 2)
+        return Candidate(brief, draft, asked, opposite)
     return Candidate(brief, draft, worded(draft.question, draft.answer, options))

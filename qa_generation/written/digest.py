@@ -66,7 +66,10 @@ def _graph(graph: Graph) -> dict[str, object]:
         "complete": graph.complete and max(len(graph.nodes), len(graph.edges)) <= _MOST_LISTED,
         "nodes": {node.id: node.text for node in graph.nodes[:_MOST_LISTED]},
         "groups": {
-            group.id: {"text": group.text, "holds": [node.id for node in graph.nodes if node.group == group.id]}
+            group.id: {
+                "text": group.text,
+                "holds": [node.id for node in graph.nodes if node.group == group.id],
+            }
             for group in graph.groups[:_MOST_LISTED]
         },
         "edges": [

@@ -63,7 +63,12 @@ class Reply(Struct, frozen=True):
 
 def _object(**properties: object) -> dict[str, Any]:
     """Closed and with nothing optional, as OpenAI's strict mode requires."""
-    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
 
 
 def reply_schema(kind: Askable) -> dict[str, Any]:
