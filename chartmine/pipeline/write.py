@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from chartmine.pipeline.job import Job, Outcome, Tools
-from qa_generation.checks import vet
+from qa_generation.checks import stand_ins, vet
 from qa_generation.computed.view.scene import scene_of
 from qa_generation.written import Subject, briefs_for, candidate_of, read_reply, request_for
 from storage.files import Blobs
@@ -47,6 +47,8 @@ def run(job: Job, tools: Tools) -> Outcome:
     for brief, response in zip(briefs, writer.ask([*map(request_for, briefs)]), strict=True):
         figure_id, about = brief.subject.figure.figure_id, f"{writer.name}, writing for {brief.needs}"
         if isinstance(response, Problem):
+            if tools.models.session.dry_run:
+                checker.ask(stand_ins(brief))
             interrupted.add(figure_id)
             failures.append(job.failure(response, figure_id, about=about))
             continue

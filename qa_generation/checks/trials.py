@@ -6,24 +6,50 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from qa_generation.checks.sitting import Attempt, Grade, sit
-from qa_generation.written import Candidate
+from qa_generation.written import Brief, Candidate, Draft, candidate_of
 from storage.records.failures import Problem
 from storage.records.questions import Check, Question
-from vision_models import Model
+from vision_models import Model, Request
 
 # Orders in which the options are tried. Guessing among four is right in all of them once in 64 times.
 _ROTATIONS = 3
+# As long as a question with its options.
+_USUAL_QUESTION = "word " * 50
 
 
 class _Handicap(Struct, frozen=True):
     check: str
     cause: str
-    image: bool
-    """Whether the image stays and the text goes. If not, the image goes and any text stays."""
 
 
-_NO_IMAGE = _Handicap("needs_image", "answerable_without_image", image=False)
-_NO_TEXT = _Handicap("needs_text", "answerable_without_text", image=True)
+_NO_IMAGE = _Handicap("needs_image", "answerable_without_image")
+_NO_TEXT = _Handicap("needs_text", "answerable_without_text")
+
+
+def _in_full(candidate: Candidate) -> Attempt:
+    brief = candidate.brief
+    return Attempt(candidate.question, brief.subject, image=True, text=brief.needs == "image_and_text")
+
+
+def _with_less(candidate: Candidate) -> dict[_Handicap, Attempt]:
+    full = _in_full(candidate)
+    return {_NO_IMAGE: replace(full, image=False)} | (
+        {_NO_TEXT: replace(full, text=False)} if full.text else {}
+    )
+
+
+def stand_ins(brief: Brief) -> list[Request]:
+    """Requests like those that checking a brief's questions would take, for a dry run to count.
+
+    Each trial with less counts twice, for the further tries after a lucky guess or for the judge.
+    """
+    requests = []
+    for form in brief.formats.elements():
+        draft = Draft(form, "structure", "reasoning", _USUAL_QUESTION, "")
+        candidate = candidate_of(draft, brief, origin="", seed=0)
+        attempts = [_in_full(candidate), *2 * list(_with_less(candidate).values())]
+        requests += [replace(attempt.request(), cached=False) for attempt in attempts]
+    return requests
 
 
 def second_model(candidates: Sequence[Candidate], checker: Model) -> list[Candidate | Problem]:
@@ -33,7 +59,7 @@ def second_model(candidates: Sequence[Candidate], checker: Model) -> list[Candid
             check, "second_model_unclear" if grade.right is None else "second_model_differs"
         )
 
-    attempts = [Attempt(c.question, c.brief.subject, True, c.brief.needs != "image") for c in candidates]
+    attempts = [_in_full(candidate) for candidate in candidates]
     return [
         grade if isinstance(grade, Problem) else checked(candidate, grade)
         for candidate, grade in zip(candidates, sit(attempts, checker), strict=True)
@@ -68,10 +94,9 @@ def _concluded(candidate: Candidate, handicap: _Handicap, grades: Sequence[Grade
 def handicapped(candidates: Sequence[Candidate], checker: Model) -> list[Candidate | Problem]:
     """Only a question that is answered rightly at the first try is tried in its other forms."""
     trials = [
-        (index, handicap, [Attempt(q, c.brief.subject, handicap.image, text) for q in _variants(c)])
-        for index, c in enumerate(candidates)
-        for handicap in ((_NO_IMAGE,) if c.brief.needs == "image" else (_NO_IMAGE, _NO_TEXT))
-        for text in [c.brief.needs != "image" and not handicap.image]
+        (index, handicap, [replace(attempt, question=question) for question in _variants(candidate)])
+        for index, candidate in enumerate(candidates)
+        for handicap, attempt in _with_less(candidate).items()
     ]
     firsts = sit([attempts[0] for _, _, attempts in trials], checker)
     further = [

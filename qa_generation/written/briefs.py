@@ -25,6 +25,8 @@ _CAPTION_CHARACTERS = 3_000
 _CONTEXT_CHARACTERS = 8_000
 # More questions than this in one reply would pass the usual token limits.
 _MOST_IN_A_REPLY = 12
+# What a dry run assumes that one question takes in the reply.
+_TOKENS_OF_A_DRAFT = 130
 
 
 class Subject(Struct, frozen=True, eq=False):
@@ -92,4 +94,5 @@ def request_for(brief: Brief) -> Request:
         f"Questions to write, by format: {wanted}.",
     ]
     system = "\n\n".join(map(prompt, ("write", f"write_{subject.kind}", f"write_{brief.needs}")))
-    return Request(system, "\n\n".join(filter(None, parts)), (subject.image,), reply_schema(subject.kind))
+    text, tokens = "\n\n".join(filter(None, parts)), _TOKENS_OF_A_DRAFT * brief.formats.total()
+    return Request(system, text, (subject.image,), reply_schema(subject.kind), answer_tokens=tokens)

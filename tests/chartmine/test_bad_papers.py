@@ -98,5 +98,5 @@ def test_without_the_model_questions_still_come_and_classes_follow_later(tmp_pat
     run_command("run", "--lake", lake, HF_HOME=tmp_path / "empty-cache", HF_HUB_OFFLINE=1)
     assert {cause for _, cause in causes(lake)} == {"missing_model"}
     assert chartmine.query("FROM questions", lake=lake)
-    assert chartmine.run(lake=lake)["done"] == {"extract": 0, "classify": 3, "read": 0, "questions": 0}
+    assert {stage: n for stage, n in chartmine.run(lake=lake)["done"].items() if n} == {"classify": 3}
     assert causes(lake) == []
