@@ -93,7 +93,7 @@ def resolve(name: str, profile: Profile) -> Spec:
     provider, model_id = split_name(name)
     model_id, local = profile.id or model_id, provider == "hf"
     price = Price(0, 0) if local else profile.price
-    if price is None and not profile.base_url:
+    if price is None and not profile.base_url and provider in _PRICE_LISTS:
         price = _list_price(provider, model_id)
     if local:
         profile = msgspec.structs.replace(profile, concurrency=1, structured_output=False)

@@ -126,18 +126,18 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.keys.add(
             self.headers["x-goog-api-key"] or self.headers["Authorization"].removeprefix("Bearer ")
         )
-        if self.path == "/v1/chat/completions":
+        if self.path == "/openai/chat/completions":
             self._send(self.server.answer(_from_openai(json.loads(data))), _to_openai)
-        elif found := re.fullmatch("/v1beta/models/(.+):generateContent", self.path):
+        elif found := re.fullmatch("/v1(?:beta)?/models/(.+):generateContent", self.path):
             self._send(self.server.answer(_from_gemini(found[1], json.loads(data))), _to_gemini)
         else:
             reply = self._batch_request(data)
-            self._send(reply if self.path == "/v1/files" else self.server.on_job() or reply)
+            self._send(reply if self.path == "/openai/files" else self.server.on_job() or reply)
 
     def _batch_request(self, data):
         server, path = self.server, self.path.partition("?")[0]
         name = path.removesuffix("/content").rpartition("/")[2]
-        if path == "/v1/files":
+        if path == "/openai/files":
             form = message_from_bytes(f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode() + data)
             return {
                 "id": server.store(next(p for p in form.walk() if p.get_filename()).get_payload(decode=True))
@@ -148,13 +148,15 @@ class _Handler(BaseHTTPRequestHandler):
             body = json.loads(data)
             job = (
                 server.openai_job(body)
-                if path == "/v1/batches"
+                if path == "/openai/batches"
                 else server.gemini_job(name.partition(":")[0], body["batch"])
             )
             return job[0]
         if name == "batches":
             listed = [job[0] for job in server.jobs.values()]
-            return {"data": listed, "has_more": False} if path == "/v1/batches" else {"operations": listed}
+            return (
+                {"data": listed, "has_more": False} if path == "/openai/batches" else {"operations": listed}
+            )
         return server.jobs[name][server.jobs_end] if name in server.jobs else Error(404)
 
     def _send(self, reply, spell=_to_openai):
@@ -183,7 +185,7 @@ class Server(ThreadingHTTPServer):
         self.script = script
         self.asked = []
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.variables = {"OPENAI_BASE_URL": f"{self.url}/v1", "OPENAI_API_KEY": KEY}
+        self.variables = {"OPENAI_BASE_URL": f"{self.url}/openai", "OPENAI_API_KEY": KEY}
         self.variables |= {"GOOGLE_GEMINI_BASE_URL": self.url, "GEMINI_API_KEY": KEY}
         self.keys = set()
         self.files = {}

@@ -35,8 +35,12 @@ class Local:
                 self._spec.id, trust_remote_code=False
             )
             # Most weights are bf16, which is many times slower than fp32 on processors that lack it.
+            # Kernels are code that the library would fetch and run.
             self._model = transformers.AutoModelForImageTextToText.from_pretrained(
-                self._spec.id, dtype="auto" if device else torch.float32, trust_remote_code=False
+                self._spec.id,
+                dtype="auto" if device else torch.float32,
+                trust_remote_code=False,
+                use_kernels=False,
             ).to(device or "cpu")
         except (OSError, ValueError, ImportError, RuntimeError) as error:
             raise CallFailed("stop", f"cannot load the model: {error}") from None
