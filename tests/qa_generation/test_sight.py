@@ -197,7 +197,7 @@ def test_a_claimed_range_stays_above_zero_if_the_axis_does():
     assert not any("between -" in claim for claim in claims)
 
 
-@pytest.mark.parametrize("fields", [{"breaks": (1,)}, {"winding": True}, {"mark": "scatter"}])
+@pytest.mark.parametrize("fields", [{"winding": True}, {"mark": "scatter"}])
 def test_a_series_that_is_no_plain_curve_is_left_out_but_still_a_rival(fields):
     panel = changed(lines(), 0, **fields)
     asked = questions(panel)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from qa_generation.computed.families import Family
-from qa_generation.computed.templates import distributions, flow, grids, scatter, series, shares
+from qa_generation.computed.templates import distributions, flow, grids, panels, scatter, series, shares
 
 # Where several families decline a panel, the first one's reason is kept. That of lines and bars is the vaguest.
 FAMILIES: tuple[Family[Any], ...] = (
@@ -15,4 +15,5 @@ FAMILIES: tuple[Family[Any], ...] = (
     shares.FAMILY,
     grids.FAMILY,
     series.FAMILY,
+    panels.FAMILY,
 )

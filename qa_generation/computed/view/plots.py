@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
 from qa_generation.computed.numbers import Gauge
 from qa_generation.computed.view.labels import axis_name, is_numeral, quoted
+from qa_generation.computed.view.profiles import Profile, profile_of
 from qa_generation.computed.view.rulers import Frame, Ruler, ruler_of
 from qa_generation.computed.view.scene import Shown, Unaskable
-from qa_generation.computed.view.spots import Spot, Station, spot_at, spot_of_point, stations_of
+from qa_generation.computed.view.spots import Spot, Station, spot_at, spot_between, spot_of_point, stations_of
 from qa_generation.computed.view.traces import Trace, position_axis, traces_of, value_axis
 from storage.records.geometry import Box
 from storage.records.reading import Panel
@@ -27,7 +29,7 @@ TWO_ENDS = 1.5
 _PAST_TICKS = 3.0
 
 
-class Plot(Struct, frozen=True, eq=False):
+class Plot(Struct, frozen=True, eq=False, dict=True):
     quantity: str
     """What the value axis measures, as a question says it."""
     ruler: Ruler
@@ -42,6 +44,12 @@ class Plot(Struct, frozen=True, eq=False):
     """Whether the reader left nothing in the panel out."""
     exhaustive: bool
     """Whether, beyond that, `traces` is every series that the panel shows."""
+    position: str | None
+    """The label of the axis that the marks run along."""
+    track: Ruler | None
+    """That axis, where a curve's position can be read off it as a number."""
+    profiles: dict[Trace, Profile]
+    """For every trace if there is a track, else for none."""
 
     @property
     def stacked(self) -> bool:
@@ -51,14 +59,14 @@ class Plot(Struct, frozen=True, eq=False):
     def bars(self) -> bool:
         return self.traces[0].series.mark == "bar"
 
-    @property
+    @cached_property
     def margin(self) -> float:
         """In pixels."""
         margin = max(_MARGIN_PIXELS, _MARGIN_OF_AXIS * self.ruler.length)
         # Segments have no common baseline, so their lengths are compared by reading each off the axis.
         return max(2 * margin, TWO_ENDS * self.ruler.error) if self.stacked else margin
 
-    @property
+    @cached_property
     def gauge(self) -> Gauge:
         values = [*self.ruler.ticks, *(spot.value for spot in self.spots.values())]
         return self.ruler.gauge(min(values), max(values), errors=TWO_ENDS if self.stacked else 1)
@@ -67,19 +75,34 @@ class Plot(Struct, frozen=True, eq=False):
         """Whether the first has plainly the greater value."""
         return upper.low - lower.high >= self.margin
 
+    def apart(self, one: Spot, other: Spot) -> bool:
+        return self.above(one, other) or self.above(other, one)
+
     def readable(self, spot: Spot) -> bool:
         """Whether its value can be read off the axis to within the tolerance."""
-        error, levels = self.ruler.error, [self.ruler.level(tick) for tick in self.ruler.ticks]
-        ticked = min(levels) - _PAST_TICKS * error <= spot.level <= max(levels) + _PAST_TICKS * error
+        error, (lowest, highest) = self.ruler.error, self.ruler.ticked
+        ticked = lowest - _PAST_TICKS * error <= spot.level <= highest + _PAST_TICKS * error
         return spot.clear and ticked and spot.high - spot.low <= error
 
     def point(self, trace: Trace, index: int) -> Spot | None:
         return spot_of_point(trace, index, _besides(trace, self.neighbours), self.area)
 
+    def between(self, trace: Trace, column: float, *, meeting: Trace | None = None) -> Spot | None:
+        """At a column of its profile. The curve that it is `meeting` there does not make it unclear."""
+        if self.track is None:
+            return None
+        pixel = self.area[0] + column
+        others = [other for other in _besides(trace, self.neighbours) if other is not meeting]
+        return spot_between(trace, self.track.value(pixel), pixel, others, self.area)
+
+    def column(self, station: Station) -> int:
+        return round(min(max(station.pixel, self.area[0]), self.area[2]) - self.area[0])
+
     def subject(self, trace: Trace, preposition: str = "of") -> str:
         """Such as `Loss of “Adam”`."""
         if trace.name is None:
-            return self.quantity
+            link = preposition if self.bars else "on"
+            return f"{self.quantity} {link} {trace.mention}" if trace.look else self.quantity
         name = quoted(trace.name)
         if self.stacked or is_numeral(trace.name):
             name = f"the {name} {'segment' if self.stacked else 'series'}"
@@ -105,7 +128,7 @@ def plots_of(shown: Shown) -> list[Plot]:
     placed = [trace for trace in traces if trace]
     if not placed:
         raise Unaskable("no_usable_series")
-    named = [trace for trace in placed if trace.name or _needs_no_name(trace, traces, panel)]
+    named = [trace for trace in placed if trace.label or _needs_no_name(trace, traces, panel)]
     if not named:
         raise Unaskable("series_not_named")
     groups: dict[object, list[Trace]] = {}
@@ -147,6 +170,7 @@ def _plot(panel: Panel, frame: Frame, group: Sequence[Trace], placed: Sequence[T
         for station in stations
         if (spot := spot_at(trace, station, _besides(trace, placed), area))
     }
+    track = ruler if series.mark == "line" and not axis.dates else None
     return Plot(
         quantity=quantity,
         ruler=group[0].ruler,
@@ -157,4 +181,7 @@ def _plot(panel: Panel, frame: Frame, group: Sequence[Trace], placed: Sequence[T
         spots=spots,
         complete=panel.complete,
         exhaustive=panel.complete and len(group) == count,
+        position=axis_name(axis.label),
+        track=track,
+        profiles={trace: profile_of(trace, area) for trace in group if track},
     )

@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec import Struct
@@ -17,6 +18,8 @@ _ERROR_OF_AXIS = 0.02
 _ERROR_OF_TICK_GAP = 0.2
 # Pixels between where a tick is and where its value puts it, beyond which the scale is not what it claims.
 _TICK_MISFIT = 2.0
+# An axis that spans less than this share of its values is printed with an offset, and needs too many digits.
+_NARROWEST = 1e-4
 _NUMBER_AND_UNIT = re.compile(r"(-?\d+(?:\.\d+)?)( ?[^\W\d]*|[%°×])")
 
 
@@ -35,7 +38,7 @@ class Frame(Struct, frozen=True):
         return left, top, right, bottom
 
 
-class Ruler(Struct, frozen=True):
+class Ruler(Struct, frozen=True, dict=True):
     """A numeric axis: pixel = origin + slope * value, with the value's logarithm on a log axis."""
 
     origin: float
@@ -60,11 +63,16 @@ class Ruler(Struct, frozen=True):
         """Pixels that grow with the value, whichever way the axis runs."""
         return math.copysign(1, self.slope) * self.pixel(value)
 
-    @property
+    @cached_property
     def error(self) -> float:
         """In pixels."""
         gap = max(abs(self.pixel(a) - self.pixel(b)) for a, b in pairwise(self.ticks))
         return max(_ERROR_PIXELS, _ERROR_OF_AXIS * self.length, _ERROR_OF_TICK_GAP * gap)
+
+    @cached_property
+    def ticked(self) -> tuple[float, float]:
+        """The levels of the outermost ticks."""
+        return self.level(min(self.ticks)), self.level(max(self.ticks))
 
     def gauge(self, low: float, high: float, *, errors: float = 1) -> Gauge:
         return Gauge(low, high, errors * self.error / abs(self.slope), self.log, self.unit)
@@ -76,7 +84,7 @@ def ruler_of(axis: Axis, frame: Frame, area: Box, *, vertical: bool) -> Ruler | 
     log = axis.scale == "log"
     if axis.scale == "category" or not 2 <= len(set(ticks)) == len(axis.tick_positions) == len(ticks):
         return None
-    if log and min(ticks) <= 0:
+    if (log and min(ticks) <= 0) or max(ticks) - min(ticks) < _NARROWEST * max(map(abs, ticks)):
         return None
     pixels = [frame.pixel(position, vertical=vertical) for position in axis.tick_positions]
     first, last = (math.log10(tick) if log else tick for tick in (ticks[0], ticks[-1]))

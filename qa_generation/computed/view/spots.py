@@ -1,5 +1,6 @@
 """Positions that a question can name, and what a person sees of a series there."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,6 +27,7 @@ _BAR_OVERLAP = 0.2
 _BAR_MISFIT = 2.0
 # Pixels from a point of a curve to the edges of its evidence box.
 _POINT_RADIUS = 5.0
+_YEAR = re.compile(r"\b\d{4}\b")
 
 
 class Station(Struct, frozen=True):
@@ -72,7 +74,11 @@ class Spot(Struct, frozen=True):
 def stations_of(axis: Axis, ruler: Ruler | None, frame: Frame, *, vertical: bool) -> tuple[Station, ...]:
     names = distinct(ruler.tick_names if ruler else [str(tick) for tick in axis.ticks])
     label = axis_name(axis.label)
-    if ruler:
+    if axis.dates:
+        # A day or a month alone takes its meaning from the ticks around it.
+        names = [name if name and _YEAR.search(name) else None for name in distinct(axis.tick_labels)]
+        label = label or "date"
+    elif ruler:
         label = label or ("y" if vertical else "x")
     elif not all(is_numeral(name) for name in names if name):
         label = None
@@ -91,14 +97,30 @@ def spot_at(trace: Trace, station: Station, others: Sequence[Trace], area: Box) 
     if trace.series.mark == "bar" or isinstance(station.position, str):
         return None
     (crossed,) = np.nonzero(np.diff(trace.along > station.pixel))
-    if len(crossed) != 1:
+    if len(crossed) != 1 or is_sparse(trace, area, slice(crossed[0], crossed[0] + 2)):
         return None
-    ends = slice(crossed[0], crossed[0] + 2)
-    sparse = trace.series.markers and np.ptp(trace.along[ends]) > _SPARSE_MARKERS * (area[2] - area[0])
-    if sparse or not trace.visible[ends].all():
+    return spot_between(trace, station.position, station.pixel, others, area)
+
+
+def is_sparse(trace: Trace, area: Box, points: slice = slice(None)) -> bool:
+    """Whether its line is only a guide from marker to marker."""
+    widest = np.abs(np.diff(trace.along[points])).max()
+    return trace.series.markers and bool(widest > _SPARSE_MARKERS * (area[2] - area[0]))
+
+
+def aim_in(area: Box) -> float:
+    return max(_AIM_PIXELS, _AIM_OF_WIDTH * (area[2] - area[0]))
+
+
+def spot_between(
+    trace: Trace, position: Position, pixel: float, others: Sequence[Trace], area: Box
+) -> Spot | None:
+    """On the line as it is drawn."""
+    (crossed,) = np.nonzero(np.diff(trace.along > pixel))
+    if len(crossed) != 1 or not trace.visible[crossed[0] : crossed[0] + 2].all():
         return None
-    point = (station.position, trace.ruler.value(_curve_at(trace, [station.pixel])[0]))
-    return _curve_spot(trace, point, station.pixel, others, area, plotted=False)
+    point = (position, trace.ruler.value(_curve_at(trace, [pixel])[0]))
+    return _curve_spot(trace, point, pixel, others, area, plotted=False)
 
 
 def spot_of_point(trace: Trace, index: int, others: Sequence[Trace], area: Box) -> Spot | None:
@@ -125,7 +147,7 @@ def _curve_spot(
     *,
     plotted: bool,
 ) -> Spot | None:
-    aim = max(_AIM_PIXELS, _AIM_OF_WIDTH * (area[2] - area[0]))
+    aim = aim_in(area)
     near = np.abs(trace.along - x) <= aim
     if not trace.visible[near].all():
         return None

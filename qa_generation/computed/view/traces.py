@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 import shapely
 from msgspec import Struct, structs
 from numpy.typing import NDArray
 
-from qa_generation.computed.view.labels import distinct
+from qa_generation.computed.view.labels import distinct, quoted
+from qa_generation.computed.view.looks import look_of
 from qa_generation.computed.view.rulers import Frame, Ruler, ruler_of
 from qa_generation.computed.view.scene import Shown
 from storage.records.geometry import Box
@@ -45,6 +47,21 @@ class Trace(Struct, frozen=True, eq=False):
     visible: NDArray[np.bool_]
     followable: bool = True
     """Whether the eye can pick it out, and finds one value at each position."""
+    look: str | None = None
+    """Such as `red curve`, where no series of its kind has a name."""
+
+    @property
+    def label(self) -> str | None:
+        """As an option gives it."""
+        return self.name or self.look
+
+    @property
+    def mention(self) -> str:
+        return quoted(self.name) if self.name else f"the {self.look or 'series'}"
+
+    @property
+    def curve(self) -> str:
+        return f"the {quoted(self.name)} curve" if self.name else f"the {self.look or 'curve'}"
 
 
 def position_axis(panel: Panel, series: Series) -> Axis:
@@ -63,15 +80,39 @@ def burial_distance(area: Box) -> float:
 
 def traces_of(shown: Shown) -> list[Trace | None]:
     """One for each series, with bars that differ only in colour joined. None where it cannot be placed."""
-    series = _join_colored_bars(shown.panel.series)
+    series = [_as_line(one) for one in _join_colored_bars(shown.panel.series)]
     names = distinct([one.name for one in series])
     traces = [_place(one, name, shown) for one, name in zip(series, names, strict=True)]
     placed = [trace for trace in traces if trace]
     reach = burial_distance(shown.area)
     return [
-        structs.replace(trace, followable=_followable(trace, placed, reach)) if trace else None
+        trace
+        and structs.replace(
+            trace, followable=_followable(trace, placed, reach), look=_look(trace, series, names)
+        )
         for trace in traces
     ]
+
+
+def _look(trace: Trace, series: Sequence[Series], names: Sequence[str | None]) -> str | None:
+    named = any(name and one.mark == trace.series.mark for one, name in zip(series, names, strict=True))
+    # What the reader left out may have any colour.
+    if named or len(series) == 1 or not trace.shown.panel.complete:
+        return None
+    return look_of(trace.series, [one for one in series if one is not trace.series])
+
+
+def _as_line(series: Series) -> Series:
+    """A flight of steps with both ends of each tread, or the edge of an area that stands on the axis."""
+    if series.mark == "area" and not series.stacked:
+        return structs.replace(series, mark="line")
+    if series.mark != "step":
+        return series
+    treads = (((start, value), (end, value)) for (start, value), (end, _) in pairwise(series.points))
+    points = (*chain.from_iterable(treads), *series.points[-1:])
+    hidden = sorted({2 * i + side for i in series.hidden for side in (-1, 0, 1)} & set(range(len(points))))
+    breaks = tuple(2 * index for index in series.breaks)
+    return structs.replace(series, mark="line", points=points, hidden=tuple(hidden), breaks=breaks, errors=())
 
 
 def _join_colored_bars(series: Sequence[Series]) -> Sequence[Series]:
@@ -85,13 +126,14 @@ def _join_colored_bars(series: Sequence[Series]) -> Sequence[Series]:
     flags = [index in one.hidden for one in series for index in range(len(one.points))]
     hidden = tuple(index for index, flag in enumerate(flags) if flag)
     boxes = tuple(box for one in series for box in one.boxes)
-    return [structs.replace(series[0], name=None, color=None, points=points, hidden=hidden, boxes=boxes)]
+    whole = structs.replace(series[0], name=None, color=None, errors=())
+    return [structs.replace(whole, points=points, hidden=hidden, boxes=boxes)]
 
 
 def _place(series: Series, name: str | None, shown: Shown) -> Trace | None:
     panel, frame = shown.panel, shown.frame
-    # Other marks, and dates, need rules of their own for what a person can read off them.
-    if series.mark not in ("line", "bar") or panel.x.dates or panel.y.dates:
+    # Other marks, and dates as values, need rules of their own for what a person can read off them.
+    if series.mark not in ("line", "bar") or (panel.x if series.lying else panel.y).dates:
         return None
     area, axis, bars = frame.pixels(panel.bbox), value_axis(panel, series), series.mark == "bar"
     ruler = axis and ruler_of(axis, frame, area, vertical=not series.lying)
@@ -106,7 +148,8 @@ def _place(series: Series, name: str | None, shown: Shown) -> Trace | None:
         return None
     boxes = tuple(frame.pixels(box) for box in series.boxes)
     visible = np.ones(len(along), dtype=bool)
-    visible[list(series.hidden)] = False
+    # Without its two ends, nothing is read in a gap.
+    visible[[*series.hidden, *series.breaks, *(index + 1 for index in series.breaks)]] = False
     if bars:
         shape: shapely.Geometry = shapely.MultiPolygon([shapely.box(*box) for box in boxes])
     else:
@@ -130,7 +173,7 @@ def _followable(trace: Trace, traces: Sequence[Trace], reach: float) -> bool:
         return False
     if trace.series.mark == "bar":
         return not (trace.series.stacked and trace.ruler.log)
-    if trace.series.breaks or trace.series.winding:
+    if trace.series.winding:
         return False
     rightward = trace.along if trace.along[-1] >= trace.along[0] else -trace.along
     if trace.series.stacked or (np.maximum.accumulate(rightward) - rightward).max() > ROUNDING:

@@ -1,17 +1,35 @@
 """Questions about the lines or the bars of one panel."""
 
 from qa_generation.computed.families import Family, each_panel
-from qa_generation.computed.templates.series import comparisons, counts, extremes, lookups, trends, two_step
+from qa_generation.computed.templates.series import (
+    arithmetic,
+    changes,
+    comparisons,
+    counts,
+    crossings,
+    extremes,
+    levels,
+    lookups,
+    pairs,
+    peaks,
+    trends,
+    uncertainty,
+)
 from qa_generation.computed.view import plots_of
 
-FAMILY = Family(
-    each_panel(plots_of),
-    (
-        *lookups.TEMPLATES,
-        *extremes.TEMPLATES,
-        *comparisons.TEMPLATES,
-        *trends.TEMPLATES,
-        *counts.TEMPLATES,
-        *two_step.TEMPLATES,
-    ),
+_GROUPS = (
+    lookups,
+    extremes,
+    comparisons,
+    trends,
+    counts,
+    arithmetic,
+    changes,
+    pairs,
+    uncertainty,
+    peaks,
+    levels,
+    crossings,
 )
+
+FAMILY = Family(each_panel(plots_of), tuple(template for group in _GROUPS for template in group.TEMPLATES))

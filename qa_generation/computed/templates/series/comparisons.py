@@ -6,25 +6,26 @@ from random import Random
 from qa_generation.computed.facts import BLANK, Fact, Pick
 from qa_generation.computed.families import Template
 from qa_generation.computed.templates.series.slices import draw_slice, leader
+from qa_generation.computed.templates.series.wording import degree, which_of
 from qa_generation.computed.view import Plot
 
 
 def best_of_few(plot: Plot, rng: Random) -> Fact | None:
     group, top = draw_slice(plot, rng), rng.random() < 0.5
-    if group is None:
+    # Along a numeric axis, which way a quantity goes is too often known without the picture.
+    if group is None or group.axis:
         return None
-    names = rng.sample(list(group.members), min(len(group.members), 4))
+    names = group.few(rng)
     if group.whole and len(names) == len(group.members) > 2:
         # With every member listed, this would repeat the question about the extreme.
         names.pop()
     key = leader(plot, {name: group.members[name] for name in names}, top=top)
     if key is None or not all(spot.clear for spot in group.spots(names)):
         return None
-    degree = plot.superlative(top=top)
-    feat = f"has the {degree.replace('est', 'er') if len(names) == 2 else degree} {group.measure}"
+    best = degree(plot.superlative(top=top), len(names))
+    feat = f"{rng.choice(('has', 'shows'))} the {best} {group.measure}"
     return Fact(
-        f"which of {group.listed(names)} {feat}",
-        f"out of {group.listed(names)}, {group.mention(BLANK)} {feat}",
+        *which_of(group.listed(names), group.mention(BLANK), feat, rng),
         group.pick(key, names),
         "argmax" if top else "argmin",
         group.spots(names),
@@ -33,7 +34,7 @@ def best_of_few(plot: Plot, rng: Random) -> Fact | None:
 
 def order_of_three(plot: Plot, rng: Random) -> Fact | None:
     group, top = draw_slice(plot, rng), rng.random() < 0.5
-    if group is None or len(group.members) < 3 or any(";" in name for name in group.members):
+    if group is None or group.axis or len(group.members) < 3 or any(";" in name for name in group.members):
         return None
     names = rng.sample(list(group.members), 3)
     rising = sorted(names, key=lambda name: group.members[name].value)
@@ -42,9 +43,13 @@ def order_of_three(plot: Plot, rng: Random) -> Fact | None:
         return None
     direction = f"from {plot.superlative(top=top)} to {plot.superlative(top=not top)} {group.measure}"
     key = "; ".join(reversed(rising) if top else rising)
+    listed = group.listed(names)
+    phrases = (
+        (f"what is the order of {listed} {direction}", f"the order of {listed} {direction} is: {BLANK}"),
+        (f"how do {listed} rank, {direction}", f"{direction}, {listed} rank as follows: {BLANK}"),
+    )
     return Fact(
-        f"what is the order of {group.listed(names)} {direction}",
-        f"the order of {group.listed(names)} {direction} is: {BLANK}",
+        *rng.choice(phrases),
         Pick(key, tuple("; ".join(order) for order in permutations(names)), open_ended=False),
         "sort_descending" if top else "sort_ascending",
         group.spots(names),

@@ -6,6 +6,7 @@ from qa_generation.computed.facts import BLANK, Amount, Fact
 from qa_generation.computed.families import Template
 from qa_generation.computed.numbers import write_number
 from qa_generation.computed.templates.series.slices import draw_slice
+from qa_generation.computed.templates.series.wording import how_much
 from qa_generation.computed.view import Plot
 
 # Reading errors between the mark that a value picks out and every other one.
@@ -18,9 +19,9 @@ def value_at(plot: Plot, rng: Random) -> Fact | None:
     (trace, station), spot = rng.choice(list(plot.spots.items()))
     if not plot.readable(spot):
         return None
-    subject = f"{plot.subject(trace)} {station.where}"
-    question = rng.choice((f"what is the approximate {subject}", f"roughly what is the {subject}"))
-    return Fact(question, f"the {subject} is {BLANK}", Amount(spot.value, plot.gauge), "value", (spot,))
+    phrase = how_much(f"{plot.subject(trace)} {station.where}", rng)
+    # A segment is a small part of the axis.
+    return Fact(*phrase, Amount(spot.value, plot.gauge, lopsided=plot.stacked), "value", (spot,))
 
 
 def name_of_value(plot: Plot, rng: Random) -> Fact | None:
@@ -33,11 +34,17 @@ def name_of_value(plot: Plot, rng: Random) -> Fact | None:
     if not plot.readable(spot) or any(o.low - apart < spot.level < o.high + apart for o in rivals):
         return None
     value = plot.gauge.rounded(spot.value)
-    closest = f"the {group.measure} closest to {plot.gauge.write(value)}"
+    if (pick := group.pick_of_all(name, rng)) is None:
+        return None
+    noun, measure, blank = group.noun, group.measure, group.mention(BLANK)
+    closest = f"{rng.choice(('closest', 'nearest'))} to {plot.gauge.write(value)}"
+    phrases = (
+        (f"which {noun} has the {measure} {closest}", f"{blank} is the {noun} with the {measure} {closest}"),
+        (f"for which {noun} is the {measure} {closest}", f"the {measure} is {closest} for {blank}"),
+    )
     return Fact(
-        f"which {group.noun} has {closest}",
-        f"{group.mention(BLANK)} is the {group.noun} with {closest}",
-        group.pick(name, list(group.members)),
+        *rng.choice(phrases),
+        pick,
         f"nearest({write_number(value)})",
         tuple(group.members.values()),
     )

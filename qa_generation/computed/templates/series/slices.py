@@ -1,14 +1,21 @@
 """Marks that can be set against each other: the series at one position, or one series at its positions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from random import Random
 
 from msgspec import Struct
 
 from qa_generation.computed.facts import Pick
+from qa_generation.computed.templates.series.choices import around
+from qa_generation.computed.templates.series.wording import joined
 from qa_generation.computed.view import Plot, Spot, Station, Trace
 from qa_generation.computed.view.labels import quoted
+
+# A question lists no more names than it has options.
+MOST_LISTED = 4
+# Words: a longer axis label is no noun for one of its categories.
+_LONGEST_NOUN = 2
 
 
 class Slice(Struct, frozen=True):
@@ -22,29 +29,41 @@ class Slice(Struct, frozen=True):
     """Whether these are all that the panel shows, as "the highest" and "how many" need."""
     axis: str | None = None
     """The axis's name, where the members are numbers on it."""
+    by_look: bool = False
+    """Whether the members are called by their colours."""
 
     def mention(self, name: str) -> str:
+        if self.by_look:
+            return f"the {name}"
         return f"{self.axis} = {name}" if self.axis else quoted(name)
 
     def listed(self, names: Sequence[str]) -> str:
-        first, *others, last = names
-        rest = [name if self.axis else quoted(name) for name in (*others, last)]
-        return f"{', '.join([self.mention(first), *rest[:-1]])} and {rest[-1]}"
+        first, *others = names
+        return joined([self.mention(first), *(name if self.axis else self.mention(name) for name in others)])
 
     def pick(self, key: str, among: Sequence[str]) -> Pick:
-        return Pick(key, tuple(name for name in self.members if name in among), ordered=self.axis is not None)
+        return Pick(key, tuple(name for name in self.members if name in among), open_ended=not self.by_look)
+
+    def pick_of_all(self, key: str, rng: Random) -> Pick | None:
+        names = list(self.members)
+        return around(key, names, rng) if self.axis else self.pick(key, names)
+
+    def few(self, rng: Random) -> list[str]:
+        return rng.sample(list(self.members), min(len(self.members), MOST_LISTED))
 
     def spots(self, names: Sequence[str]) -> tuple[Spot, ...]:
         return tuple(self.members[name] for name in names)
 
 
 def series_at(plot: Plot, station: Station) -> Slice | None:
-    members = {t.name: spot for t in plot.traces if t.name and (spot := plot.spots.get((t, station)))}
+    members = {t.label: spot for t in plot.traces if t.label and (spot := plot.spots.get((t, station)))}
     if len(members) < 2:
         return None
-    noun, plural = ("segment", "segments") if plot.stacked else ("series", "series")
+    noun = "segment" if plot.stacked else "series" if plot.bars else "curve"
+    plural = noun.removesuffix("s") + "s"
     whole = plot.exhaustive and len(members) == len(plot.traces)
-    return Slice(members, noun, plural, f"{plot.quantity} {station.where}", whole)
+    measure = f"{plot.quantity} {station.where}"
+    return Slice(members, noun, plural, measure, whole, by_look=plot.traces[0].name is None)
 
 
 def positions_of(plot: Plot, trace: Trace) -> Slice | None:
@@ -56,9 +75,52 @@ def positions_of(plot: Plot, trace: Trace) -> Slice | None:
     if axis and not _turns(plot, list(members.values())):
         # Where a series only rises or only falls, its order can be guessed without the picture.
         return None
-    noun, plural = (f"value of {axis}", f"plotted values of {axis}") if axis else ("category", "categories")
+    plural = "bars" if plot.bars and axis else "plotted points" if axis else "categories"
     whole = plot.complete and len(members) == len(trace.series.points)
-    return Slice(members, noun, plural, plot.subject(trace, "for"), whole, axis)
+    return Slice(members, position_noun(plot), plural, plot.subject(trace, "for"), whole, axis)
+
+
+def position_noun(plot: Plot) -> str:
+    """Continues "which"."""
+    if plot.stations[0].axis:
+        return plot.position or "labelled position"
+    label = plot.position
+    return label if label and len(label.split()) <= _LONGEST_NOUN and not label.endswith("s") else "category"
+
+
+def two_stations(plot: Plot, rng: Random) -> tuple[Station, Station] | None:
+    """In the axis's order."""
+    if len(plot.stations) < 2:
+        return None
+    start, end = sorted(rng.sample(plot.stations, 2), key=plot.stations.index)
+    return start, end
+
+
+def two_traces(plot: Plot, rng: Random) -> tuple[Trace, Trace] | None:
+    if len(plot.traces) < 2:
+        return None
+    one, other = rng.sample(plot.traces, 2)
+    return one, other
+
+
+def duels_of(plot: Plot, one: Trace, other: Trace) -> list[tuple[Spot, Spot]]:
+    """Their marks at every station. Empty unless those are all their marks, and one is plainly higher at each."""
+    counts = {len(one.series.points), len(other.series.points), len(plot.stations)}
+    if not plot.complete or len(counts) > 1 or not (plot.bars or one.series.markers):
+        return []
+    duels = []
+    for station in plot.stations:
+        a, b = plot.spots.get((one, station)), plot.spots.get((other, station))
+        if not (a and b and all(spot.clear and spot.plotted for spot in (a, b)) and plot.apart(a, b)):
+            return []
+        duels.append((a, b))
+    return duels
+
+
+def winner(scores: Mapping[str, float], margin: float) -> str | None:
+    """The name whose score beats all the others by the margin."""
+    *_, second, first = sorted(scores, key=scores.__getitem__)
+    return first if scores[first] - scores[second] >= margin else None
 
 
 def _turns(plot: Plot, spots: Sequence[Spot]) -> bool:
