@@ -19,17 +19,18 @@ from tests.qa_generation.charts import (
     lines,
     questions,
 )
+from tests.qa_generation.series.stated import everything, facts
 
 OF_EVERYTHING = {"extreme_name", "name_of_value", "count_series", "count_beyond", "leader_elsewhere"}
 
 
 def used(asked, templates=None):
     chosen = [question for question in asked if templates is None or question.template in templates]
-    return {(point.series, point.x) for question in chosen for point in question.evidence.points}
+    return {(point.series, point.x) for question in chosen for point in question.points}
 
 
 def across_series(asked):
-    return {q.template for q in asked if len({point.series for point in q.evidence.points}) > 1}
+    return {q.template for q in asked if len({point.series for point in q.points}) > 1}
 
 
 def reasons(panel):
@@ -37,11 +38,11 @@ def reasons(panel):
 
 
 def test_a_complete_panel_is_asked_about_everything_in_it():
-    assert across_series(questions(lines())) >= OF_EVERYTHING
+    assert across_series(everything(lines())) >= OF_EVERYTHING
 
 
 def test_an_incomplete_panel_gets_no_question_about_everything_in_it():
-    templates = {question.template for question in questions(replace(lines(), complete=False))}
+    templates = {question.template for question in everything(replace(lines(), complete=False))}
     assert "value_at" in templates
     assert not templates & {*OF_EVERYTHING, "extreme_value"}
 
@@ -50,65 +51,65 @@ def test_an_incomplete_panel_gets_no_question_about_everything_in_it():
     "name", [None, "bad\ufffdglyph", "\\alpha", "lr (0.1", "\ue012", "--", "Loss _test", "x" * 200]
 )
 def test_a_series_with_no_usable_name_is_left_out_but_still_a_rival(name):
-    asked = questions(changed(lines(), 0, name=name))
+    asked = everything(changed(lines(), 0, name=name))
     assert {series for series, _ in used(asked)} == {"Birch", "Cedar"}
     assert not across_series(asked) & OF_EVERYTHING
 
 
 def test_series_that_share_a_name_are_left_out():
-    assert {series for series, _ in used(questions(changed(lines(), 0, name="birch")))} == {"Cedar"}
+    assert {series for series, _ in used(everything(changed(lines(), 0, name="birch")))} == {"Cedar"}
 
 
 def test_braces_in_a_name_stay_text():
-    assert any("“{0} %s”" in q.question for q in questions(changed(lines(), 0, name="{0} %s")))
+    assert any("“{0} %s”" in q.question for q in everything(changed(lines(), 0, name="{0} %s")))
 
 
 def test_a_lone_series_needs_no_name_unless_others_may_be_there():
     panel = lines({None: CURVES["Ash"]})
-    assert any("the Score at Epoch = " in question.question for question in questions(panel))
+    assert any("the Score at Epoch = " in question.question for question in everything(panel))
     assert reasons(replace(panel, complete=False)) == ["series_not_named"]
 
 
 @pytest.mark.parametrize(("panel", "x"), [(lines(), 20), (bars(), "Code")])
 def test_a_hidden_point_is_never_used(panel, x):
-    assert ("Ash", x) in used(questions(panel))
-    asked = questions(changed(panel, 0, hidden=(2,)))
+    assert ("Ash", x) in used(everything(panel))
+    asked = everything(changed(panel, 0, hidden=(2,)))
     assert ("Ash", x) not in used(asked)
     assert "Ash" not in {series for series, _ in used(asked, {"extreme_value"})}
 
 
 def test_a_point_outside_the_axes_is_never_used():
-    assert ("Ash", 20) not in used(questions(lines({**CURVES, "Ash": (10, 35, 130, 70, 50)})))
+    assert ("Ash", 20) not in used(everything(lines({**CURVES, "Ash": (10, 35, 130, 70, 50)})))
 
 
 def test_near_ties_are_not_ranked():
-    asked = questions(bars({"Ash": (50, 51, 50, 51, 50), "Birch": (51, 50, 51, 50, 51), "Cedar": (50,) * 5}))
+    asked = everything(bars({"Ash": (50, 51, 50, 51, 50), "Birch": (51, 50, 51, 50, 51), "Cedar": (50,) * 5}))
     assert {question.template for question in asked} <= {"value_at", "extreme_value", "count_series"}
 
 
 def test_a_curve_under_another_is_left_out():
     twin = tuple(value + 0.3 for value in CURVES["Ash"])
-    assert {series for series, _ in used(questions(lines({**CURVES, "Elm": twin})))} == {"Birch", "Cedar"}
+    assert {series for series, _ in used(everything(lines({**CURVES, "Elm": twin})))} == {"Birch", "Cedar"}
 
 
 def test_a_value_is_not_read_where_curves_cross():
-    asked = questions(lines({"Ash": (10, 30, 50, 70, 90), "Birch": (90, 70, 50, 30, 10)}))
+    asked = everything(lines({"Ash": (10, 30, 50, 70, 90), "Birch": (90, 70, 50, 30, 10)}))
     assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 30, 40}
 
 
 def test_curves_of_nearly_one_colour_are_left_out():
-    assert {series for series, _ in used(questions(changed(lines(), 1, color="#2880b8")))} == {"Cedar"}
+    assert {series for series, _ in used(everything(changed(lines(), 1, color="#2880b8")))} == {"Cedar"}
 
 
 def test_a_value_is_not_read_where_the_curve_is_noisy():
     xs = [i / 10 for i in range(401)]
     values = [30 + x + (15 * (-1) ** i if x > 25 else 0) for i, x in enumerate(xs)]
-    asked = questions(lines({"Ash": values}, xs=xs, markers=False))
+    asked = everything(lines({"Ash": values}, xs=xs, markers=False))
     assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 20}
 
 
 def test_nothing_is_read_between_sparse_markers():
-    asked = questions(lines({"Ash": (10, 80, 30, 60)}, xs=(0.0, 15.0, 25.0, 40.0)))
+    asked = everything(lines({"Ash": (10, 80, 30, 60)}, xs=(0.0, 15.0, 25.0, 40.0)))
     assert {x for _, x in used(asked, {"value_at"})} == {0, 40}
 
 
@@ -119,7 +120,7 @@ def test_a_curve_that_doubles_back_is_not_asked_about():
 def test_twin_axes_are_named_and_never_compared():
     panel = replace(lines(), y2=axis("Cost", (0.0, 500.0, 1000.0), BOTTOM, TOP))
     cost = line("Elm", (950, 900, 100, 950, 300), color=COLORS[3], axis="y2")
-    asked = questions(replace(panel, series=(*panel.series, cost)))
+    asked = everything(replace(panel, series=(*panel.series, cost)))
     about_cost = [question for question in asked if "Elm" in {series for series, _ in used([question])}]
     assert about_cost
     assert all("Cost (right axis)" in question.question for question in about_cost)
@@ -127,14 +128,14 @@ def test_twin_axes_are_named_and_never_compared():
 
 
 def test_highest_is_spelled_out_on_a_reversed_axis():
-    asked = [q for q in questions(lines(ticks=PERCENT[::-1])) if q.template in ("extreme_name", "trend")]
+    asked = [q for q in everything(lines(ticks=PERCENT[::-1])) if q.template in ("extreme_name", "trend")]
     assert asked
     assert all("numerically" in question.question for question in asked)
 
 
 def test_differences_are_not_asked_on_a_log_axis():
     data = {name: [10 ** (value / 25 - 3) for value in values] for name, values in CURVES.items()}
-    templates = {question.template for question in questions(lines(data, ticks=DECADES, scale="log"))}
+    templates = {question.template for question in everything(lines(data, ticks=DECADES, scale="log"))}
     assert "value_at" in templates
     assert not templates & {"gap", "largest_change"}
 
@@ -146,21 +147,21 @@ def test_an_axis_whose_ticks_do_not_fit_its_scale_is_not_used():
 def test_a_bar_that_does_not_end_at_its_value_is_not_used():
     panel = bars()
     points = (("Maps", 40.0), *panel.series[0].points[1:])
-    assert ("Ash", "Maps") not in used(questions(changed(panel, 0, points=points)))
+    assert ("Ash", "Maps") not in used(everything(changed(panel, 0, points=points)))
 
 
 def test_bars_that_differ_only_in_colour_are_one_series():
     panel = bars({None: CURVES["Ash"]})
     (whole,) = panel.series
     parts = [replace(whole, points=(p,), boxes=(b,)) for p, b in zip(whole.points, whole.boxes, strict=True)]
-    asked = questions(replace(panel, series=tuple(parts)), seeds=24)
-    assert {q.answer for q in asked if q.template == "extreme_name" and q.options} == {"Code", "Maps"}
-    assert {x for _, x in used(asked)} == set(CATEGORIES)
+    panel = replace(panel, series=tuple(replace(part, name=part.points[0][0]) for part in parts))
+    assert {fact.answer.key for fact in facts("extreme_name", panel)} == {"Code", "Maps"}
+    assert {x for _, x in used(everything(panel))} == set(CATEGORIES)
 
 
 def test_tolerance_is_a_fifth_of_the_gap_between_ticks():
     def tolerances(ticks):
-        return {q.tolerance for q in questions(lines(ticks=ticks), 30) if q.template == "value_at"} - {None}
+        return {f.answer.gauge.tolerance(f.answer.value) for f in facts("value_at", lines(ticks=ticks))}
 
     assert tolerances(PERCENT) == {4}
     assert tolerances(tuple(map(float, range(0, 101, 10)))) == {2}
@@ -173,12 +174,12 @@ def test_a_position_is_named_as_printed_unless_a_multiplier_applies(labels, said
     xs = tuple(float(x) for x in range(0, 40001, 10000))
     panel = lines(xs=xs)
     panel = replace(panel, x=replace(panel.x, ticks=xs, tick_labels=labels))
-    assert any(f"Epoch = {said}" in question.question for question in questions(panel))
+    assert any(f"Epoch = {said}" in question.question for question in everything(panel))
 
 
 def test_a_curve_is_read_between_close_markers():
     xs = [40 * i / 13 for i in range(14)]
-    asked = questions(lines({"Ash": [10 + 2 * x for x in xs]}, xs=xs), 20)
+    asked = everything(lines({"Ash": [10 + 2 * x for x in xs]}, xs=xs))
     assert {x for _, x in used(asked, {"value_at"})} == {0, 10, 20, 30, 40}
 
 
@@ -191,7 +192,7 @@ def test_a_few_bars_among_unread_marks_are_not_trusted():
 
 def test_a_claimed_range_stays_above_zero_if_the_axis_does():
     claims = [
-        q.question for q in questions(lines({"Ash": (2, 3, 24, 20, 1)}), 20) if "is between" in q.question
+        q.question for q in questions(lines({"Ash": (2, 3, 24, 20, 1)}), 6) if "is between" in q.question
     ]
     assert claims
     assert not any("between -" in claim for claim in claims)
@@ -200,7 +201,11 @@ def test_a_claimed_range_stays_above_zero_if_the_axis_does():
 @pytest.mark.parametrize("fields", [{"winding": True}, {"mark": "scatter"}])
 def test_a_series_that_is_no_plain_curve_is_left_out_but_still_a_rival(fields):
     panel = changed(lines(), 0, **fields)
-    asked = questions(panel)
+    asked = everything(panel)
     assert asked
     assert panel.series[0].name not in {name for name, _ in used(asked, {"value_at", "trend"})}
     assert not across_series(asked) & OF_EVERYTHING
+
+
+def test_a_curve_along_the_frame_is_left_out():
+    assert {series for series, _ in used(everything(lines({**CURVES, "Elm": (100,) * 5})))} == set(CURVES)

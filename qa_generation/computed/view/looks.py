@@ -42,7 +42,7 @@ def look_of(series: Series, others: Sequence[Series]) -> str | None:
     if curve and not rivals:
         return f"{word} curve" if word else "curve"
     if word and not alike:
-        return f"{word} {'curve' if curve else 'series'}"
+        return f"{word} {'curve' if curve else 'segment' if series.stacked else 'series'}"
     if word and curve and all(other.mark == "line" and other.dashed != series.dashed for other in alike):
         return f"{'dashed' if series.dashed else 'solid'} {word} curve"
     return None

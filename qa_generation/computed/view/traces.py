@@ -116,7 +116,7 @@ def _as_line(series: Series) -> Series:
 
 
 def _join_colored_bars(series: Sequence[Series]) -> Sequence[Series]:
-    """Bars with a category each, and no name but that, are one series to a person whatever their colours."""
+    """Bars with a category each are one series to a person, even where a legend repeats the categories."""
     points = tuple(point for one in series for point in one.points)
     alike = len({(one.mark, one.lying, one.axis, one.stacked) for one in series}) == 1
     if len(series) < 2 or not alike or series[0].mark != "bar" or len(dict(points)) < len(points):
@@ -181,7 +181,8 @@ def _followable(trace: Trace, traces: Sequence[Trace], reach: float) -> bool:
     shares = np.linspace(0, 1, _OPEN_SAMPLES)
     curve = shapely.LineString(np.column_stack([trace.along, trace.across]))
     samples = shapely.line_interpolate_point(curve, shares, normalized=True)
-    buried = np.zeros(_OPEN_SAMPLES, dtype=bool)
+    # A curve that runs along the frame is taken for part of it.
+    buried = shapely.dwithin(shapely.box(*trace.shown.area).boundary, samples, 2 * ROUNDING)
     for other in others:
         buried |= shapely.dwithin(other.shape, samples, reach)
     return bool(1 - buried.mean() >= _OPEN_SHARE)

@@ -4,6 +4,7 @@ import math
 import re
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -26,6 +27,17 @@ def _plots(panel):
 def facts(name, panel, tries=60):
     drawn = (_TEMPLATES[name].state(plot, Random(seed)) for plot in _plots(panel) for seed in range(tries))
     return [fact for fact in drawn if fact]
+
+
+class Stated(NamedTuple):
+    template: str
+    question: str
+    points: tuple
+
+
+def everything(panel, tries=50):
+    """What all the templates state about a panel."""
+    return [Stated(name, f.question, f.cited) for name in _TEMPLATES for f in facts(name, panel, tries)]
 
 
 def curves(**functions):

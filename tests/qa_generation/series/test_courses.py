@@ -171,3 +171,12 @@ def test_a_rate_is_not_asked_where_the_unit_is_in_doubt():
 
 def test_the_steepest_interval_is_not_asked_of_a_curve_that_only_flattens():
     assert not facts("steepest_interval", curves(Ash=lambda x: 5 + 90 * math.exp(-x / 12)))
+
+
+def test_a_peak_in_a_tangle_has_no_position():
+    def asked(roof):
+        found = facts("peak_position", curves(Ash=lambda x: 20 + hill(20, 60)(x), Birch=lambda x: roof))
+        return [fact for fact in found if "Ash" in fact.question]
+
+    assert asked(90)
+    assert not asked(82)

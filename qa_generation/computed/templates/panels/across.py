@@ -10,13 +10,15 @@ from qa_generation.computed.families import Template
 from qa_generation.computed.templates.panels.facets import Facet
 from qa_generation.computed.templates.series.arithmetic import gap_of
 from qa_generation.computed.templates.series.choices import among
-from qa_generation.computed.templates.series.slices import MOST_LISTED, leader, series_at
+from qa_generation.computed.templates.series.slices import leader, series_at
 from qa_generation.computed.templates.series.wording import degree, how_much, joined
 from qa_generation.computed.view import Plot, Spot, Station, Trace
 from qa_generation.computed.view.plots import TWO_ENDS
 
 # Stations and pairs of panels that are looked at to find both a leader that stays and one that changes.
 _TRIES = 8
+# The words for more panels than this make a question too long to follow.
+_MOST_PANELS = 3
 
 
 class _Sighting(Struct, frozen=True):
@@ -58,7 +60,7 @@ def _sightings(facets: Sequence[Facet], rng: Random) -> tuple[str, list[_Sightin
 
 def panel_extreme(facets: Sequence[Facet], rng: Random) -> Fact | None:
     (subject, found), top = _sightings(facets, rng), rng.random() < 0.5
-    found = found[:MOST_LISTED]
+    found = found[:_MOST_PANELS]
     if len(found) < 2:
         return None
     key, *rivals = sorted(found, key=lambda one: one.spot.value, reverse=top)

@@ -8,7 +8,6 @@ from qa_generation.computed.families import Template
 from qa_generation.computed.templates.series.slices import (
     MOST_LISTED,
     duels_of,
-    position_noun,
     two_traces,
     winner,
 )
@@ -46,11 +45,11 @@ def odd_category(plot: Plot, rng: Random) -> Fact | None:
     losses = [index for index, (one, other) in enumerate(duels) if one.value < other.value]
     if pair is None or len(duels) < 3 or len(losses) != 1 or plot.stations[0].axis:
         return None
-    one, other, noun = pair[0].mention, pair[1].mention, position_noun(plot)
+    one, other = pair[0].mention, pair[1].mention
     rule = f"{one} has a {degree(plot.superlative(top=True), 2)} {plot.quantity} than {other}"
     questions = (
-        f"{rule} for every {noun} but one. Which is it",
-        f"which {noun} breaks the pattern that {rule}",
+        f"{rule} for every category but one. Which is it",
+        f"which category breaks the pattern that {rule}",
     )
     return Fact(
         rng.choice(questions),

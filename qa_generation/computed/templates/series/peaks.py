@@ -3,6 +3,7 @@
 from random import Random
 
 import numpy as np
+import shapely
 
 from qa_generation.computed.facts import Fact
 from qa_generation.computed.families import Template
@@ -20,6 +21,10 @@ def peak_position(plot: Plot, rng: Random) -> Fact | None:
     amount, profile = position_amount(plot, spot), plot.profiles[trace]
     column = round(plot.track.pixel(float(spot.position)) - plot.area[0])
     if amount is None or not stands_out(plot, column, profile.high if top else -profile.low):
+        return None
+    near = shapely.Point(plot.area[0] + column, plot.ruler.pixel(spot.value)).buffer(plot.margin)
+    if any(other is not trace and other.shape.intersects(near) for other in plot.neighbours):
+        # In a tangle, the eye cannot tell which curve turns.
         return None
     best = rng.choice((plot.superlative(top=top), "maximum" if top else "minimum"))
     phrase = where(plot, trace.curve, "reach", f"its {best} {plot.quantity}", rng)

@@ -14,8 +14,6 @@ from qa_generation.computed.view.labels import quoted
 
 # A question lists no more names than it has options.
 MOST_LISTED = 4
-# Words: a longer axis label is no noun for one of its categories.
-_LONGEST_NOUN = 2
 
 
 class Slice(Struct, frozen=True):
@@ -77,15 +75,9 @@ def positions_of(plot: Plot, trace: Trace) -> Slice | None:
         return None
     plural = "bars" if plot.bars and axis else "plotted points" if axis else "categories"
     whole = plot.complete and len(members) == len(trace.series.points)
-    return Slice(members, position_noun(plot), plural, plot.subject(trace, "for"), whole, axis)
-
-
-def position_noun(plot: Plot) -> str:
-    """Continues "which"."""
-    if plot.stations[0].axis:
-        return plot.position or "labelled position"
-    label = plot.position
-    return label if label and len(label.split()) <= _LONGEST_NOUN and not label.endswith("s") else "category"
+    # Under categories, the axis's label is often a subcaption.
+    noun = (plot.position or "labelled position") if axis else "category"
+    return Slice(members, noun, plural, plot.subject(trace, "for"), whole, axis)
 
 
 def two_stations(plot: Plot, rng: Random) -> tuple[Station, Station] | None:

@@ -89,7 +89,7 @@ def steepest_interval(plot: Plot, rng: Random) -> Fact | None:
     pick = key and around(key, list(moves), rng)
     if not pick:
         return None
-    listed = f"the {plot.position + ' ' if plot.position else ''}intervals {joined(pick.candidates)}"
+    listed = f"the intervals {joined(pick.candidates)} on the horizontal axis"
     most = degree("largest", len(pick.candidates))
     change = f"the {most} net change, up or down, in the {plot.subject(trace)}"
     questions = (f"which of {listed} has {change}", f"comparing {listed}, which one sees {change}")

@@ -39,7 +39,7 @@ def which_of(listed: str, blank: str, feat: str, rng: Random) -> Phrase:
 
 
 def stretch(start: Station, end: Station) -> str:
-    return f"between {start.mention} and {end.mention}"
+    return f"between {start.mention} and {end.name if end.axis else end.mention}"
 
 
 def joined(texts: Sequence[str]) -> str:
