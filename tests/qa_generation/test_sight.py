@@ -21,7 +21,7 @@ from tests.qa_generation.charts import (
 )
 from tests.qa_generation.series.stated import everything, facts
 
-OF_EVERYTHING = {"extreme_name", "name_of_value", "count_series", "count_beyond", "leader_elsewhere"}
+OF_EVERYTHING = {"extreme_name", "name_of_value", "count_beyond", "leader_elsewhere"}
 
 
 def used(asked, templates=None):
@@ -84,7 +84,7 @@ def test_a_point_outside_the_axes_is_never_used():
 
 def test_near_ties_are_not_ranked():
     asked = everything(bars({"Ash": (50, 51, 50, 51, 50), "Birch": (51, 50, 51, 50, 51), "Cedar": (50,) * 5}))
-    assert {question.template for question in asked} <= {"value_at", "extreme_value", "count_series"}
+    assert {question.template for question in asked} <= {"value_at", "extreme_value"}
 
 
 def test_a_curve_under_another_is_left_out():

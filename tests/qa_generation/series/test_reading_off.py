@@ -58,11 +58,6 @@ def test_value_range():
         assert answer.value == max(values) - min(values)
 
 
-def test_count_series():
-    for panel, _, answer in cases("count_series", 3, wordings=2):
-        assert answer.key == str(len(panel.series))
-
-
 def test_count_beyond():
     for panel, text, answer in cases("count_beyond"):
         side, limit = re.search(rf"(greater than|above|less than|below) ({NUMBER})", text).groups()
@@ -74,11 +69,6 @@ def test_count_wins():
     for panel, text, answer in cases("count_wins"):
         one, other = (data(panel)[name] for name in names_in(text))
         assert answer.key == str(sum(one[x] > other[x] for x in one))
-
-
-def test_neighbouring_counts_of_series_have_the_same_options():
-    panels = [bars(dict.fromkeys("ABCD"[:count], CURVES["Ash"])) for count in (3, 4)]
-    assert {fact.answer.candidates for p in panels for fact in facts("count_series", p)} == {("3", "4")}
 
 
 def test_wins_are_not_counted_over_a_tie_or_a_clean_sweep():

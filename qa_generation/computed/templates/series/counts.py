@@ -3,10 +3,10 @@
 from itertools import chain
 from random import Random
 
-from qa_generation.computed.facts import BLANK, Fact, Pick
+from qa_generation.computed.facts import BLANK, Fact
 from qa_generation.computed.families import Template
 from qa_generation.computed.templates.series.choices import among
-from qa_generation.computed.templates.series.slices import draw_slice, duels_of, series_at, two_traces
+from qa_generation.computed.templates.series.slices import draw_slice, duels_of, two_traces
 from qa_generation.computed.templates.series.wording import degree
 from qa_generation.computed.view import Plot
 
@@ -14,27 +14,6 @@ from qa_generation.computed.view import Plot
 _MOST_COUNTED = 12
 # Pairs of series that are looked at to find the counts which the plot offers.
 _PAIRS = 6
-
-
-def count_series(plot: Plot, rng: Random) -> Fact | None:
-    group = series_at(plot, rng.choice(plot.stations)) if plot.stations else None
-    if group is None or not group.whole or not all(spot.clear for spot in group.members.values()):
-        return None
-    count = len(group.members)
-    if count < 3 or group.by_look:
-        return None
-    # Small counts are commoner than large ones. Fixed pairs of neighbours are about as common as each other.
-    odd = count - 1 + count % 2
-    phrases = (
-        ("how many named series are plotted", f"exactly {BLANK} named series are plotted"),
-        (f"how many labelled {group.plural} are there", f"there are exactly {BLANK} labelled {group.plural}"),
-    )
-    return Fact(
-        *rng.choice(phrases[: 1 if plot.stacked else 2]),
-        Pick(str(count), (str(odd), str(odd + 1))),
-        "count",
-        tuple(group.members.values()),
-    )
 
 
 def count_beyond(plot: Plot, rng: Random) -> Fact | None:
@@ -94,6 +73,5 @@ def count_wins(plot: Plot, rng: Random) -> Fact | None:
 
 TEMPLATES = (
     Template(count_wins, "counting", "make_comparisons", steps=2),
-    Template(count_series, "counting", "retrieve_value"),
     Template(count_beyond, "counting", "make_comparisons", steps=2),
 )
