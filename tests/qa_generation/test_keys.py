@@ -127,4 +127,6 @@ def test_place_length_and_numeric_rank_do_not_give_the_key_away(drawn):
             for index, option in enumerate(order):
                 edges[name, index].append((option == question.answer) - 1 / len(options))
     assert len(edges) == 12
-    assert {guess: np.mean(edge) for guess, edge in edges.items() if np.mean(edge) > 0.05} == {}
+    # In standard errors: with twelve guesses, two would often be passed by chance.
+    scores = {guess: np.mean(edge) / np.std(edge) * len(edge) ** 0.5 for guess, edge in edges.items()}
+    assert {guess: score for guess, score in scores.items() if score > 3} == {}
