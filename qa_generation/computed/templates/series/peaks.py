@@ -23,7 +23,7 @@ def peak_position(plot: Plot, rng: Random) -> Fact | None:
     if amount is None or not stands_out(plot, column, profile.high if top else -profile.low):
         return None
     near = shapely.Point(plot.area[0] + column, plot.ruler.pixel(spot.value)).buffer(plot.margin)
-    if any(other is not trace and other.shape.intersects(near) for other in plot.neighbours):
+    if any(other is not trace and shapely.intersects(near, other.shape) for other in plot.neighbours):
         # In a tangle, the eye cannot tell which curve turns.
         return None
     best = rng.choice((plot.superlative(top=top), "maximum" if top else "minimum"))
