@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractors.charts.axis_labels import add_axis_labels
 from extractors.charts.breaks import with_breaks
 from extractors.charts.crossings import moved_to_edges
 from extractors.charts.facets import find_strips
 from extractors.charts.frames import Frame, find_frames
-from extractors.charts.labels import add_axis_labels
 from extractors.charts.legends import Legend, find_legends, is_part_of
 from extractors.charts.marks.dashes import with_dashed_lines
 from extractors.charts.marks.hatches import with_hatches

@@ -84,17 +84,30 @@ def find_plots(
     free = [text for text in texts if text not in taken]
     faceted = are_facets(places, strips)
     plots = [_plot(candidate, chosen, free, rules, faceted=faceted) for candidate in chosen]
-    plots = [replace(plot, fault="second_axis") if _lacks_twin(plot, plots) else plot for plot in plots]
+    plots = [
+        replace(plot, fault="second_axis") if _lacks_twin(plot, plots, rules) else plot for plot in plots
+    ]
     return sorted(plots, key=lambda plot: (round(plot.box[1] / 10), plot.box[0]))
 
 
-def _lacks_twin(plot: Plot, plots: Sequence[Plot]) -> bool:
-    """A row of panels may show its left axis on the first and its right axis on the last, and use both in all."""
-    y = plot.y
-    return bool(y and not plot.y2) and any(
-        y and other.y and other.y2 and other.y.frame != other.box and other.y.axis.ticks == y.axis.ticks
+def _lacks_twin(plot: Plot, plots: Sequence[Plot], rules: Sequence[Rule]) -> bool:
+    """A row of panels may show its right axis on the last alone, and use it in all.
+
+    It does if they share the left axis too, or if this one has marks at the right axis's ticks.
+    """
+    if not plot.y or plot.y2:
+        return False
+    marks = [rule.at for rule in tick_marks(plot.box, Side.RIGHT, rules)]
+    return any(
+        (other.y.frame != other.box and other.y.axis.ticks == plot.y.axis.ticks)
+        or (_are_marked(other.y2, marks) and not _are_marked(plot.y, marks))
         for other in plots
+        if other.y and other.y2
     )
+
+
+def _are_marked(ruler: Ruler, marks: Sequence[float]) -> bool:
+    return all(any(abs(mark - at) <= ALIGNED for mark in marks) for at in ruler.axis.tick_positions)
 
 
 def _measure(frame: Frame, texts: Sequence[Text], rules: Sequence[Rule]) -> _Candidate:

@@ -3,7 +3,10 @@
 import pytest
 from matplotlib.figure import Figure
 
-from tests.extractors.drawing import DOWN, UP, X, chart, only_panel, read
+from extractors.charts import lay_out
+from extractors.page import load_page
+from storage.records.geometry import PageView
+from tests.extractors.drawing import DOWN, UP, X, chart, only_panel, pdf_of, read
 
 
 def line_chart(label="Throughput"):
@@ -88,3 +91,24 @@ def test_title_that_hugs_the_ticks_of_the_panel_above_is_not_their_label():
         axes.plot(X, UP)
         axes.set_title(title)
     assert [(panel.title, panel.x.label) for panel in read(figure).panels] == [("Gym", None), ("Arena", None)]
+
+
+def test_label_nearer_to_the_next_panel_is_known_by_its_place():
+    figure = Figure((7, 3))
+    for axes, label in zip(
+        figure.subplots(1, 2, gridspec_kw={"wspace": 0.3}), ("Loss", "Error"), strict=True
+    ):
+        axes.plot(X, UP)
+        axes.set(xticks=X, yticks=X)
+        axes.set_ylabel(label, labelpad=22)
+    assert [panel.y.label for panel in read(figure).panels] == ["Loss", "Error"]
+
+
+def test_marks_of_a_right_axis_that_only_the_last_panel_numbers_withhold_the_others():
+    figure, row = chart(1, 2, size=(7, 3))
+    for axes in row:
+        axes.plot(X, UP)
+        axes.set(xticks=X, yticks=X)
+    row[1].twinx().set(ylim=(0, 70), yticks=[10, 30, 50])
+    row[0].secondary_yaxis("right").set_yticks([0.8 + 4.4 * tick / 70 for tick in (10, 30, 50)], [""] * 3)
+    assert lay_out(load_page(pdf_of(figure), PageView())).plots[0].fault == "second_axis"
