@@ -152,3 +152,7 @@ def test_a_peak_that_is_tied_cut_off_or_covered_is_not_asked():
 def test_stacked_histograms_and_bars_below_zero_are_declined():
     for panel in (changed(histograms(Ash=HUMP), 0, stacked=True), histograms(Ash=(-5, *HUMP[1:]))):
         assert reasons(HISTOGRAMS, panel) == ["series_not_clear"]
+
+
+def test_heights_that_follow_their_numbers_are_not_ranked():
+    assert facts(HISTOGRAMS, "bin_rank", histograms(Ash=TAIL)) == []

@@ -215,3 +215,16 @@ def test_evidence_is_the_route_in_pixels_of_the_image():
         (465, 90, 585, 150),
     ]
     assert [(edge.source, edge.target) for edge in fact.cited[3:]] == [("Ash", "Birch"), ("Birch", "Elm")]
+
+
+def test_the_key_is_the_shortest_or_the_longest_option_no_more_often_than_another():
+    texts = {"Ash": "Pale ash", "Oak": "Old oaks", "Elm": "Elms"} | {
+        "Birch": "B",
+        "Cedar": "C",
+        "Yew": "Y",
+        "Pine": "Scots pine",
+    }
+    found = stated(FAMILY, "next_node", chart(DIAMOND, texts=texts), 900)
+    options = [sorted(fact.answer.candidates, key=len) for fact in found if fact.answer.key == "Elms"]
+    ranks = Counter(names.index("Elms") for names in options)
+    assert [ranks[rank] / len(options) for rank in range(4)] == pytest.approx([0.25] * 4, abs=0.1)

@@ -111,8 +111,13 @@ def test_correlation_is_asked_of_every_falling_cloud_and_of_some_rising_ones():
 
 @pytest.mark.parametrize(
     ("points", "ticks"),
-    [(blob(50, 50, 40), PERCENT), ([*blob(10, 90, 5), (95, 5)], PERCENT), (slope(-3), PERCENT[::-1])],
-    ids=["no slope", "one far point", "reversed axis"],
+    [
+        (blob(50, 50, 40), PERCENT),
+        ([*slope(0)[:9], *((38.0 + 14 * i, 50.0) for i in range(4)), (99, 0)], PERCENT),
+        ([*blob(10, 90, 5), *blob(90, 10, 5)], PERCENT),
+        (slope(-3), PERCENT[::-1]),
+    ],
+    ids=["no slope", "one far point", "two clumps", "reversed axis"],
 )
 def test_a_doubtful_correlation_is_not_asked(points, ticks):
     assert in_many_panels("correlation", points, ticks=ticks) == []
@@ -176,6 +181,12 @@ def test_a_panel_that_may_show_other_points_is_declined():
     panel = scatter(FEW)
     marked = replace(panel, series=(*panel.series, line("Fit", (1, 2, 3, 4, 5), markers=True)))
     assert reasons(FAMILY, marked) == reasons(FAMILY, replace(panel, complete=False)) == ["series_not_clear"]
+
+
+def test_points_among_a_crowd_of_lines_are_declined():
+    panel = scatter(FEW)
+    crowded = replace(panel, series=(*panel.series, *(line(None, (i, 2, 3, 4, 5)) for i in range(13))))
+    assert reasons(FAMILY, crowded) == ["series_not_clear"]
 
 
 def dot_sizes(fact):

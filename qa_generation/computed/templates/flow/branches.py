@@ -36,7 +36,7 @@ def branch_target(diagram: Diagram, rng: Random) -> Fact | None:
         return None
     label, edge = rng.choice(list(fork.items()))
     pick = pick_node(
-        diagram, edge.target, (other.target for other in fork.values()), [edge.source], only=True
+        diagram, edge.target, (other.target for other in fork.values()), [edge.source], rng, only=True
     )
     if pick is None:
         return None
@@ -80,7 +80,7 @@ def rejoin(diagram: Diagram, rng: Random) -> Fact | None:
     if len(entries) != 1 or not set(arrows[node]) <= apart or not one | other <= diagram.sure - {node}:
         return None
     (key,) = entries
-    pick = pick_node(diagram, key, diagram.names, [node], only=True)
+    pick = pick_node(diagram, key, diagram.names, [node], rng, only=True)
     if pick is None:
         return None
     branches = f"the two branches that leave {diagram.mention(node)}"

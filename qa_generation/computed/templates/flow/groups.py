@@ -49,7 +49,7 @@ def group_member(diagram: Diagram, rng: Random) -> Fact | None:
         return None
     node, group = drawn
     wrong = (other for other in diagram.names if _is_outside(diagram, other, group))
-    pick = pick_node(diagram, node, wrong, [group], only=False)
+    pick = pick_node(diagram, node, wrong, [group], rng, only=False)
     if pick is None:
         return None
     feat = f"{rng.choice(('is drawn inside', 'belongs to'))} the group {quoted(diagram.group_names[group])}"

@@ -32,7 +32,7 @@ def _neighbour(diagram: Diagram, rng: Random, *, forward: bool) -> Fact | None:
     # A person may look through a junction or a sign to what lies behind it.
     behind = {far for near in right if near not in diagram.names for far in arrows[near]}
     wrong = set(diagram.names) - {*right, *behind}
-    pick = pick_node(diagram, key, wrong, [node], only=len(right) == 1)
+    pick = pick_node(diagram, key, wrong, [node], rng, only=len(right) == 1)
     if pick is None:
         return None
     name = diagram.mention(node)
@@ -91,7 +91,9 @@ def end_node(diagram: Diagram, rng: Random) -> Fact | None:
     if not ends:
         return None
     key = rng.choice(ends)
-    pick = pick_node(diagram, key, (node for node in nodes if set(arrows[node]) - {node}), [], only=False)
+    pick = pick_node(
+        diagram, key, (node for node in nodes if set(arrows[node]) - {node}), [], rng, only=False
+    )
     if pick is None:
         return None
     role, way = ("an end point", "leaving it") if last else ("a starting point", "pointing to it")

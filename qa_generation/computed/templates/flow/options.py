@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from random import Random
 
 import networkx as nx
 
@@ -36,13 +37,23 @@ def rivals(diagram: Diagram, key: str, wrong: Iterable[str], named: Sequence[str
     )
 
 
+def _around(diagram: Diagram, key: str, nodes: Sequence[str], rng: Random) -> list[str]:
+    """The first few, with a random number of them shorter than the key. Empty if they are not to be had."""
+    count, length = min(_RIVALS, len(nodes)), len(diagram.names[key])
+    fewer = rng.randint(0, count)
+    shorter = [node for node in nodes if len(diagram.names[node]) <= length][:fewer]
+    longer = [node for node in nodes if len(diagram.names[node]) >= length and node not in shorter]
+    chosen = [*shorter, *longer[: count - fewer]]
+    return chosen if len(chosen) == count else []
+
+
 def pick_node(
-    diagram: Diagram, key: str, wrong: Iterable[str], named: Sequence[str], *, only: bool
+    diagram: Diagram, key: str, wrong: Iterable[str], named: Sequence[str], rng: Random, *, only: bool
 ) -> Pick | None:
     """`only` says that no other node of the diagram would be right."""
     if key not in diagram.names or key in named:
         return None
-    nodes = [key, *rivals(diagram, key, wrong, named)[:_RIVALS]]
+    nodes = [key, *_around(diagram, key, rivals(diagram, key, wrong, named), rng)]
     names = tuple(diagram.names[node] for node in nodes)
     return Pick(names[0], names, open_ended=only) if len(nodes) > 1 else None
 

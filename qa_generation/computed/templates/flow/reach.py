@@ -38,7 +38,7 @@ def _reach(diagram: Diagram, rng: Random, *, can: bool) -> Fact | None:
     cut_off = [other for other in others if other not in reached]
     right, wrong = (far, cut_off) if can else (cut_off, far)
     key = rng.choice(right) if right else None
-    pick = pick_node(diagram, key, wrong, [node], only=False) if key else None
+    pick = pick_node(diagram, key, wrong, [node], rng, only=False) if key else None
     if key is None or pick is None:
         return None
     name, able, no = diagram.mention(node), "can" if can else "cannot", "a" if can else "no"
@@ -77,7 +77,7 @@ def on_loop(diagram: Diagram, rng: Random) -> Fact | None:
         for reached in (_all_reached(diagram, node, forward=True), _all_reached(diagram, node, forward=False))
         if reached is not None and node not in reached
     ]
-    pick = pick_node(diagram, key, wrong, [], only=False)
+    pick = pick_node(diagram, key, wrong, [], rng, only=False)
     if pick is None:
         return None
     feat = rng.choice(("lies on a loop of arrows", "can be returned to by following arrows from it"))

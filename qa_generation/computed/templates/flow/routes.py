@@ -37,7 +37,7 @@ def two_steps_on(diagram: Diagram, rng: Random) -> Fact | None:
         return None
     arrows, start = diagram.along(forward=forward), route[0]
     right = {far for near in arrows[start] for far in arrows[near]}
-    pick = pick_node(diagram, route[-1], set(diagram.names) - right, [start], only=len(right) == 1)
+    pick = pick_node(diagram, route[-1], set(diagram.names) - right, [start], rng, only=len(right) == 1)
     if pick is None:
         return None
     name = diagram.mention(start)
@@ -60,7 +60,7 @@ def node_between(diagram: Diagram, rng: Random) -> Fact | None:
         return None
     start, key, end = route
     right = {node for node in diagram.arrows[start] if end in diagram.arrows[node]}
-    pick = pick_node(diagram, key, set(diagram.names) - right, [start, end], only=len(right) == 1)
+    pick = pick_node(diagram, key, set(diagram.names) - right, [start, end], rng, only=len(right) == 1)
     if pick is None:
         return None
     first, last = diagram.mention(start), diagram.mention(end)

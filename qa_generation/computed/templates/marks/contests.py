@@ -1,5 +1,6 @@
 """Named things compared by one measure: which is the highest of all, and which has some rank among a few."""
 
+from itertools import combinations
 from random import Random
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from qa_generation.computed.view.labels import is_numeral, quoted
 from storage.records.questions import EvidencePoint
 
 _MOST_LISTED = 4
+# The share of pairs that may go the same way before the entries make a trend.
+_IN_STEP = 0.7
 
 
 class Entry(Struct, frozen=True):
@@ -63,9 +66,17 @@ def extreme(contest: Contest, rng: Random) -> Fact | None:
     )
 
 
+def _follows_its_numbers(contest: Contest) -> bool:
+    """Whether the entries are numbered, and mostly rise or mostly fall in their order, as a guesser expects."""
+    if not all(is_numeral(entry.name) for entry in contest.entries):
+        return False
+    rises = [later.low > earlier.low for earlier, later in combinations(contest.entries, 2)]
+    return max(rises.count(True), rises.count(False)) > _IN_STEP * len(rises)
+
+
 def ranked(contest: Contest, rng: Random) -> Fact | None:
     """Every entry listed is plainly apart from the others, and is as likely as they are to be the key."""
-    if len(contest.entries) < 2:
+    if len(contest.entries) < 2 or _follows_its_numbers(contest):
         return None
     count = min(len(contest.entries), rng.choice((2, 3, 3, _MOST_LISTED, _MOST_LISTED)))
     listed = [contest.entries[i] for i in sorted(rng.sample(range(len(contest.entries)), count))]

@@ -1,6 +1,7 @@
 """The points of a scatter plot in pixels: all together, and by the names in its legend."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -20,10 +21,15 @@ Flags = NDArray[np.bool_]
 
 # Pixels from another series' point, within which a marker may be covered or mistaken.
 _COVERED_WITHIN = 7.0
+# Among more lines than this, points are faint or lost.
+_MOST_LINES = 12
 # The share of a cloud's points that must be in plain view for its shape to show.
 _OPEN_SHARE = 0.7
 # Evidence for a whole cloud is this many of its points at most, evenly spread over its order.
 _MOST_CITED = 50
+
+# A template makes many attempts at one plot, so work on all of a cloud's points is kept between them.
+remembered = lru_cache(maxsize=16)
 
 
 class Cloud(Struct, frozen=True, eq=False):
@@ -96,7 +102,11 @@ def scatters_of(shown: Shown) -> list[Scatter]:
     scales = scale_of(shown, vertical=False), scale_of(shown, vertical=True)
     # A line's markers, or a box's outliers, would be taken for points.
     others = [one for one in panel.series if one.mark != "scatter"]
-    if not panel.complete or any(one.mark != "line" or one.markers for one in others):
+    if (
+        len(others) > _MOST_LINES
+        or not panel.complete
+        or any(one.mark != "line" or one.markers for one in others)
+    ):
         raise Unaskable("series_not_clear")
     parts = [_cloud(one, scales) for one in series]
     clouds = [_together(parts)]

@@ -7,7 +7,7 @@ import numpy as np
 from qa_generation.computed.facts import Fact
 from qa_generation.computed.families import Template
 from qa_generation.computed.templates.marks.contests import Contest, Entry, extreme, ranked
-from qa_generation.computed.templates.scatter.clouds import Scatter
+from qa_generation.computed.templates.scatter.clouds import Scatter, remembered
 
 # Fewer points have no spread to speak of.
 _FEWEST_SPREAD = 5
@@ -15,6 +15,7 @@ _FEWEST_SPREAD = 5
 _WIDER = 1.5
 
 
+@remembered
 def _positions(scatter: Scatter, axis: int) -> Contest:
     """A cloud lies wherever its middle half and its mean do."""
     scale, entries = scatter.scales[axis], []

@@ -7,7 +7,7 @@ import numpy as np
 from qa_generation.computed.facts import BLANK, Fact
 from qa_generation.computed.families import Template
 from qa_generation.computed.templates.marks.chances import draw_count
-from qa_generation.computed.templates.scatter.clouds import Cloud, Scatter
+from qa_generation.computed.templates.scatter.clouds import Cloud, Scatter, remembered
 
 _FEWEST_POINTS = 4
 # More points than this are a test of patience.
@@ -62,16 +62,16 @@ def point_range(scatter: Scatter, rng: Random) -> Fact | None:
 
 
 def _countable(cloud: Cloud, indexes: list[int]) -> bool:
-    if not 0 < len(indexes) <= min(_MOST_COUNTED, len(cloud) - 1) or not cloud.clear[indexes].all():
+    # Only the emptier side of a tick is counted, or one question would answer another.
+    if not 0 < len(indexes) <= min(_MOST_COUNTED, len(cloud) / 2) or not cloud.clear[indexes].all():
         return False
     distances = np.linalg.norm(cloud.levels[indexes, None] - cloud.levels, axis=2)
     return int(np.count_nonzero(distances < _APART)) == len(indexes)
 
 
-def count_points(scatter: Scatter, rng: Random) -> Fact | None:
-    cloud = scatter.draw(rng, _FEWEST_POINTS)
-    if cloud is None:
-        return None
+@remembered
+def _counts(scatter: Scatter, cloud: Cloud) -> list[tuple[int, tuple[str, str, list[int]]]]:
+    """For each side of a tick with a few points: how many, the words for it, the operation and the points."""
     cases = []
     for axis, scale in enumerate(scatter.scales):
         for tick, name in zip(scale.ruler.ticks, scale.ruler.tick_names, strict=True):
@@ -82,7 +82,14 @@ def count_points(scatter: Scatter, rng: Random) -> Fact | None:
                     side = f"{scale.name} {'greater' if above else 'less'} than {name}"
                     operation = f"count_{'xy'[axis]}_{'above' if above else 'below'}({tick!r})"
                     cases.append((len(indexes), (side, operation, indexes)))
-    drawn = draw_count(cases, rng)
+    return cases
+
+
+def count_points(scatter: Scatter, rng: Random) -> Fact | None:
+    cloud = scatter.draw(rng, _FEWEST_POINTS)
+    if cloud is None:
+        return None
+    drawn = draw_count(_counts(scatter, cloud), rng)
     if drawn is None:
         return None
     pick, (side, operation, indexes) = drawn

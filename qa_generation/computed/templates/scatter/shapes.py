@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import lru_cache
 from itertools import combinations
 from random import Random
 
@@ -12,12 +11,14 @@ import shapely
 from qa_generation.computed.facts import BLANK, Fact, Pick
 from qa_generation.computed.families import Template
 from qa_generation.computed.templates.marks.chances import is_drawn
-from qa_generation.computed.templates.scatter.clouds import Cloud, Floats, Scatter
+from qa_generation.computed.templates.scatter.clouds import Cloud, Floats, Scatter, remembered
 
 _FEWEST_POINTS = 10
 # A correlation is plain from this size, both as drawn and without the outermost tenth of the points.
 _PLAIN_CORRELATION = 0.6
 _TRIMMED = 0.1
+# Of a cloud's width. Across a wider hole there are only clumps, and anything may happen between them.
+_WIDEST_HOLE = 0.3
 # What can only rise, or only fall, whatever the data.
 _CUMULATIVE = re.compile(r"cdf|cumul", re.IGNORECASE)
 # Most plots are drawn to show that two things rise together. This share of those is asked about.
@@ -45,32 +46,41 @@ def _pearson(levels: Floats, scatter: Scatter) -> float:
     return 0.0 if flat else float(np.asarray(np.corrcoef(levels.T))[0, 1])
 
 
+@remembered
+def _rises(scatter: Scatter, cloud: Cloud) -> bool | None:
+    """None if it neither plainly rises nor plainly falls."""
+    levels = cloud.levels[cloud.clear]
+    if np.diff(np.sort(levels[:, 0])).max() > _WIDEST_HOLE * np.ptp(levels[:, 0]):
+        return None
+    distances = np.linalg.norm(levels - np.median(levels, axis=0), axis=1)
+    core = levels[distances <= np.quantile(distances, 1 - _TRIMMED)]
+    weakest, strongest = sorted((_pearson(levels, scatter), _pearson(core, scatter)), key=abs)
+    return weakest > 0 if abs(weakest) >= _PLAIN_CORRELATION and weakest * strongest > 0 else None
+
+
 def correlation(scatter: Scatter, rng: Random) -> Fact | None:
     cloud, (x, y) = scatter.draw(rng, _FEWEST_POINTS), scatter.scales
     # On a reversed axis the sign of the values is not that of the quantity meant, as with magnitudes or ranks.
     if cloud is None or x.reversed or y.reversed or _CUMULATIVE.search(y.name):
         return None
-    levels = cloud.levels[cloud.clear]
-    distances = np.linalg.norm(levels - np.median(levels, axis=0), axis=1)
-    core = levels[distances <= np.quantile(distances, 1 - _TRIMMED)]
-    sizes = _pearson(levels, scatter), _pearson(core, scatter)
-    positive = min(sizes) >= _PLAIN_CORRELATION
-    if not (is_drawn(scatter.shown, _POSITIVE_SHARE) if positive else max(sizes) <= -_PLAIN_CORRELATION):
+    positive = _rises(scatter, cloud)
+    if positive is None or (positive and not is_drawn(scatter.shown, _POSITIVE_SHARE)):
         return None
     among = f"for {scatter.points_of(cloud)}, " if scatter.several else ""
+    whose = "" if among else "the points' "
     if rng.random() < 0.5:
         subject, answers = f"the correlation between {x.name} and {y.name}", ("positive", "negative")
         question, claim = f"{among}is {subject} positive or negative", f"{among}{subject} is {BLANK}"
     else:
         answers = ("increase", "decrease")
-        question = f"{among}does the points' {y.name} tend to increase or decrease as {x.name} grows"
-        claim = f"{among}the points' {y.name} tends to {BLANK} as {x.name} grows"
+        question = f"{among}does {whose}{y.name} tend to increase or decrease as {x.name} grows"
+        claim = f"{among}{whose}{y.name} tends to {BLANK} as {x.name} grows"
     return Fact(
         question, claim, Pick(answers[not positive], answers), "correlation_sign", scatter.cite(cloud)
     )
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _stray(cloud: Cloud, diagonal: float) -> int | None:
     gaps = cloud.gaps()
     second, first = np.argsort(gaps)[-2:].tolist()
@@ -97,7 +107,7 @@ def outlier(scatter: Scatter, rng: Random) -> Fact | None:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _clusters(cloud: Cloud, diagonal: float) -> int | None:
     """How many there are, if each is compact and well filled, and no point lies between them."""
     reach = _LINKED * diagonal / 2
