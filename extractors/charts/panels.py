@@ -6,6 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from extractors.charts.axes import Ruler
+from extractors.charts.echoes import without_echoes
 from extractors.charts.entries import centres_triangles
 from extractors.charts.furniture import EDGE, is_shadow, without_furniture
 from extractors.charts.ink import ink_of
@@ -22,6 +23,7 @@ from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
 from extractors.charts.scales import as_categories, evenly_spaced
+from extractors.charts.scraps import has_lettered_marks, is_scrap
 from extractors.charts.series import merge_colored, on_ticks, to_series, with_categories
 from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
@@ -80,25 +82,29 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     found = find_traces(replace(scene, shapes=tuple(shape for shape in own if shape not in pointers)))
     highlights = find_highlights(found, scene)
     found = [trace for trace in found if not any(trace is other for other in highlights)]
-    traces, x, y = with_categories([trace for trace in found if trace.spots], x, y)
+    placed = [trace for trace in found if trace.spots]
+    sifted = without_echoes(placed, name_series(placed, key))
+    traces, x, y = with_categories(sifted.kept, x, y)
     if x.dates and traces and _are_names(x, traces):
         x = as_categories(x)
     names = name_series(traces, key)
     sides = assign_axes(traces, names, up, plot.y2, scene)
+    explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in (*traces, *highlights)))
+    left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
     series: list[Series] = []
     for trace, side, name in zip(traces, sides, names, strict=True):
         one = to_series(trace, x, y2 if y2 and side == "y2" else y)
-        if one is None or side is None:
+        if one is None or side is None or (not name and is_scrap(trace, traces, left_over)):
             continue
         hidden = hidden_points(trace, plot.box, layout.covers, traces[-MAX_COMPARED:], layout.page)
         series.append(replace(one, name=name, hidden=tuple(sorted({*hidden, *trace.cut})), axis=side))
-    explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in (*traces, *highlights)))
-    left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
 
     unread_entry = has_unread_entry(traces, key) or _drawn_outside(plot, layout, traces, key)
     left_over += _markers_outside(layout, traces, plot.box)
-    complete = bool(series) and len(series) == len(found)
+    all_read = len(placed) == len(found) and len(series) == len(sifted.kept) and sifted.sure
+    lacking = any(trace.lacking for trace in traces) or has_lettered_marks(traces, scene.texts)
+    complete = bool(series) and all_read and not lacking
     complete = complete and not (
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
     )

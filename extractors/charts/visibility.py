@@ -9,6 +9,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from extractors.charts.looks import color_of
+from extractors.charts.marks.hatches import HATCH
+from extractors.charts.marks.markers import MAX_MARKER, has_color
 from extractors.charts.marks.trace import Trace
 from extractors.page import Page, Shape, Text, boxes
 from storage.records.geometry import Box
@@ -48,9 +50,19 @@ def find_covers(page: Page) -> list[Cover]:
         s for s in page.shapes if s.fill and s.fill.alpha >= OPAQUE and boxes.longest_side(s.box) > MIN_COVER
     ]
     for shape in filled:
-        if len(shape.points) > 2 and not _is_ring(shape, filled):
+        if len(shape.points) > 2 and not _is_hatch(shape) and not _is_ring(shape, filled):
             covers.append(Cover(shape.order, boxes.intersection(shape.box, shape.clip), shape))
     return covers
+
+
+def _is_hatch(shape: Shape) -> bool:
+    return bool(shape.fill and shape.fill.pattern and shape.fill.pattern.startswith(HATCH))
+
+
+def _is_marker(shape: Shape | None, trace: Trace) -> bool:
+    """One in the series' own colour shows its point, although it was not given to the series."""
+    line = trace.look.line
+    return bool(shape and line and boxes.longest_side(shape.box) <= MAX_MARKER and has_color(shape, line))
 
 
 def _is_ring(shape: Shape, filled: Sequence[Shape]) -> bool:
@@ -96,7 +108,8 @@ def hidden_points(
     order = max(shape.order for shape in trace.shapes)
     pictured = np.zeros_like(hidden)
     for cover in covers:
-        if cover.order > order and cover.shape not in own and boxes.meets(cover.box, reach):
+        later = cover.order > order and cover.shape not in own
+        if later and boxes.meets(cover.box, reach) and not _is_marker(cover.shape, trace):
             mask = hidden if cover.shape else pictured
             mask |= _under(cover, points)
     if pictured.any() and not _is_repainted(color_of(trace.look), points[pictured & ~hidden], page):

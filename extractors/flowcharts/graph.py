@@ -9,6 +9,7 @@ from shapely.errors import ShapelyError
 
 from extractors.flowcharts.completeness import complete_nodes
 from extractors.flowcharts.ink import sort_ink
+from extractors.flowcharts.landings import TOUCH
 from extractors.flowcharts.likeness import is_diagram, is_fragment, is_named
 from extractors.flowcharts.links import Link, Links, follow
 from extractors.flowcharts.naming import Names, name
@@ -93,6 +94,7 @@ def _read(page: Page, em: float) -> Reading:
             return _reading("abstained", "mostly_unexplained", page)
         nodes = _sure_nodes(nodes, links, names)
     whole = complete_nodes(links, followed, found, em)
+    links = [link for link in links if not _is_copy(link, names, em)]
     graph = _graph(nodes, links, names, whole, complete=reason is None)
     return _reading("partial" if reason else "read", reason, page, graph)
 
@@ -113,6 +115,15 @@ def _is_sure(link: Link, followed: Links, names: Names) -> bool:
         return False
     # Among loose lines, a plain one may be a part of a drawing, or an arrow whose head was missed.
     return link.directed or not followed.loose
+
+
+def _is_copy(link: Link, names: Names, em: float) -> bool:
+    """Of an arrow that is drawn twice, only one gets the label."""
+    return link not in names.labels and any(
+        (other.source, other.target) == (link.source, link.target)
+        and other.course.hausdorff_distance(link.course) <= TOUCH * em
+        for other in names.labels
+    )
 
 
 def _is_named(link: Link, names: Names) -> bool:

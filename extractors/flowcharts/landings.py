@@ -10,6 +10,7 @@ from shapely import LineString
 from extractors.flowcharts.places import Place, Places, holds
 from extractors.flowcharts.plane import dot, moved
 from extractors.flowcharts.wires import End, Wire
+from extractors.flowcharts.wording import blocks_of
 from extractors.page import boxes
 
 TOUCH = 0.3
@@ -102,6 +103,8 @@ class Surroundings:
         if place.kind == "group":
             members = [other for other in near if other.kind == "box" and holds(place, other)]
             return any(member.area.distance(point) <= step for member in members)
+        if self._picks_a_text(wire, end, place):
+            return True
         if not end.pointed:
             return False
         if place.area.contains(shapely.Point(moved(end.point, end.direction, -step))):
@@ -109,6 +112,13 @@ class Surroundings:
             return (place.opaque and place.order > wire.order) or not place.area.contains(ahead)
         leaves = place.area.contains(shapely.Point(wire.ends[end is wire.ends[0]].point))
         return not leaves and place.area.intersection(wire.course).length > self._em
+
+    def _picks_a_text(self, wire: Wire, end: End, place: Place) -> bool:
+        """An end that shows well inside a box with several texts means one of them."""
+        point = shapely.Point(end.point)
+        deep = place.area.contains(point) and place.area.exterior.distance(point) > MEMBER_GAP * self._em
+        covered = place.opaque and place.order > wire.order
+        return deep and not covered and len(blocks_of(place.texts)) > 1
 
     def _is_elbow(self, end: End, joined: Sequence[Wire]) -> bool:
         """Two plain ends at a right angle are one line, however near a box they meet."""

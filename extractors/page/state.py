@@ -89,7 +89,9 @@ def _color(parts: Sequence[float]) -> str:
 
 def _paint(old: Paint, operands: list[Any], resources: Resources, spot: str | None) -> Paint:
     if not isinstance(operands[-1], PSLiteral):
-        return Paint(_color(operands), old.alpha, spot)
+        # A tint is an amount of ink, so that 1 is darkest.
+        tinted = spot and resource(resources, "ColorSpace", LIT(spot))[0].name == "Separation"
+        return Paint(_color([1 - operands[0]] if tinted else operands), old.alpha, spot)
     pattern = resource(resources, "Pattern", operands[-1])
     # Some programs write the same hatch anew for each use, so a tile is known by what it draws.
     # The compiled parser makes isinstance take any dictionary for a stream.

@@ -117,7 +117,8 @@ def _with_bars(trace: Trace, claims: Sequence[_Claim | None], across: Struts, fr
         return replace(trace, shapes=shapes)
     # A program may cut a bar at the frame, and nobody sees where it ends beyond it.
     shown = tuple(s if s and frame[d] + EXACT < s[0] and s[1] < frame[d + 2] - EXACT else None for s in spans)
-    return replace(trace, shapes=shapes, errors=(trace.errors[0], shown) if d else (shown, trace.errors[1]))
+    errors = (trace.errors[0], shown) if d else (shown, trace.errors[1])
+    return replace(trace, shapes=shapes, errors=errors, lacking=trace.lacking or list(shown) != spans)
 
 
 def _are_stems(spans: Sequence[Span]) -> bool:

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from extractors.page import Page, Paint, Shape, boxes
 from storage.records.geometry import Box
 
+HATCH = "hatch"
+"""Begins the pattern of a fill that is made of lines, with nothing between them."""
 ON_SIDE = 0.3
 """Points by which a stroke may miss the side of its rectangle."""
 MIN_STROKES = 5
@@ -95,4 +97,4 @@ def _is_hatch(strokes: Sequence[Shape], box: Box) -> bool:
 
 def _paint(strokes: Sequence[Shape]) -> Paint:
     stroke = strokes[0].stroke
-    return replace(stroke.paint if stroke else Paint(), pattern=f"hatch {_angles(strokes)}")
+    return replace(stroke.paint if stroke else Paint(), pattern=f"{HATCH} {_angles(strokes)}")

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import sqrt
 from statistics import median_low
 
 import numpy as np
@@ -59,7 +60,7 @@ def _sizes(shapes: Sequence[Shape]) -> list[int]:
     table = np.array([shape.box for shape in shapes]).reshape(-1, 4)
     extents = table[:, 2:] - table[:, :2]
     offset = min((0.13, 0.19), key=lambda by: np.count_nonzero(abs((extents + by) % 1 - 0.5) < ROUNDING))
-    sizes: list[int] = (np.round(extents + offset).astype(int) @ (1, int(MAX_MARKER) + 2)).tolist()
+    sizes: list[int] = (np.round(extents + offset).astype(int) @ (1, 2 * int(MAX_MARKER))).tolist()
     return sizes
 
 
@@ -74,6 +75,13 @@ def _is_cap(shape: Shape) -> bool:
     return len(shape.points) == 3 and not shape.curved and not boxes.area(shape.box)
 
 
+def _is_marker_sized(shape: Shape) -> bool:
+    """A diamond is a square on its tip, and so much wider."""
+    side = boxes.longest_side(shape.box)
+    diamond = len(shape.points) in (4, 5) and shape.closed and not shape.rectangular
+    return 0 < side <= MAX_MARKER * (sqrt(2) if diamond else 1)
+
+
 def _reach(shape: Shape) -> float:
     lopsided = len(shape.points) > 2 and not shape.curved and not shape.rectangular
     return CENTRED + OFF_CENTRE * boxes.longest_side(shape.box) * lopsided
@@ -81,11 +89,7 @@ def _reach(shape: Shape) -> float:
 
 class MarkerIndex:
     def __init__(self, shapes: Sequence[Shape]) -> None:
-        self._shapes = [
-            shape
-            for shape in shapes
-            if 0 < boxes.longest_side(shape.box) <= MAX_MARKER and not _is_cap(shape)
-        ]
+        self._shapes = [shape for shape in shapes if _is_marker_sized(shape) and not _is_cap(shape)]
         kinds: dict[object, int] = {}
         self._kinds = [
             kinds.setdefault(kind, len(kinds)) for kind in map(_kind, self._shapes, _sizes(self._shapes))

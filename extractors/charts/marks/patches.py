@@ -23,6 +23,8 @@ ON_BASELINE = 0.6
 """The same for the baseline. Vega snaps its ticks to pixels, and not its bars."""
 SAME_BOX = 0.12
 """Points by which the fill and the outline of one bar may differ."""
+SHORT_OF_WHOLE = 0.01
+"""Of the frame. Shares that were rounded may add up to so much less than the whole."""
 MAX_RECTANGLES = 2000
 """More are the cells of a heat map or the markers of a scatter plot."""
 
@@ -154,9 +156,9 @@ def cut_off(bars: Sequence[Bar], frame: Box, d: int) -> set[Patch]:
         < boxes.extent(bar.patch.box, 1 - d)
         and not boxes.same_span(bar.patch.layers[0].clip, frame, 1 - d, 4 * TOUCH)
     ]
-    shares = any(bar.start is not None for bar in bars) and len(found) >= sum(
-        bar.start is None for bar in bars
-    )
+    slack = SHORT_OF_WHOLE * boxes.extent(frame, 1 - d)
+    tops = {bar.middle for bar in bars if min(abs(bar.end - edge) for edge in frame[1 - d :: 2]) <= slack}
+    shares = any(bar.start is not None for bar in bars) and len(tops) >= sum(b.start is None for b in bars)
     return set() if shares else {bar.patch for bar in found}
 
 

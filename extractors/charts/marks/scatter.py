@@ -1,7 +1,8 @@
 """Reads scatter plots: markers that no line joins."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from math import gcd
 
 import shapely
 from msgspec.structs import replace
@@ -30,6 +31,10 @@ TILED = 0.3
 """The share of squares that begin where another ends, from which they are cells."""
 LABEL_GAP = 3.0
 """Ems from a swatch to its text."""
+SAME_SIZE = 0.2
+"""Points by which the markers of one series may differ."""
+MAX_ROW = 30.0
+"""Points from one swatch of a legend to the next."""
 MAX_LABEL_PAIRS = 200_000
 """Of markers and texts."""
 
@@ -120,7 +125,27 @@ def _stray_swatches(groups: Sequence[list[Dot]], texts: Sequence[Text]) -> set[D
                 # Its text may be unreadable, but a legend is not clipped to the plot area as the data is.
                 if (labels and (apart or leads)) or (apart and _are_unclipped(few, dots)):
                     stray.update(few)
-    return stray
+    labelled = [
+        (dot, dots)
+        for dots in (groups if len(groups) * len(texts) <= MAX_LABEL_PAIRS else ())
+        for dot in (dots[0], dots[-1])
+        if any(text.box[0] > dot.spot[0] and _is_beside(dot, text, 0) for text in texts)
+    ]
+    return stray | {dot for dot, dots in labelled if _is_odd(dot, dots) or _is_in_column(dot, stray)}
+
+
+def _is_odd(dot: Dot, dots: Sequence[Dot]) -> bool:
+    """Whether it alone has another size."""
+    sizes = [boxes.longest_side(other.parts[0].box) for other in dots if other is not dot]
+    even = len(sizes) >= MIN_DOTS and max(sizes) - min(sizes) <= SAME_SIZE
+    return even and abs(boxes.longest_side(dot.parts[0].box) - sizes[0]) > 2 * SAME_SIZE
+
+
+def _is_in_column(dot: Dot, swatches: Collection[Dot]) -> bool:
+    return any(
+        abs(dot.spot[0] - other.spot[0]) <= ON_VERTEX and abs(dot.spot[1] - other.spot[1]) <= MAX_ROW
+        for other in swatches
+    )
 
 
 def _are_unclipped(few: Sequence[Dot], dots: Sequence[Dot]) -> bool:
@@ -140,7 +165,11 @@ def _trace(dots: Sequence[Dot], look: Look, scene: Scene) -> Trace:
     lying = scene.y.scale == "category"
     boxed = scene.centred_triangles and len(set(dots[0].parts[0].points)) == 3
     places = (boxes.centre(dot.parts[0].box) if boxed else dot.spot for dot in dots)
-    spots = sorted(places, key=lambda spot: -spot[1] if lying else spot[0])
+    counts = Counter(places)
+    # A program may paint all the markers of a series again.
+    copies = gcd(*counts.values()) if len(counts) >= MIN_DOTS else 1
+    once = (spot for spot, count in counts.items() for _ in range(count // copies))
+    spots = sorted(once, key=lambda spot: -spot[1] if lying else spot[0])
     return Trace(
         "scatter", look, tuple(spots), tuple(part for dot in dots for part in dot.parts), lying=lying
     )

@@ -63,6 +63,8 @@ class Trace(Struct, frozen=True):
     """The horizontal and the vertical error bars."""
     band: tuple[tuple[float, float, float], ...] = ()
     whiskers: tuple[Whiskers, ...] = ()
+    lacking: bool = False
+    """Whether its shapes show more than it reports, such as error bars that the frame cuts."""
 
 
 def withheld(mark: Mark, shapes: tuple[Shape, ...]) -> Trace:

@@ -207,3 +207,14 @@ def test_text_whose_script_is_broken_is_no_label(garbled):
 def test_text_with_a_subscript_of_full_size_in_its_middle_is_no_label():
     label = words("for n  in", 80, 57) + words("o", 96, 53)
     assert edges(flowchart(PAIR, arrow(40, 50, 150, 50), label)) == ["A>B"]
+
+
+def test_arrow_that_is_drawn_twice_is_one_edge_with_its_label():
+    twice = arrow(40, 50, 150, 50) + "0.2 G 0.7 w " + arrow(40, 50.1, 150, 50.1)
+    assert edges(flowchart(PAIR, twice, words("send", 85, 53))) == ["A>B send"]
+
+
+def test_arrow_from_one_of_several_texts_in_a_box_is_left_out():
+    wide = "10 10 60 40 re S " + words("left", 45, 36) + words("low", 45, 18) + box("C", 150, 38)
+    assert flowchart(wide, arrow(62, 38, 150, 38)).graph is None
+    assert len(edges(flowchart(wide, arrow(70, 38, 150, 38)))) == 1
