@@ -27,7 +27,7 @@ class Sifted(Struct, frozen=True):
     """False if something was dropped that may be a series after all."""
 
 
-def without_echoes(traces: Sequence[Trace], names: Sequence[str | None]) -> Sifted:
+def without_echoes(traces: Sequence[Trace], names: Sequence[str | None], *, twinned: bool) -> Sifted:
     """A trace that is surely another's echo leaves that one its shapes and its error bars."""
     kept, sure = dict(enumerate(traces)), True
     drawn = [i for i, trace in kept.items() if trace.mark in ("scatter", "line", "step")]
@@ -42,6 +42,8 @@ def without_echoes(traces: Sequence[Trace], names: Sequence[str | None]) -> Sift
         if owner is not None:
             kept[owner] = replace(kept[owner], shapes=kept[owner].shapes + kept.pop(index).shapes)
             continue
+        # On two value axes, lines that coincide may stand for different values.
+        others = [i for i in others if not (twinned and trace.mark == kept[i].mark != "scatter")]
         hits = {i: _hits(trace, kept[i], trees[index], trees[i]) for i in others if _may_echo(trace, kept[i])}
         whole = [i for i, found in hits.items() if len(found) == len(trace.spots) == len(kept[i].spots)]
         if whole:

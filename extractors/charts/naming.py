@@ -96,6 +96,13 @@ def _are_sections(legends: Sequence[Legend], plots: Sequence[Plot]) -> bool:
 
 
 def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
+    names = _names(traces, key)
+    # Beside one set of boxes, a legend of lines explains their parts, such as the range and the median.
+    parts = sum(trace.mark == "box" for trace in traces) == 1 < sum(bool(e.look.line) for e in key.own)
+    return [None if parts and t.mark == "box" else name for t, name in zip(traces, names, strict=True)]
+
+
+def _names(traces: Sequence[Trace], key: Key) -> list[str | None]:
     looks = [trace.look for trace in traces]
     # One line in the first or in no colour, beside a legend of several, is as likely something else.
     lone = len(looks) == 1 < len(key.shared) and (
@@ -105,6 +112,7 @@ def name_series(traces: Sequence[Trace], key: Key) -> list[str | None]:
         names = factored_names(looks, entries) or _by_color(looks, entries, _bind(looks, entries))
         names = names if any(names) else _by_dots(looks, entries)
         names = names if any(names) else _by_ground(looks, entries)
+        names = names if any(names) else _by_squares(looks, entries)
         if any(names):
             return names
     if key.own or key.shared:
@@ -192,6 +200,13 @@ def _by_dots(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None
     ]
     patches = all(look.fills and not look.symbol for look in looks)
     return _bind(looks, dots) if patches and len(dots) == len(entries) == len(looks) else [None] * len(looks)
+
+
+def _by_squares(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:
+    """A legend that was put together by hand may show each line as a patch of its colour."""
+    lines = [Look(fills=(Paint(look.line.paint.color, 1.0),)) for look in looks if look.line]
+    names = _bind(lines, entries) if len(lines) == len(looks) == len(entries) > 1 else []
+    return names if names and all(names) else [None] * len(looks)
 
 
 def _by_ground(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str | None]:

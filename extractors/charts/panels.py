@@ -83,7 +83,7 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     highlights = find_highlights(found, scene)
     found = [trace for trace in found if not any(trace is other for other in highlights)]
     placed = [trace for trace in found if trace.spots]
-    sifted = without_echoes(placed, name_series(placed, key))
+    sifted = without_echoes(placed, name_series(placed, key), twinned=y2 is not None)
     traces, x, y = with_categories(sifted.kept, x, y)
     if x.dates and traces and _are_names(x, traces):
         x = as_categories(x)

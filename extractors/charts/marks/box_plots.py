@@ -12,6 +12,7 @@ from extractors.charts.marks.struts import ON_POINT, Struts
 from extractors.charts.marks.symbols import find_dots
 from extractors.charts.marks.trace import Scene, Trace, Whiskers, withheld
 from extractors.page import Shape, boxes
+from storage.records.geometry import Box
 
 MIN_WIDTH = 1.5
 """Points. A narrower box is a stroke."""
@@ -136,8 +137,13 @@ def _traces(found: Sequence[_Box], scene: Scene, d: int) -> list[Trace]:
                     lying=bool(d),
                     by_category=by_category,
                     whiskers=tuple(whiskers),
+                    lacking=any(_is_cut(one, scene.frame, 1 - d) for one in whiskers),
                 )
             )
         else:
             traces.append(withheld("box", tuple(shapes)))
     return traces
+
+
+def _is_cut(whiskers: Whiskers, frame: Box, d: int) -> bool:
+    return min(whiskers.ends) < frame[d] - ON_POINT or max(whiskers.ends) > frame[d + 2] + ON_POINT

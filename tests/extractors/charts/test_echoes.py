@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from matplotlib.patches import Patch
 
 from tests.extractors.drawing import DOWN, NAMES, UP, X, by_name, chart, close, only_panel, read, values
 
@@ -106,3 +107,25 @@ def test_large_diamonds_are_markers():
     axes.plot(X, UP, "rD-", markersize=15)
     (series,) = only_panel(figure).series
     assert (values(series), series.markers, series.hidden) == (close(UP), True, ())
+
+
+def test_whisker_beyond_the_frame_makes_the_panel_incomplete():
+    figure, axes = chart()
+    axes.boxplot([[1, 2, 3, 4, 6], [1, 2, 3, 4, 4.5]], tick_labels=NAMES[:2])
+    assert only_panel(figure).complete
+    axes.set_ylim(0, 5)
+    assert not only_panel(figure).complete
+
+
+def test_legend_of_a_boxs_parts_does_not_name_it():
+    figure, axes = chart()
+    parts = axes.boxplot([UP, DOWN], tick_labels=NAMES[:2])
+    figure.legend([parts["boxes"][0], parts["medians"][0]], ["range", "median"], loc="outside right")
+    assert listed(only_panel(figure)) == [(None, "box", 2)]
+
+
+def test_patches_of_their_colours_name_lines():
+    figure, axes = chart()
+    axes.plot(X, UP, "b", X, DOWN, "r")
+    figure.legend([Patch(facecolor="r"), Patch(facecolor="b")], ["down", "up"], loc="outside right")
+    assert by_name(only_panel(figure)) == {"up": close(UP), "down": close(DOWN)}
