@@ -49,7 +49,7 @@ def failures(lake):
     return Counter(row["cause"] for row in chartmine.query("FROM failures WHERE stage = 'write'", lake=lake))
 
 
-@pytest.mark.parametrize("model", ["openai/one"])
+@pytest.mark.parametrize("model", ["openai/one", "gemini/one"])
 def test_questions_are_written_in_four_modes_and_the_rejected_are_counted(own_sample_lake, model):
     lake = own_sample_lake
     with Server(diligent) as server:
@@ -143,3 +143,28 @@ def test_a_raster_chart_with_a_hostile_caption_gets_questions_and_a_photograph_n
     for asked in quoting:
         (caption,) = re.findall("<caption>(.*?)</caption>", asked.text)
         assert json.loads(caption) == figure["caption"] and "</caption>" in figure["caption"]
+
+
+@pytest.mark.slow
+def test_a_check_that_got_no_answer_is_the_only_call_of_the_next_run(own_sample_lake, tmp_path, monkeypatch):
+    lake, flags = own_sample_lake, ("--questions-per-paper", 1, "--formats", "1:0:0")
+    (tmp_path / "chartmine.toml").write_text('[models."openai/one"]\nretries = 0')
+    monkeypatch.chdir(tmp_path)
+    with Server(lambda asked: diligent(asked) if asked.images else Error(503)) as server:
+        run(server, lake, *flags)
+        assert not written(lake) and failures(lake) == {"model_unavailable": 1}
+        server.script = diligent
+        run(server, lake, *flags)
+    assert [asked.images for asked in server.asked] == [[]]
+    assert len(written(lake)) == 1 and not failures(lake)
+
+
+@pytest.mark.slow
+def test_a_dry_run_counts_the_checks_and_batch_jobs_take_one_round_each(own_sample_lake):
+    lake, flags = own_sample_lake, ("--questions-per-figure", 2, "--json")
+    with Server(diligent) as server:
+        estimates = json.loads(run(server, lake, *flags, "--dry-run").stdout)["estimates"]
+        assert not server.asked and not written(lake) and not failures(lake)
+        run(server, lake, *flags, "--batch")
+    assert len(written(lake)) == 6 and len(server.jobs) == 3
+    assert len(server.asked) <= sum(estimate["calls"] for estimate in estimates) < 2 * len(server.asked)
