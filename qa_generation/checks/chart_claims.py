@@ -67,7 +67,7 @@ def _track(shown: Shown, series: Series) -> _Track:
 
 
 def _tracks(shown: Shown, names: tuple[str, ...]) -> list[_Track]:
-    """Those named, or with no names all."""
+    """Those named, or with no names all. A series that the figure does not name goes by its colour."""
     panel = shown.panel
     known = [series.name for series in panel.series]
     if not names and not panel.complete:
@@ -75,7 +75,8 @@ def _tracks(shown: Shown, names: tuple[str, ...]) -> list[_Track]:
     if not names or (known == [None] and panel.complete and len(names) == 1):
         return [_track(shown, series) for series in panel.series]
     sure = panel.complete and all(known)
-    return [_track(shown, panel.series[index_of(name, known, complete=sure)]) for name in names]
+    labels = [series.name or series.color for series in panel.series]
+    return [_track(shown, panel.series[index_of(name, labels, complete=sure)]) for name in names]
 
 
 def _at(track: _Track, position: Position) -> _Mark:

@@ -44,7 +44,7 @@ def _fact(question: Question) -> tuple[object, ...] | None:
     if evidence is None or not question.answerable or not (evidence.points or evidence.edges):
         return None
     points = frozenset(
-        (p.graphic_id, p.panel, p.series, p.x if isinstance(p.x, str) else f"{p.x:.3g}")
+        (p.graphic_id, p.panel, p.series or f"{p.y:.2g}", p.x if isinstance(p.x, str) else f"{p.x:.3g}")
         for p in evidence.points
     )
     return evidence.operation, points, frozenset((edge.source, edge.target) for edge in evidence.edges)

@@ -38,7 +38,7 @@ def _text_faults(draft: Draft) -> Iterator[str]:
         yield "it speaks of the reading, which a candidate does not see"
     if says_undetermined(draft.answer):
         yield "its answer says that there is none"
-    if draft.format == "true_false" and draft.question.count(BLANK) != 1:
+    if draft.format == "true_false" and len(BLANK.findall(draft.question)) != 1:
         yield "the statement does not have exactly one blank"
 
 

@@ -64,7 +64,7 @@ def candidate_of(draft: Draft, brief: Brief, origin: str, seed: int) -> Candidat
         )
 
     def statement(filler: str, truth: bool) -> Question:
-        return worded(f"True or false: {draft.question.replace(BLANK, filler)}", str(truth))
+        return worded(f"True or false: {filler.join(BLANK.split(draft.question))}", str(truth))
 
     options = tuple(rng.sample(sorted(draft.options), len(draft.options)))
     wrong = [option for option in options if option != draft.answer]

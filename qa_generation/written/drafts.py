@@ -13,7 +13,7 @@ from storage.records.questions import Category, Format
 from vision_models import Response
 
 Askable = Literal["data_chart", "flowchart"]
-BLANK = "___"
+BLANK = re.compile("_{3,}")
 CATEGORIES: dict[Askable, tuple[Category, ...]] = {
     "data_chart": get_args(Category)[:6],
     "flowchart": get_args(Category)[6:],

@@ -19,7 +19,7 @@ GRAPH = Graph(
     ("fields", "fault"),
     [
         ({}, None),
-        ({"format": "true_false", "question": "At epoch 20, ___ is highest."}, None),
+        ({"format": "true_false", "question": "At epoch 20, ______ is highest."}, None),
         ({"format": "open", "answer": "90", "tolerance": 4}, None),
         ({"question": "Which?"}, "empty"),
         ({"question": "Which one? " * 99}, "700"),
@@ -63,6 +63,7 @@ def passed(*arguments):
     [
         (LINES, claim("value", ["Ash"], ["20"]), "about 89%", "84"),
         (LINES, claim("value", ["ash"], ["5"]), "22.5", "35"),
+        (charts.changed(LINES, 1, name=None), claim("value", [charts.COLORS[1]], ["20"]), "30", "90"),
         (LINES, claim("max_value", ["Birch"]), "85", "50"),
         (LINES, claim("min_value", ["Birch"]), "15", "85"),
         (LINES, claim("position_of_max", ["Ash"]), "20", "30"),
