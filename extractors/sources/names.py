@@ -37,10 +37,15 @@ def is_archive(path: Path) -> bool:
     return bool(named) and not _NOT_AN_ARCHIVE.search(path.name) and path.is_file()
 
 
-def name_of(source: Path) -> PaperName:
-    stem = source.name if source.is_dir() else _SOURCE_SUFFIX.sub("", source.name) or source.name
+def arxiv_name(stem: str) -> PaperName | None:
+    """The paper that arXiv would give this file name, less its suffix."""
     match = _ARXIV.fullmatch(stem)
     if not match:
-        return PaperName(printable(stem))
+        return None
     arxiv_id = match["new"] or f"{match['archive'].lower()}/{match['number']}"
     return PaperName(arxiv_id, on_arxiv=True, version=int(match["version"]) if match["version"] else None)
+
+
+def name_of(source: Path) -> PaperName:
+    stem = source.name if source.is_dir() else _SOURCE_SUFFIX.sub("", source.name) or source.name
+    return arxiv_name(stem) or PaperName(printable(stem))
