@@ -1,0 +1,1 @@
+"""How the shipped head is made. Needs the `train` extra."""

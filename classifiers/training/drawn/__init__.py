@@ -1,0 +1,1 @@
+"""Seeded charts of every type, to train on where papers give too few."""
