@@ -9,7 +9,7 @@ _Path = str | os.PathLike[str]
 def run(
     *sources: _Path,
     lake: _Path | None = None,
-    until: Literal["extract", "classify", "read", "questions"] = "questions",
+    until: Literal["extract", "classify", "read", "settle", "questions"] = "questions",
     workers: int | None = None,
     model: str | None = None,
     budget: float | None = None,

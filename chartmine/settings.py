@@ -1,5 +1,6 @@
 """Settings: flags first, then `CHARTMINE_*` variables, then `chartmine.toml` in the working folder."""
 
+import hashlib
 import os
 import re
 from pathlib import Path
@@ -28,6 +29,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """The proportions of multiple-choice, true/false and open questions."""
     where: str | None = None
     """An SQL condition on `figures` and `papers`. Only the figures that meet it get questions."""
+    head: str | None = None
+    """A file from `chartmine retrain`, to classify with in place of the shipped head."""
     model: str | None = None
     """`provider/name`. Without one, the stages that need a model are skipped."""
     checker: str | None = None
@@ -47,6 +50,13 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
                 split_name(name)
         if not _PROPORTIONS.fullmatch(self.formats) or not any(self.mix):
             raise ValueError(f"`formats` is choice:true_false:open, such as 5:4:1, and not {self.formats!r}")
+
+    @property
+    def head_hash(self) -> str | None:
+        """Its content keys the classify stage, so that a head retrained in place is noticed."""
+        if self.head and not Path(self.head).is_file():
+            raise UsageError(f"the `head` setting names no file: {self.head}")
+        return hashlib.sha256(Path(self.head).read_bytes()).hexdigest() if self.head else None
 
     @property
     def mix(self) -> tuple[float, float, float]:

@@ -1,1 +1,1 @@
-"""A graphic's kind, from a pretrained image encoder and a linear head. Internal to chartmine."""
+"""A graphic's kind and chart types, from a pretrained image encoder and a linear head. Internal to chartmine."""

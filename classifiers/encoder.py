@@ -10,6 +10,11 @@ import onnxruntime
 from numpy.typing import NDArray
 from PIL import Image
 
+Vector = NDArray[np.float32]
+
+BASIS = Path(__file__).parent / "weights" / "basis.npz"
+FEATURES = 256
+
 _SIDE_PIXELS = 224
 # ImageNet's channel statistics, which DINOv2 was trained with.
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
@@ -33,7 +38,20 @@ def pixels_of(image: Image.Image) -> NDArray[np.float32]:
     return np.ascontiguousarray(scaled.transpose(2, 0, 1)[None], np.float32)
 
 
-def embed(image: bytes, encoder: Path) -> NDArray[np.float32]:
-    """The class token and the mean patch token, each of length 1."""
-    (tokens,) = _session(encoder).run(None, {"pixels": pixels_of(Image.open(io.BytesIO(image)))})[0]
-    return np.concatenate([part / np.linalg.norm(part) for part in (tokens[0], tokens[1:].mean(axis=0))])
+def embed(image: bytes, encoder: Path) -> Vector:
+    """After layers 8 and 10: the class token, and the mean and the deviation of the patch tokens."""
+    layers = _session(encoder).run(None, {"pixels": pixels_of(Image.open(io.BytesIO(image)))})
+    return np.concatenate([part for (t,) in layers for part in (t[0], t[1:].mean(axis=0), t[1:].std(axis=0))])
+
+
+@cache
+def _basis() -> tuple[Vector, Vector]:
+    with np.load(BASIS) as file:
+        return file["mean"], file["axes"] / file["deviation"]
+
+
+def project(embedding: Vector) -> Vector:
+    """Its principal components, scaled to length 1."""
+    mean, axes = _basis()
+    features: Vector = axes @ (embedding - mean)
+    return features / np.linalg.norm(features)

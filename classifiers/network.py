@@ -6,7 +6,8 @@ import numpy as np
 import onnx
 from safetensors.numpy import load_file
 
-_LAYERS = 12
+# Of twelve. The last two cost time and tell kinds apart no better.
+_LAYERS = 10
 
 
 def build_network(template: str, weights: Path, target: Path) -> None:

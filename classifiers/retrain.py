@@ -1,59 +1,72 @@
-"""Trains the head on a lake's graphics: `python -m classifiers.retrain LAKE LABELS.jsonl`.
+"""A head for one's own papers: the shipped examples, with reviewers' corrections beside them."""
 
-Each line of the labels has `paper`, `file` and `kind` (null where unclear).
-"""
+from collections import defaultdict
+from collections.abc import Sequence
 
-import sys
-from pathlib import Path
+from msgspec import Struct
 
-import msgspec
-import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import classification_report, confusion_matrix
-from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
-
+from classifiers.corrections import BadCorrections, Correction
 from classifiers.download import fetch_encoder
-from classifiers.encoder import embed
-from classifiers.head import WEIGHTS, Head
+from classifiers.encoder import embed, project
+from classifiers.fitting import Example, fit, shipped_examples
+from classifiers.head import Head, judge, load_head
 from storage.lake import Lake
-from storage.records.figures import Graphic, Kind
+from storage.records.figures import Graphic
 
-# Inverse strength of the penalty. The embeddings have unit length, so a weak one is right.
-_C = 30.0
-
-
-class _Label(msgspec.Struct, frozen=True):
-    paper: str
-    file: str
-    kind: Kind | None
+# How many shipped examples one correction counts for: enough to outvote a few look-alikes, and no more.
+_CORRECTION_WEIGHT = 10.0
 
 
-def retrain(lake: Lake, labels_file: Path) -> Head:
-    """Prints how the head does on each paper when trained on the others, and returns one trained on all."""
+class Tally(Struct, frozen=True):
+    """How many graphics get their label's kind."""
+
+    graphics: int
+    before: int
+    after: int
+
+
+class Retrained(Struct, frozen=True):
+    head: Head
+    corrected: Tally
+    shipped: Tally
+
+
+def _examples(corrections: Sequence[Correction], lake: Lake) -> list[Example]:
+    """A graphic's own correction outranks its figure's, and a later one an earlier one."""
+    images: dict[str, dict[str, str]] = defaultdict(dict)
     with lake.snapshot(Graphic) as snapshot:
-        graphics = [graphic for rows in snapshot.by_paper(Graphic).values() for graphic in rows]
-    images = {
-        (g.paper_id, g.file): g.image_path
-        for g in sorted(graphics, key=lambda g: g.graphic_id)
-        if g.image_path
+        for graphic in (graphic for rows in snapshot.by_paper(Graphic).values() for graphic in rows):
+            for name in (graphic.graphic_id, graphic.figure_id) if graphic.image_path else ():
+                images[name][graphic.graphic_id] = str(graphic.image_path)
+    if unknown := [correction.id for correction in corrections if correction.id not in images]:
+        raise BadCorrections(
+            f"the lake has no rendered graphic or figure {unknown[0]!r} (unknown ids: {len(unknown)})"
+        )
+    chosen = {
+        graphic_id: correction
+        for correction in sorted(corrections, key=lambda correction: correction.id in images[correction.id])
+        for graphic_id in images[correction.id]
     }
-    labels = msgspec.json.Decoder(_Label).decode_lines(labels_file.read_bytes())
-    labels = [label for label in labels if label.kind and (label.paper, label.file) in images]
-    encoder = fetch_encoder()
-    features = np.array([embed(lake.blobs.get(images[label.paper, label.file]), encoder) for label in labels])
-    kinds = [label.kind for label in labels]
-    model = LogisticRegression(C=_C, class_weight="balanced", max_iter=2000)
-    held_out = cross_val_predict(
-        model, features, kinds, groups=[label.paper for label in labels], cv=LeaveOneGroupOut()
-    )
-    print(classification_report(kinds, held_out, digits=3), confusion_matrix(kinds, held_out), sep="\n")
-    model.fit(features, kinds)
-    return Head(
-        model.classes_.tolist(),
-        *(values.astype(float).round(4).tolist() for values in (model.intercept_, model.coef_)),
+    encoder, examples = fetch_encoder(), []
+    for graphic_id, correction in sorted(chosen.items()):
+        parts = images[correction.id]
+        features = project(embed(lake.blobs.get(parts[graphic_id]), encoder))
+        # A figure's several types do not say which of its graphics has which.
+        types = correction.chart_types if 1 in (len(parts), len(correction.chart_types)) else ()
+        examples.append(Example(features, correction.kind, types, max(1, _CORRECTION_WEIGHT / len(parts))))
+    return examples
+
+
+def _tally(examples: Sequence[Example], *heads: Head) -> Tally:
+    return Tally(
+        len(examples), *(sum(judge(e.features, head).kind == e.kind for e in examples) for head in heads)
     )
 
 
-if __name__ == "__main__":
-    lake_url, labels_path = sys.argv[1:]
-    WEIGHTS.write_bytes(msgspec.json.encode(retrain(Lake(lake_url), Path(labels_path))) + b"\n")
+def retrain(corrections: Sequence[Correction], lake: Lake) -> Retrained:
+    if not corrections:
+        raise BadCorrections("there are no corrections to learn from")
+    old, shipped, corrected = load_head(), shipped_examples(), _examples(corrections, lake)
+    # Corrections are the head's mistakes and no fair sample, so they do not set its temperature.
+    new = fit(shipped + corrected, old.temperature)
+    return Retrained(new, _tally(corrected, old, new), _tally(shipped, old, new))

@@ -8,6 +8,7 @@ import click
 from chartmine.cli.classify import classify
 from chartmine.cli.doctor import doctor
 from chartmine.cli.read import read
+from chartmine.cli.retrain import retrain
 from chartmine.cli.run import run
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
@@ -42,7 +43,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, status, sql, read, classify, doctor],
+    commands=[run, status, sql, read, classify, retrain, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chartmine")

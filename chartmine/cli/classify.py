@@ -11,20 +11,22 @@ from chartmine.settings import load_settings
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @json_option
 def classify(files: tuple[str, ...], as_json: bool) -> None:
-    """Print the kind of each figure file: data_chart, flowchart, visual_result or other."""
+    """Print each figure file's kind (data_chart, flowchart, visual_result or other) and chart types."""
     for name in files:
         existing_file(name)
 
+    from chartmine.pipeline.classify import chosen_head
     from chartmine.pipeline.files import FileClass, classify_file
     from chartmine.pipeline.workers import Workers
     from classifiers.download import fetch_encoder
     from storage.records.failures import Refusal
 
-    settings, encoder = load_settings(), fetch_encoder()
+    settings = load_settings()
+    head, encoder = chosen_head(settings), fetch_encoder()
 
     def one(name: str) -> FileClass | Refusal:
         try:
-            return workers.call(classify_file, existing_file(name), encoder)
+            return workers.call(classify_file, existing_file(name), encoder, head)
         except Refusal as refusal:
             return refusal
 

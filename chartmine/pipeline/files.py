@@ -2,12 +2,13 @@
 
 import io
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from chartmine.pipeline.read import RASTER
 from chartmine.pipeline.workers import Workers
-from classifiers.from_reading import chart_types_of, kind_of
+from classifiers.from_reading import joint_types, kind_of
 from extractors.overlay import draw_overlay
 from extractors.reading import read_graphics
 from extractors.render import NotVector, load_file, vector_pdf
@@ -15,6 +16,9 @@ from storage.records.failures import Cause, Refusal
 from storage.records.figures import Kind
 from storage.records.geometry import PageView
 from storage.records.reading import Reading
+
+if TYPE_CHECKING:
+    from classifiers.head import Head
 
 
 class FileReading(Struct, frozen=True):
@@ -26,7 +30,8 @@ class FileReading(Struct, frozen=True):
 class FileClass(Struct, frozen=True):
     kind: Kind
     confidence: float
-    chart_types: tuple[str, ...] = ()
+    chart_types: tuple[str, ...]
+    unsure: bool
 
 
 def read_file(path: Path, overlay: bool) -> FileReading:
@@ -56,12 +61,12 @@ def read_or_decline(path: Path, overlay: bool, workers: Workers) -> FileReading:
         return FileReading(Reading("abstained", refusal.problem.cause.value, detail=str(refusal)), None)
 
 
-def classify_file(path: Path, encoder: Path) -> FileClass:
+def classify_file(path: Path, encoder: Path, head: "Head") -> FileClass:
     from classifiers.head import classify
 
     graphic = load_file(path)
     reading = read_graphics([(graphic.pdf, graphic.view)])[0] if graphic.pdf and graphic.view else RASTER
+    seen = classify(graphic.image.data, encoder, head)
     if kind := kind_of(reading):
-        return FileClass(kind, 1.0, chart_types_of(reading))
-    verdict = classify(graphic.image.data, encoder)
-    return FileClass(verdict.kind, verdict.confidence)
+        return FileClass(kind, 1.0, joint_types(reading, seen.chart_types), unsure=False)
+    return FileClass(seen.kind, seen.confidence, seen.chart_types, seen.unsure)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from chartmine.settings import Settings
 from storage.files import Blobs
 from storage.records.failures import Failure, Problem
-from storage.records.figures import Figure, Graphic, GraphicReading, Kind
+from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Kind
 from storage.records.questions import Question
 from vision_models import Models
 
@@ -41,6 +41,7 @@ class Job(Struct, frozen=True):
     """By figure id, as the `figures` view gives them. Only for a stage that `writes`, like `questions`."""
     questions: tuple[Question, ...] = ()
     """All of the paper's, with the rejected ones."""
+    classifications: tuple[Classification, ...] = ()
 
     def graphics_of(self, figure: Figure) -> list[Graphic]:
         return [graphic for graphic in self.graphics if graphic.figure_id == figure.figure_id]

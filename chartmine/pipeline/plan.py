@@ -14,7 +14,7 @@ from chartmine.pipeline.where import chosen_figures, figure_kinds
 from chartmine.settings import Settings
 from storage.lake import Attempt, Lake
 from storage.records.failures import Failure
-from storage.records.figures import Figure, Graphic, GraphicReading, Kind
+from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Kind
 from storage.records.ids import content_id
 from storage.records.questions import Question, RejectedQuestion
 from storage.records.work import Unit
@@ -91,10 +91,11 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
         return [Job(stage.name, item.source) for item in pending]
     ids = [item.source.paper_id for item in pending]
     asked = (Question, RejectedQuestion) if stage.writes else ()
-    with lake.snapshot(Figure, Graphic, GraphicReading, *asked) as snapshot:
+    with lake.snapshot(Figure, Graphic, GraphicReading, Classification, *asked) as snapshot:
         questions = [snapshot.by_paper(record, ids) for record in asked]
         figures, graphics = snapshot.by_paper(Figure, ids), snapshot.by_paper(Graphic, ids)
         readings = snapshot.by_paper(GraphicReading, ids) if "read" in stage.needs else {}
+        classes = snapshot.by_paper(Classification, ids) if "classify" in stage.needs else {}
     jobs = []
     for item, paper_id in zip(pending, ids, strict=True):
         wanted = (f for f in figures[paper_id] if item.figure_ids is None or f.figure_id in item.figure_ids)
@@ -107,6 +108,7 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
                 tuple(readings.get(paper_id, ())),
                 item.kinds,
                 tuple(sorted((q for some in questions for q in some[paper_id]), key=content_id)),
+                tuple(classes.get(paper_id, ())),
             )
         )
     return jobs

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from chartmine.pipeline.job import Job, Outcome, Tools
-from classifiers.from_reading import chart_types_of, kind_of
+from classifiers.from_reading import chart_types_of, kind_of, open_types_of
 from extractors.reading import read_graphics
 from storage.files import Blobs
 from storage.records.failures import Abstention, Refusal
@@ -21,7 +21,9 @@ def _read(graphics: Sequence[Graphic], blobs: Blobs) -> list[Reading]:
 
 def _rows(job: Job, graphic: Graphic, reading: Reading) -> list[Struct]:
     rows: list[Struct] = [
-        GraphicReading(graphic.graphic_id, reading, kind_of(reading), chart_types_of(reading))
+        GraphicReading(
+            graphic.graphic_id, reading, kind_of(reading), chart_types_of(reading), open_types_of(reading)
+        )
     ]
     if reading.status == "abstained" and reading.reason:
         rows.append(

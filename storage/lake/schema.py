@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from storage.records.failures import Abstention, Failure
-from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Paper
+from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
 from storage.records.questions import Question, RejectedQuestion
 from storage.records.work import Call, Run, Unit
 
@@ -22,6 +22,7 @@ TABLES: dict[type[Struct], str] = {
     Graphic: "graphics",
     Classification: "classifications",
     GraphicReading: "readings",
+    Opinion: "opinions",
     Question: "questions",
     RejectedQuestion: "rejected_questions",
     Failure: "failures",

@@ -18,32 +18,42 @@ FROM stored.runs FULL JOIN (
 
 CREATE VIEW papers AS FROM won.papers;
 
+-- A reading outranks a model that settled an unsure graphic, and that outranks the classifier.
 CREATE VIEW graphics AS
 SELECT g.* REPLACE (g.view::JSON AS view),
-    coalesce(r.kind, c.kind) AS kind,
-    CASE WHEN r.kind IS NOT NULL THEN 'reading' WHEN c.kind IS NOT NULL THEN 'classifier' END AS kind_from,
-    CASE WHEN r.kind IS NOT NULL THEN 1 ELSE c.confidence END AS confidence,
-    CASE WHEN r.kind IS NOT NULL THEN r.chart_types ELSE coalesce(c.chart_types, []) END AS chart_types,
+    coalesce(r.kind, o.kind, c.kind) AS kind,
+    CASE WHEN r.kind IS NOT NULL THEN 'reading' WHEN o.kind IS NOT NULL THEN 'model'
+        WHEN c.kind IS NOT NULL THEN 'classifier' END AS kind_from,
+    CASE WHEN r.kind IS NOT NULL THEN 1 WHEN o.kind IS NULL THEN c.confidence END AS confidence,
+    coalesce(r.kind, o.kind) IS NULL AND coalesce(c.unsure, false) AS unsure,
+    CASE WHEN r.kind IS NULL THEN coalesce(o.chart_types, c.chart_types, [])
+        ELSE list_sort(r.chart_types || coalesce(list_intersect(c.chart_types, r.open_types), []))
+    END AS chart_types,
     r.reading::JSON AS reading
 FROM won.graphics g
 LEFT JOIN won.classifications c USING (graphic_id)
-LEFT JOIN won.readings r USING (graphic_id);
+LEFT JOIN won.readings r USING (graphic_id)
+LEFT JOIN (FROM won.opinions WHERE settles) o ON o.graphic_id = g.graphic_id AND c.unsure;
 
 -- A figure takes the kind of the graphics that were read, else the kind that covers most of its image.
+-- It is unsure if none was read, some are unsure, and the sure ones of its kind cover no more than half.
 CREATE VIEW figures AS
 WITH by_kind AS (
     SELECT figure_id, kind,
         bool_or(kind_from = 'reading') AS was_read,
-        sum((box[3] - box[1]) * (box[4] - box[2])) AS area,
+        sum(box_area) AS area,
+        sum(if(unsure, 0, box_area)) AS sure_area,
         flatten(list(chart_types)) AS chart_types
-    FROM graphics WHERE kind IS NOT NULL GROUP BY figure_id, kind
+    FROM (SELECT *, (box[3] - box[1]) * (box[4] - box[2]) AS box_area FROM graphics)
+    WHERE kind IS NOT NULL GROUP BY figure_id, kind
 ), by_figure AS (
     SELECT figure_id,
         arg_max(kind, (was_read, area, kind)) AS kind,
+        NOT bool_or(was_read) AND sum(sure_area) < sum(area) AND 2 * max(sure_area) <= sum(area) AS unsure,
         list_sort(list_distinct(flatten(list(chart_types)))) AS chart_types
     FROM by_kind GROUP BY figure_id
 )
-SELECT f.*, k.kind, coalesce(k.chart_types, []) AS chart_types
+SELECT f.*, k.kind, coalesce(k.unsure, false) AS unsure, coalesce(k.chart_types, []) AS chart_types
 FROM won.figures f LEFT JOIN by_figure k USING (figure_id);
 
 -- When a paper is extracted again, later stages may lag. What they said of figures that are gone is left out.

@@ -63,12 +63,29 @@ class Graphic(Struct, frozen=True):
     phash: str | None = None
     """A perceptual hash of 256 bits, in hex. The exact hash is in `image_path`."""
 
+    def words(self, figure: Figure) -> str:
+        """Its subcaption and its figure's caption."""
+        return f"{self.subcaption or ''} {figure.caption}".strip()
+
 
 class Classification(Struct, frozen=True):
     graphic_id: str
     kind: Kind
     confidence: float
     chart_types: tuple[str, ...] = ()
+    unsure: bool = False
+    runner_up: Kind | None = None
+
+
+class Opinion(Struct, frozen=True):
+    """A model's second round on an unsure graphic."""
+
+    graphic_id: str
+    model: str
+    kind: Kind
+    chart_types: tuple[str, ...]
+    settles: bool
+    """False: the classifier's kind stands, and the graphic stays unsure."""
 
 
 class GraphicReading(Struct, frozen=True):
@@ -77,3 +94,5 @@ class GraphicReading(Struct, frozen=True):
     kind: Kind | None = None
     """Set when the reading is sure enough to overrule the classifier."""
     chart_types: tuple[str, ...] = ()
+    open_types: tuple[str, ...] = ()
+    """Further chart types that the reading does not rule out, and that the picture may add."""

@@ -124,6 +124,23 @@ def test_compaction_merges_shards_and_leaves_open_snapshots_whole(lake):
     assert rows(lake, "SELECT count(*) FROM papers") == [(9,)]
 
 
+@pytest.mark.parametrize(("doubted", "unsure"), [("large", True), ("small", False), (None, False)])
+def test_a_figure_is_unsure_when_its_unsure_graphics_could_change_its_kind(lake, doubted, unsure):
+    sides = {"large": 90, "small": 9}
+    graphics = (Graphic(name, "f", "p", 1, None, box=(0, 0, side, side)) for name, side in sides.items())
+    classes = (Classification(name, "other", 0.5, unsure=name == doubted) for name in sides)
+    figure = Figure("f", "p", 1, "1", (), (), "", (), None)
+    lake.commit([attempt("p", figure, *graphics), attempt("p", *classes, stage="classify")])
+    assert rows(lake, "SELECT unsure FROM figures") == [(unsure,)]
+
+
+def test_the_picture_adds_the_chart_types_that_a_reading_leaves_open(lake):
+    seen = Classification("g", "data_chart", 0.5, ("density", "pie"), unsure=True)
+    read = GraphicReading("g", Reading("read"), "data_chart", ("line",), open_types=("density",))
+    lake.commit([attempt("p", Graphic("g", "f", "p", 1, None), seen, read)])
+    assert rows(lake, "SELECT chart_types, unsure FROM graphics") == [(["density", "line"], False)]
+
+
 def test_a_reading_overrules_the_classifier_for_graphic_and_figure(lake):
     figure = Figure("f", "p", 1, "1", (), (), "", (), None)
     photo, chart = (

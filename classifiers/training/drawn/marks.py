@@ -106,7 +106,7 @@ def _grid(axes: Axes, rng: Generator, correlation: bool = False) -> None:
     columns = rows if correlation else _some(rng, 3, 12)
     values = rng.random((len(rows), len(columns)))
     if correlation:
-        values = np.corrcoef(rng.normal(size=(len(rows), 7)))
+        values = np.asarray(np.corrcoef(rng.normal(size=(len(rows), 7))))
         if rng.random() < 0.35:
             values[np.triu_indices(len(rows), 1)] = np.nan
     colours = rng.choice(["coolwarm", "RdBu", "RdBu_r", "viridis"] if correlation else _COLOUR_MAPS)
@@ -193,7 +193,8 @@ def _choropleth(axes: Axes, rng: Generator) -> None:
     land = shapely.Polygon(np.c_[radii * np.cos(angles), radii * np.sin(angles)]).buffer(0)
     seats = shapely.MultiPoint(rng.uniform(-1.2, 1.2, (rng.integers(20, 90), 2)))
     colours, edge = mpl.colormaps[str(rng.choice(_COLOUR_MAPS))], str(rng.choice(["white", "0.2"]))
-    for region in shapely.get_parts(shapely.intersection(shapely.voronoi_polygons(seats).geoms, land)):
+    cells = shapely.get_parts(shapely.voronoi_polygons(seats))
+    for region in shapely.get_parts(shapely.intersection(cells, land)):
         border = shapely.get_coordinates(region.segmentize(0.05))
         border += 0.015 * np.sin(23 * border[:, ::-1])
         axes.fill(*border.T, facecolor=colours(rng.random()), edgecolor=edge, linewidth=0.6)
