@@ -14,6 +14,7 @@ from vision_models.profile import Profile, split_name
 
 _FILE = Path("chartmine.toml")
 _PROPORTIONS = re.compile(":".join([r" *\d{1,9}(\.\d+)? *"] * 3))
+_Url = Annotated[str, Meta(pattern=r"^https?://[\w.\[\]:@-]+(/[!-~]*)?\Z")]
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -43,6 +44,16 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether hosted models are asked through their half-price batch interfaces."""
     batch_wait: Annotated[float, Meta(ge=0, le=1e7)] = 86_400
     """Seconds that one run waits for batch jobs. A later run collects those that take longer."""
+    contact: Annotated[str, Meta(pattern=r"^[!-~]+@[!-~]+\Z")] | None = None
+    """An email address. A crawl sends it, so that a service can write to you before it blocks you."""
+    arxiv_url: _Url = "https://export.arxiv.org"
+    """Sources are at `/src/ID` under it."""
+    arxiv_oai_url: _Url = "https://oaipmh.arxiv.org/oai"
+    arxiv_api_url: _Url = "https://export.arxiv.org/api/query"
+    arxiv_delay: Annotated[float, Meta(ge=0, le=600)] = 3
+    """Seconds between requests. arXiv's terms ask for three: go lower only on a mirror of your own."""
+    max_source_mb: Annotated[float, Meta(gt=0, le=1024)] = 200
+    """MiB. A larger source is recorded and left."""
 
     def __post_init__(self) -> None:
         for name in (self.model, self.checker, *self.models):

@@ -12,7 +12,7 @@ from chartmine.cli.retrain import retrain
 from chartmine.cli.run import run
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
-from chartmine.errors import UsageError
+from chartmine.errors import CrawlError, UsageError
 
 
 class _WrongUsage(click.ClickException):
@@ -36,7 +36,7 @@ class _Commands(click.Group):
             from storage.records.failures import Refusal
             from vision_models import ModelStopped
 
-            if isinstance(error, LakeError | ModelStopped | Refusal | OSError | duckdb.Error):
+            if isinstance(error, CrawlError | LakeError | ModelStopped | Refusal | OSError | duckdb.Error):
                 raise click.ClickException(str(error)) from error
             raise
 
