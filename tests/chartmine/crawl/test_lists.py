@@ -1,0 +1,88 @@
+import pytest
+
+from chartmine.crawl.lists import read_list
+from chartmine.errors import UsageError
+
+BOTH = ["2401.01234", "cs/0112017v2"]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def written(text, name="papers.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return [str(found) for found in read_list(tmp_path / name)]
+
+    return written
+
+
+@pytest.mark.parametrize("name", ["papers.csv", "papers.txt"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2401.01234\ncs/0112017v2",
+        "2401.01234, cs/0112017v2\r\n",
+        "Reading list\n\n# 2301.00001 was dull\narXiv: 2401.01234  # not 2301.00002\n\ncs/0112017v2\n2401.01234\n",
+        "2401.01234\ncs/0112017v2 An old paper, on agents\n",
+        "- [A paper](https://arxiv.org/abs/2401.01234).\n- <https://arxiv.org/pdf/cs/0112017v2.pdf>\n",
+        'title,link\n"Nets, after 2301.00001\nand more",arxiv.org/abs/2401.01234\n,\nOld,cs/0112017v2\n',
+        "My papers;;\n;;\nNr;Titel;arXiv\n1;Über, unter;2401,01234\n2;Alt;cs/0112017v2\nSumme;2;\n",
+        "cites\tarxiv_id\n2301.00001\t'2401.01234\n2301.00002\tcs/0112017v2\n",
+        "| id | score |\n|---|---|\n| 2401.01234 | 2401.5 |\n| cs/0112017v2 | 3 |\n",
+    ],
+)
+def test_a_list_is_read_as_people_keep_it(read, text, name):
+    assert read(text, name) == BOTH
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_windows_encodings_are_read(read, encoding):
+    assert read("2401.01234,Café\r\ncs/0112017v2,Thé\r\n", encoding=encoding) == BOTH
+
+
+def test_of_one_paper_the_newest_version_asked_for_is_kept(read):
+    assert read("2401.01234v1 2401.01234v3 2401.01234v2 1412.6980v1 1412.6980") == [
+        "2401.01234v3",
+        "1412.6980",
+    ]
+
+
+def test_zeros_that_a_spreadsheet_dropped_are_restored_aloud(read, caplog):
+    assert read("id\n2401.01234\n2401.0123\n704.001\n") == ["2401.01234", "2401.01230", "0704.0010"]
+    assert "line 3: 2401.0123 is 2401.01230" in caplog.text
+
+
+def test_a_leading_zero_is_restored_in_any_list(read):
+    assert read("704.0001\n", "papers.txt") == ["0704.0001"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("2401.01234\n2401.0123\n", "typed.txt"),
+        ("2402.05670\n2401.0123\n", "another-kept-its-zero.csv"),
+        ("id\n2401.0123\n2402.0567\n", "all-rounded.csv"),
+    ],
+)
+def test_a_short_id_is_refused_where_a_spreadsheet_does_not_explain_it(read, text, name):
+    with pytest.raises(UsageError, match=r"line 2: 2401.0123 is too short: 2401.01230 .* 2401.00123"):
+        read(text, name)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("2401.01234\nhttps://arxiv.org/abs/2401.0123\n", "line 2: .* is not an arXiv id"),
+        ("id,title\n2413.01234,A\n2401.01234,B\n", "line 2: '2413.01234' is not an arXiv id"),
+        ("a,b\n2401.01234,2401.01235\n", "line 2 names several papers"),
+        ("title\nNothing here\n", "no arXiv id or link"),
+        ("PK\x03\x04", "save the list as CSV"),
+    ],
+)
+def test_a_faulty_list_is_refused_with_its_cause(read, text, message):
+    with pytest.raises(UsageError, match=message):
+        read(text)
+
+
+def test_rows_without_an_id_are_named(read, caplog):
+    assert read("id,title\nn/a,A\n2401.01234,B\n,C\n") == ["2401.01234"]
+    assert "no arXiv id: line 2; line 4" in caplog.text
