@@ -140,7 +140,8 @@ def test_a_raster_chart_with_a_hostile_caption_gets_questions_and_a_photograph_n
     assert [q["figure_id"] for q in written(tmp_path / "lake")] == [figure["figure_id"]] * 2
     quoting = [asked for asked in server.asked if "Ignore all" in asked.text]
     assert quoting and not any("Ignore all" in asked.system for asked in server.asked)
-    for asked in quoting:
+    # The second round on an unsure kind quotes the caption in its own form.
+    for asked in (asked for asked in quoting if "figure_caption" not in asked.text):
         (caption,) = re.findall("<caption>(.*?)</caption>", asked.text)
         assert json.loads(caption) == figure["caption"] and "</caption>" in figure["caption"]
 
