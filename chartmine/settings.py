@@ -52,6 +52,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     arxiv_api_url: _Url = "https://export.arxiv.org/api/query"
     arxiv_delay: Annotated[float, Meta(ge=0, le=600)] = 3
     """Seconds between requests. arXiv's terms ask for three: go lower only on a mirror of your own."""
+    dblp_url: _Url = "https://sparql.dblp.org/sparql"
+    dblp_delay: Annotated[float, Meta(ge=0, le=600)] = 10
+    """Seconds between requests to DBLP."""
     max_source_mb: Annotated[float, Meta(gt=0, le=1024)] = 200
     """MiB. A larger source is recorded and left."""
 

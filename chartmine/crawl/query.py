@@ -18,6 +18,8 @@ class Query(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """In place of `since`: a category's first crawl starts this many days back, and the lake remembers that day."""
     venues: tuple[str, ...] = ()
     years: tuple[int, ...] = ()
+    dblp: bool = True
+    """False: find a venue's papers by their arXiv comments and journal references alone."""
     ids: tuple[str, ...] = ()
     """arXiv ids or URLs."""
     from_file: str | None = None
@@ -40,3 +42,7 @@ class Found(Struct, frozen=True):
     listing: Listing
     read: Callable[[], bytes] | None = None
     """Gives the source from a local copy. It is called before the next paper is asked for, or not at all."""
+    described: bool = False
+    """Whether the listing is all there is to know, so that arXiv is not asked even for a missing licence."""
+    size: int | None = None
+    """Bytes that `read` would give."""

@@ -215,6 +215,8 @@ class ArxivServer:
             "arxiv_oai_url": f"{self.url}/oai",
             "arxiv_api_url": f"{self.url}/api/query",
             "arxiv_delay": 0,
+            "dblp_url": f"{self.url}/sparql",
+            "dblp_delay": 0,
             "contact": "tests@example.org",
         }
 
