@@ -138,6 +138,8 @@ def _repaired(text: str, *, lost_zeros: bool) -> ArxivId | None:
 
 def _why_not(text: str) -> str:
     match = _NUMBER.fullmatch(text)
+    if whole := _repaired(text, lost_zeros=False):
+        return f"{text} is not an arXiv id: write {whole}"
     if match and (padded := _repaired(text, lost_zeros=True)):
         typed = f"{_month(match)}.{match['number'].zfill(digits_in(_month(match)))}"
         return f"{text} is too short: {padded} if a spreadsheet dropped zeros, or perhaps {typed}. Write it in full"
@@ -178,6 +180,13 @@ def distinct(ids: Iterable[ArxivId]) -> list[ArxivId]:
         if old.version and (new.version is None or new.version > old.version):
             papers[new.paper_id] = new
     return list(papers.values())
+
+
+def read_ids(texts: Sequence[str]) -> list[ArxivId]:
+    """Ids that were typed one by one, so none is repaired or skipped."""
+    if faults := [_why_not(text) for text in texts if not parse_id(text)]:
+        raise UsageError(_listed(faults))
+    return distinct(filter(None, map(parse_id, texts)))
 
 
 def read_list(path: Path) -> list[ArxivId]:

@@ -1,6 +1,6 @@
 import pytest
 
-from chartmine.crawl.lists import read_list
+from chartmine.crawl.lists import read_ids, read_list
 from chartmine.errors import UsageError
 
 BOTH = ["2401.01234", "cs/0112017v2"]
@@ -86,3 +86,9 @@ def test_a_faulty_list_is_refused_with_its_cause(read, text, message):
 def test_rows_without_an_id_are_named(read, caplog):
     assert read("id,title\nn/a,A\n2401.01234,B\n,C\n") == ["2401.01234"]
     assert "no arXiv id: line 2; line 4" in caplog.text
+
+
+def test_typed_ids_are_never_repaired():
+    assert [str(found) for found in read_ids(["arXiv:2401.01234", "cs/0112017v2", "2401.01234"])] == BOTH
+    with pytest.raises(UsageError, match=r"write 0704\.0001; 'paper' is not an arXiv id"):
+        read_ids(["704.0001", "paper"])
