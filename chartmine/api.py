@@ -9,6 +9,7 @@ _Path = str | os.PathLike[str]
 def run(
     *sources: _Path,
     lake: _Path | None = None,
+    crawled: bool = False,
     until: Literal["extract", "classify", "read", "settle", "questions"] = "questions",
     workers: int | None = None,
     model: str | None = None,
@@ -17,12 +18,17 @@ def run(
     """Do what `chartmine run` does, and return what `chartmine run --json` prints."""
     import msgspec
 
+    from chartmine.crawl import gather
     from chartmine.pipeline import main_job
     from chartmine.pipeline.stages import stages_until
     from chartmine.settings import load_settings
 
     settings = load_settings(lake=lake and os.fspath(lake), workers=workers, model=model, budget=budget)
-    report: dict[str, Any] = msgspec.to_builtins(main_job.run(sources, stages_until(until), settings))
+    stages = stages_until(until)
+    given = gather(sources, stages, settings, crawled=crawled)
+    report: dict[str, Any] = msgspec.to_builtins(
+        main_job.run(given.paths, stages, settings, crawled=given.crawled)
+    )
     return report
 
 

@@ -66,6 +66,16 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError(f"`formats` is choice:true_false:open, such as 5:4:1, and not {self.formats!r}")
 
     @property
+    def recorded(self) -> dict[str, object]:
+        """For the `runs` table. A URL may hold credentials, and a lake may be shared without its owner's address."""
+        fields = msgspec.structs.asdict(self)
+        return {
+            name: fields[name]
+            for name in fields
+            if name not in ("lake", "contact") and not name.endswith("_url")
+        }
+
+    @property
     def head_hash(self) -> str | None:
         """Its content keys the classify stage, so that a head retrained in place is noticed."""
         if self.head and not Path(self.head).is_file():

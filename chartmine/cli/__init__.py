@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from chartmine.cli.classify import classify
+from chartmine.cli.crawl import crawl, prune
 from chartmine.cli.doctor import doctor
 from chartmine.cli.read import read
 from chartmine.cli.retrain import retrain
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, status, sql, read, classify, retrain, doctor],
+    commands=[run, crawl, prune, status, sql, read, classify, retrain, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chartmine")

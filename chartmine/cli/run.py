@@ -71,6 +71,7 @@ def _format_estimate(estimate: Estimate) -> str:
 @click.command()
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @lake_option
+@click.option("--crawled", is_flag=True, help="Work on every crawled paper that still lacks a stage.")
 @click.option(
     "--until",
     type=click.Choice([stage.name for stage in STAGES]),
@@ -109,6 +110,7 @@ def _format_estimate(estimate: Estimate) -> str:
 def run(
     sources: tuple[str, ...],
     lake: str | None,
+    crawled: bool,
     until: str,
     retry_failed: bool,
     dry_run: bool,
@@ -117,19 +119,22 @@ def run(
 ) -> None:
     """Extract figures from papers, classify and read them, and write questions.
 
-    A SOURCE is a .tar.gz, .tar, .zip, .gz or .tex file, a paper's folder, or a folder of papers.
-    With none, the bundled samples are used. Finished work is skipped.
+    A SOURCE is an arXiv id or URL, a .tar.gz, .tar, .zip, .gz or .tex file, a paper's folder, or a folder of
+    papers. With none, the bundled samples are used. Finished work is skipped.
     """
     import msgspec
 
+    from chartmine.crawl import gather
     from chartmine.pipeline import main_job
 
     settings = load_settings(lake=lake, **flags)
     stages = [stage for stage in stages_until(until) if settings.model or not stage.needs_model]
+    given = gather(sources, stages, settings, crawled=crawled, retry_failed=retry_failed)
     report = main_job.run(
-        sources,
+        given.paths,
         stages,
         settings,
+        crawled=given.crawled,
         retry_failed=retry_failed,
         dry_run=dry_run,
         watch=partial(_progress_bars, stages),
@@ -153,4 +158,5 @@ def run(
         else:
             click.echo(f"Next: {_next_command(report, lake)}")
     if report.all_failed:
-        raise click.ClickException("every paper failed: the `failures` table says why")
+        why = "its source was pruned" if report.papers_pruned else "the `failures` table says why"
+        raise click.ClickException(f"every paper failed: {why}")

@@ -28,7 +28,11 @@ def _tallies(heading: str, tallies: list[Tally]) -> list[str]:
 
 def format_funnel(funnel: Funnel) -> str:
     steps = [
-        ("papers", funnel.papers, {"failed": funnel.papers_failed}),
+        (
+            "papers",
+            funnel.papers,
+            {"failed": funnel.papers_failed, "waiting for `run --crawled`": funnel.papers_waiting},
+        ),
         (
             "figures",
             funnel.figures,
@@ -37,6 +41,8 @@ def format_funnel(funnel: Funnel) -> str:
         ("graphics", funnel.graphics, {"vector": funnel.graphics_vector, "read": funnel.graphics_read}),
         ("questions", funnel.questions, funnel.questions_by_format),
     ]
+    if funnel.downloads:
+        steps.insert(0, ("crawled", sum(funnel.downloads.values()), funnel.downloads))
     lines = [f"{name:<10}{count:>9,}  {_parts(parts)}".rstrip() for name, count, parts in steps]
     calls = {
         "model calls": funnel.calls,

@@ -1,11 +1,12 @@
 """The extract stage: a source to its paper, figures and graphics."""
 
+import hashlib
 import tempfile
 from pathlib import Path
 
 import msgspec
 
-from chartmine.pipeline.job import Job, Outcome, Tools
+from chartmine.pipeline.job import Job, Outcome, Source, SourceGone, Tools
 from extractors.identity import figure_ids
 from extractors.outline import FoundFigure, Outline, Preamble, pictures_of
 from extractors.render import render_figure
@@ -131,14 +132,31 @@ def _figure(job: Job, task: _Task, tools: Tools) -> Outcome:
     return Outcome.join([outcome, Outcome(tuple(failures))])
 
 
+def _local(source: Source, blobs: Blobs, folder: Path) -> Path:
+    """A source in the lake is copied, so that pruning cannot take it away midway."""
+    if not source.in_lake:
+        return Path(source.path)
+    try:
+        data = blobs.get(source.path)
+    except FileNotFoundError as error:
+        raise SourceGone from error
+    if hashlib.sha256(data).hexdigest() != source.sha256:
+        # Damaged, as by a power cut. Once it is gone it is fetched again like a pruned one.
+        blobs.location.delete(source.path)
+        raise SourceGone
+    (folder / "source").write_bytes(data)
+    return folder / "source"
+
+
 def run(job: Job, tools: Tools) -> Outcome:
     source = job.source
     paper = Paper(source.paper_id, source.sha256, source.version)
     with tempfile.TemporaryDirectory(prefix="chartmine-", ignore_cleanup_errors=True) as name:
         folder = Path(name).resolve()
         (folder / "scratch").mkdir()
+        path = _local(source, tools.blobs, folder)
         try:
-            scan = tools.workers.call(_scan, Path(source.path), folder / "paper", source.paper_id)
+            scan = tools.workers.call(_scan, path, folder / "paper", source.paper_id)
         except Refusal as refusal:
             return Outcome((paper, job.failure(refusal.problem)), failed=True)
         tasks = [_task(job, scan, index, folder) for index in range(len(scan.figure_ids))]

@@ -17,6 +17,10 @@ class Tally(Struct, frozen=True):
 class Funnel(Struct, frozen=True):
     papers: int
     papers_failed: int
+    papers_waiting: int
+    """Crawled, and not yet extracted in their newest version."""
+    downloads: dict[str, int]
+    """Crawled papers, by the state of their newest version."""
     figures: int
     figures_rendered: int
     graphics: int

@@ -6,6 +6,14 @@ g AS MATERIALIZED (SELECT graphic_id, vector_path FROM won.graphics)
 SELECT {
     papers: (SELECT count(*) FROM papers),
     papers_failed: (SELECT count(*) FROM units WHERE stage = 'extract' AND failed),
+    papers_waiting: (
+        SELECT count(*) FROM downloads d LEFT JOIN won.papers p USING (paper_id)
+        WHERE state = 'fetched' AND (p.paper_id IS NULL OR d.version > coalesce(p.version, 0))
+    ),
+    downloads: (
+        SELECT map_from_entries(coalesce(list((state, n) ORDER BY n DESC, state), []))
+        FROM (SELECT state, count(*) AS n FROM downloads GROUP BY ALL)
+    ),
     figures: (SELECT count(*) FROM f),
     figures_rendered: (SELECT count(image_path) FROM f),
     graphics: (SELECT count(*) FROM g),

@@ -27,6 +27,12 @@ class Source(Struct, frozen=True):
     path: str
     sha256: str
     version: int | None = None
+    in_lake: bool = False
+    """Whether `path` is from the lake's root, as a crawled paper's is."""
+
+
+class SourceGone(Exception):
+    """A crawled source is no longer in the lake. The paper keeps the rows that it has."""
 
 
 class Job(Struct, frozen=True):

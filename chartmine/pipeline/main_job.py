@@ -1,5 +1,6 @@
 """The main job from start to end, and the steps of it that a scheduler runs one by one."""
 
+import logging
 import os
 import uuid
 from collections.abc import Callable, Sequence
@@ -7,7 +8,6 @@ from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from importlib.metadata import version
 
-import msgspec
 from msgspec import Struct
 
 from chartmine.pipeline.funnel import Funnel, funnel
@@ -22,6 +22,8 @@ from storage.lake import Lake
 from storage.records.work import Run, Unit
 from vision_models import Estimate, ModelStopped
 
+_log = logging.getLogger(__name__)
+
 
 class Worked(Struct, frozen=True):
     done: dict[str, int]
@@ -29,6 +31,7 @@ class Worked(Struct, frozen=True):
     deferred: int = 0
     estimates: list[Estimate] | None = None
     stopped: str | None = None
+    pruned: int = 0
 
 
 class Report(Struct, frozen=True):
@@ -44,10 +47,12 @@ class Report(Struct, frozen=True):
     """They wait for batch jobs, which a later run collects."""
     estimates: list[Estimate] | None = None
     """Of a dry run."""
+    papers_pruned: int = 0
+    """They need extracting, but their sources are gone. They keep the rows that they had."""
 
     @property
     def all_failed(self) -> bool:
-        return 0 < self.papers == self.papers_failed
+        return 0 < self.papers <= self.papers_failed + self.papers_pruned
 
 
 def run(
@@ -55,6 +60,7 @@ def run(
     stages: Sequence[Stage],
     settings: Settings,
     *,
+    crawled: Sequence[Source] | None = None,
     retry_failed: bool = False,
     dry_run: bool = False,
     watch: Callable[[int], AbstractContextManager[Progress | None]] = lambda papers: nullcontext(),
@@ -62,7 +68,7 @@ def run(
     """`watch` is given the number of papers, and its context lasts while they are worked on."""
     check_usage(settings, dry_run)
     run_id, started_at = uuid.uuid4().hex, datetime.now(UTC)
-    sources = begin(paths, settings)
+    sources = begin(paths, settings, crawled)
     with watch(len(sources)) as progress:
         worked = work(
             sources, stages, settings, run_id, retry_failed=retry_failed, dry_run=dry_run, progress=progress
@@ -73,14 +79,21 @@ def run(
     return report
 
 
-def begin(paths: Sequence[str | os.PathLike[str]], settings: Settings) -> list[Source]:
+def begin(
+    paths: Sequence[str | os.PathLike[str]], settings: Settings, crawled: Sequence[Source] | None = None
+) -> list[Source]:
     """Paths are checked first, so that a mistyped one leaves no lake behind."""
-    found = find_sources(paths)
+    found = find_sources(paths) if paths or crawled is None else []
     lake = Lake(settings.lake, create=True)
     if settings.where:
         # A mistake in the condition must not wait for the last stage to show.
         chosen_figures(lake, settings.where, [])
-    return identify(found, lake)
+    # Of a paper that is both a file and crawled, the newer version wins, and then the file.
+    sources = {source.paper_id: source for source in identify(found, lake)}
+    for source in crawled or ():
+        if source.paper_id not in sources or (source.version or 0) > (sources[source.paper_id].version or 0):
+            sources[source.paper_id] = source
+    return list(sources.values())
 
 
 def work(
@@ -106,7 +119,13 @@ def work(
     done = {
         stage.name: runner.done[stage.name] for stage in stages if settings.model or not stage.needs_model
     }
-    return Worked(done, len(runner.deferred), models.estimates() if dry_run else None, stopped)
+    for paper_id in sorted(runner.sourceless):
+        _log.warning(
+            "%s: its source was pruned, so it keeps its rows. `chartmine crawl --restore` fetches it",
+            paper_id,
+        )
+    estimates = models.estimates() if dry_run else None
+    return Worked(done, len(runner.deferred), estimates, stopped, len(runner.sourceless))
 
 
 def finish(
@@ -129,10 +148,7 @@ def finish(
             command=command,
             started_at=started_at,
             seconds=seconds,
-            # A lake's URL may hold credentials, and the lake needs no note of where it is.
-            settings={
-                name: value for name, value in msgspec.structs.asdict(settings).items() if name != "lake"
-            },
+            settings=settings.recorded,
             versions={
                 "chartmine": version("chartmine"),
                 **{stage.name: str(stage.version) for stage in STAGES},
@@ -141,4 +157,13 @@ def finish(
             stopped=worked.stopped,
         )
     )
-    return Report(len(sources), failed, worked.done, seconds, funnel(lake), worked.deferred, worked.estimates)
+    return Report(
+        len(sources),
+        failed,
+        worked.done,
+        seconds,
+        funnel(lake),
+        worked.deferred,
+        worked.estimates,
+        worked.pruned,
+    )

@@ -40,7 +40,7 @@ class Pending(Struct, frozen=True):
             failed=outcome.failed,
             troubled=any(isinstance(record, Failure) for record in outcome.records),
             waiting_for=outcome.waiting_for,
-            origin=origin_of(self.source.path),
+            origin=f"lake:{self.source.path}" if self.source.in_lake else origin_of(self.source.path),
             finished_at=datetime.now(UTC),
         )
         return Attempt(unit, outcome.records)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from msgspec.structs import replace
 
-from chartmine.pipeline.job import MODEL, Job, Outcome, Source, Tools
+from chartmine.pipeline.job import MODEL, Job, Outcome, Source, SourceGone, Tools
 from chartmine.pipeline.plan import Pending, load_jobs, plan
 from chartmine.pipeline.stages import Stage
 from chartmine.pipeline.workers import Workers
@@ -67,6 +67,8 @@ class Runner:
         """Papers worked on, by stage."""
         self.deferred: set[str] = set()
         """Papers that are left for a later run, which collects their batch jobs."""
+        self.sourceless: set[str] = set()
+        """Papers that could not be extracted, because their sources were pruned."""
 
     def __enter__(self) -> Runner:
         return self
@@ -122,6 +124,9 @@ class Runner:
                 # The other papers end soon, and those that had all their answers are kept.
                 if isinstance(error := future.exception(), ModelStopped):
                     stop = stop or error
+                elif isinstance(error, SourceGone):
+                    self.sourceless.add(item.source.paper_id)
+                    self._progress(stage.name, 1)
                 elif (outcome := future.result()) is None:
                     deferred.append(item)
                 else:

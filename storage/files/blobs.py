@@ -1,4 +1,4 @@
-"""Images and vector files, each stored once under the hash of its bytes."""
+"""Images, vector files and sources, each stored once under the hash of its bytes."""
 
 import hashlib
 
@@ -17,12 +17,16 @@ class Blobs(Struct, frozen=True):
         """Store the bytes, and return their path from the lake's root."""
         digest = hashlib.sha256(data).hexdigest()
         path = f"{'vectors' if suffix == '.pdf' else 'images'}/{digest[:2]}/{digest}{suffix}"
+        self.put_at(path, data)
+        return path
+
+    def put_at(self, path: str, data: bytes) -> None:
+        """`path` holds the hash of the bytes, so a file that is there is already right."""
         try:
             if not self.location.exists(path):
                 self.location.write(path, data)
         except OSError as error:
             raise LakeError(f"cannot write to the lake at {self.location.url}: {error}") from error
-        return path
 
     def get(self, path: str) -> bytes:
         return self.location.read(path)

@@ -63,6 +63,11 @@ class Lake:
         for table in sorted(rows, key=lambda table: table is Unit):
             delta.append(self.location, table, rows[table])
 
+    def append(self, records: Sequence[Struct]) -> None:
+        """Add records of one type that belong to no unit of work, in one commit."""
+        attempt_id = uuid.uuid4().hex
+        delta.append(self.location, type(records[0]), [to_row(record, attempt_id) for record in records])
+
     def log_run(self, run: Run) -> None:
         delta.append(self.location, Run, [to_row(run, run.run_id)])
 
@@ -74,7 +79,9 @@ class Lake:
         for call in calls:
             journal.remove(call)
 
-    def compact(self) -> None:
-        self.file_calls()
-        for table in TABLES:
+    def compact(self, *tables: type[Struct]) -> None:
+        """With none named, all of them."""
+        if not tables:
+            self.file_calls()
+        for table in tables or TABLES:
             delta.compact(self.location, table)

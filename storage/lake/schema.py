@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, inspect
 
+from storage.records.crawl import Download, Watermark
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
 from storage.records.questions import Question, RejectedQuestion
@@ -29,6 +30,8 @@ TABLES: dict[type[Struct], str] = {
     Abstention: "abstentions",
     Run: "runs",
     Call: "calls",
+    Download: "downloads",
+    Watermark: "watermarks",
 }
 
 ATTEMPT = "attempt_id"

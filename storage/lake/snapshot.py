@@ -16,6 +16,7 @@ from msgspec import Struct
 from storage.files import Journal, LakeError, Location
 from storage.lake import delta
 from storage.lake.schema import ATTEMPT, TABLES, R, columns, empty_query, from_row
+from storage.records.crawl import Download, Watermark
 from storage.records.work import Call, Run, Unit
 
 _WINNERS = f"""
@@ -56,6 +57,8 @@ class Snapshot:
     def __init__(self, location: Location, records: Iterable[type[Struct]] | None = None) -> None:
         """With `records`, only those tables are opened, for `by_paper`. Without, the users' views are too."""
         wanted = set(TABLES if records is None else (Unit, *records))
+        if Download in wanted:
+            wanted.add(Watermark)
         self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
         if location.remote:
             self.database.register_filesystem(location.filesystem())
@@ -73,11 +76,13 @@ class Snapshot:
             )
             if record is Unit:
                 script.append(_WINNERS)
-            if record not in (Run, Call):
+            if record not in (Run, Call, Download, Watermark):
                 script.append(
                     f"CREATE VIEW won.{name} AS SELECT * EXCLUDE ({ATTEMPT}) FROM stored.{name} "
                     f"WHERE {ATTEMPT} IN (SELECT {ATTEMPT} FROM winners)"
                 )
+        if Download in wanted:
+            script.append(Path(__file__).with_name("crawl.sql").read_text(encoding="utf-8"))
         if records is None:
             script.append(Path(__file__).with_name("views.sql").read_text(encoding="utf-8"))
         try:
@@ -90,6 +95,13 @@ class Snapshot:
 
     def __exit__(self, *_: object) -> None:
         self.database.close()
+
+    def rows(self, record: type[R], source: str) -> list[R]:
+        """The records that `source`, the SQL after FROM, gives."""
+        selected = ", ".join(f'"{name}"' for name in columns(record))
+        return [
+            from_row(record, row) for row in self.database.sql(f"SELECT {selected} FROM {source}").fetchall()
+        ]
 
     def by_paper(self, record: type[R], paper_ids: Sequence[str] | None = None) -> dict[str, list[R]]:
         """The records of winning attempts, for the given papers or for all, in no set order."""

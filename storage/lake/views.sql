@@ -16,7 +16,28 @@ FROM stored.runs FULL JOIN (
     FROM calls GROUP BY run_id
 ) c USING (run_id);
 
-CREATE VIEW papers AS FROM won.papers;
+-- A paper shows the source that was extracted, else the one that waits. Each version has its own licence.
+CREATE VIEW papers AS
+WITH sources AS (
+    FROM won.papers UNION ALL BY NAME
+    SELECT paper_id, source_sha256, version, authors, categories FROM crawl.versions
+    WHERE state = 'fetched' AND paper_id NOT IN (SELECT paper_id FROM won.papers)
+        AND paper_id NOT IN (SELECT paper_id FROM downloads WHERE state = 'withdrawn')
+    QUALIFY row_number() OVER (PARTITION BY paper_id ORDER BY version DESC NULLS LAST) = 1
+)
+SELECT p.paper_id, p.source_sha256, p.version,
+    coalesce(v.title, d.title, p.title) AS title,
+    coalesce(nullif(v.authors, []), nullif(d.authors, []), p.authors) AS authors,
+    coalesce(nullif(d.categories, []), p.categories) AS categories,
+    coalesce(d.submitted, p.submitted) AS submitted,
+    coalesce(d.venue, p.venue) AS venue,
+    coalesce(d.year, p.year) AS year,
+    coalesce(v.license, p.license) AS license,
+    p.main_file,
+    coalesce(d.state = 'withdrawn', false) AS withdrawn
+FROM sources p
+LEFT JOIN downloads d ON d.paper_id = p.paper_id
+LEFT JOIN crawl.versions v ON v.paper_id = p.paper_id AND v.version IS NOT DISTINCT FROM p.version;
 
 -- A reading outranks a model that settled an unsure graphic, and that outranks the classifier.
 CREATE VIEW graphics AS
@@ -66,7 +87,9 @@ FROM won.rejected_questions WHERE figure_id IN (SELECT figure_id FROM won.figure
 CREATE VIEW abstentions AS
 FROM won.abstentions WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW failures AS
-FROM won.failures WHERE figure_id IS NULL OR figure_id IN (SELECT figure_id FROM won.figures);
+FROM won.failures WHERE figure_id IS NULL OR figure_id IN (SELECT figure_id FROM won.figures)
+UNION ALL BY NAME
+SELECT paper_id, 'crawl' AS stage, state AS cause, detail AS message FROM downloads WHERE state <> 'fetched';
 
 -- Each graphic whose picture is also in another paper, with its nearest match there.
 -- Hashes that differ in at most 15 bits share one of their 16 bands, so only those that do are compared.

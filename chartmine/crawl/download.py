@@ -1,0 +1,71 @@
+"""One paper's source, from arXiv or a local copy into the lake."""
+
+import hashlib
+
+from msgspec import Struct
+
+from chartmine.crawl.client import Client, Reply, RequestFailed, TooLarge
+from chartmine.crawl.ids import ArxivId
+from chartmine.crawl.query import Found
+from chartmine.settings import Settings
+from storage.files import Blobs
+from storage.records.crawl import State, source_path
+
+_PDF, _GZIP = b"%PDF", b"\x1f\x8b"
+_TAR, _TAR_OFFSET = b"ustar", 257
+
+
+class Result(Struct, frozen=True):
+    state: State
+    detail: str | None = None
+    sha256: str | None = None
+    size: int | None = None
+
+
+def _refusal(reply: Reply) -> Result | None:
+    if reply.status == 403:
+        return Result("hidden", "arXiv answered 403: the author keeps the source private")
+    # arXiv's page for a withdrawn version has come with a 200 and with a 404.
+    if reply.content_type.startswith("text/html") and b"withdrawn" in reply.body.lower():
+        return Result("withdrawn", "arXiv says that this version is withdrawn")
+    return None if reply.status == 200 else Result("failed", f"arXiv answered HTTP {reply.status}")
+
+
+class Downloader(Struct, frozen=True):
+    client: Client
+    settings: Settings
+    blobs: Blobs
+
+    @property
+    def _max_bytes(self) -> int:
+        return int(self.settings.max_source_mb * 2**20)
+
+    def fetch(self, found: Found) -> Result:
+        if found.read:
+            return self._store(found.read())
+        name = ArxivId(found.listing.paper_id, found.listing.version)
+        url = f"{self.settings.arxiv_url.rstrip('/')}/src/{name}"
+        try:
+            # Raw, since arXiv has also declared the archive's own gzip as a Content-Encoding.
+            reply = self.client.get(url, max_bytes=self._max_bytes, raw=True)
+        except TooLarge:
+            return self._too_large()
+        except RequestFailed as error:
+            return Result("failed", str(error))
+        return _refusal(reply) or self._store(reply.body)
+
+    def _too_large(self) -> Result:
+        return Result(
+            "too_large", f"the source is larger than max_source_mb, {self.settings.max_source_mb:g}"
+        )
+
+    def _store(self, data: bytes) -> Result:
+        if data.startswith(_PDF):
+            return Result("pdf_only", "the paper was submitted as a PDF, with no TeX")
+        if len(data) > self._max_bytes:
+            return self._too_large()
+        if not data.startswith(_GZIP) and not data.startswith(_TAR, _TAR_OFFSET):
+            return Result("failed", "what came is not a source archive")
+        sha256 = hashlib.sha256(data).hexdigest()
+        self.blobs.put_at(source_path(sha256), data)
+        return Result("fetched", None, sha256, len(data))
