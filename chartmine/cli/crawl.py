@@ -94,6 +94,7 @@ def _summary(report: CrawlReport, lake: str | None) -> list[str]:
 @click.option(
     "--year", "years", multiple=True, callback=_years, help="The venue's year, or a range: 2020-2024."
 )
+@click.option("--dblp/--no-dblp", default=True, help="Whether to ask DBLP, beside what authors say on arXiv.")
 @click.option("--from-file", metavar="FILE", help="A text or CSV file of ids or URLs.")
 @click.option("--bulk", metavar="DIR", help="A local copy of arXiv's bulk source tars.")
 @click.option("--snapshot", metavar="FILE", help="arXiv's metadata snapshot, for --bulk.")

@@ -1,5 +1,6 @@
 """A crawl from start to end."""
 
+import logging
 import uuid
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
@@ -24,6 +25,8 @@ from storage.files import MARKER, Location
 from storage.lake import Lake
 from storage.records.crawl import Download, Listing, Watermark
 from storage.records.work import Run
+
+_log = logging.getLogger(__name__)
 
 
 class CrawlReport(Struct, frozen=True, kw_only=True):
@@ -54,6 +57,8 @@ class CrawlReport(Struct, frozen=True, kw_only=True):
     seconds: float
     papers: list[Taken]
     """Each paper that was new to the lake."""
+    notes: list[str]
+    """What the finders had to leave out."""
 
     @property
     def all_failed(self) -> bool:
@@ -85,7 +90,7 @@ def _take_found(papers: Iterable[Found], criteria: Criteria, oai: Oai | None, co
         listing = found.listing
         if (
             oai
-            and not listing.changed
+            and not found.described
             and collector.is_new(listing)
             and criteria.admit(listing, unknown=True)
         ):
@@ -125,7 +130,17 @@ def _seconds_since(moment: datetime) -> float:
 
 
 def _check(query: Query) -> None:
-    if not any([query.categories, query.venues, query.ids, query.from_file, query.bulk, query.restore]):
+    if not any(
+        [
+            query.categories,
+            query.venues,
+            query.ids,
+            query.from_file,
+            query.bulk,
+            query.snapshot,
+            query.restore,
+        ]
+    ):
         raise UsageError("say what to crawl: --category, --venue, --from-file, --bulk, or arXiv ids")
     if query.limit is not None and query.limit < 0:
         raise UsageError(f"--limit cannot be {query.limit}")
@@ -140,20 +155,26 @@ def crawl(
     """Raises `CrawlError` if a service stops it. What it had fetched by then is kept."""
     _check(query)
     started_at, criteria, ids = datetime.now(UTC), Criteria.of(query), named_ids(query)
+    notes: list[str] = []
+
+    def note(text: str) -> None:
+        _log.warning("%s", text)
+        notes.append(text)
+
     with Client.arxiv(settings) as client:
-        oai, found = Oai(client, settings.arxiv_oai_url), find(query, settings, client)
+        oai, found = Oai(client, settings.arxiv_oai_url), find(query, settings, client, note)
         lake = _open_lake(settings, dry_run)
         fetch = Downloader(client, settings, lake.blobs).fetch if lake and not dry_run else None
         collector = Collector(query, Ledger(lake, dry_run=dry_run), fetch, progress)
         stopped: str | None = "interrupted"
         try:
             if found is not None:
-                needless = query.bulk or (dry_run and not criteria.licenses)
+                needless = dry_run and not criteria.licenses
                 _take_found(found, criteria, None if needless else oai, collector)
-            if not query.bulk:
+            elif query.ids or query.from_file:
                 _take_ids(ids, criteria, oai, collector)
-            # Beside another way of finding papers, a category only narrows it.
-            if found is None and not query.ids and not query.from_file:
+            else:
+                # Beside another way of finding papers, a category only narrows it.
                 for category in dict.fromkeys(query.categories):
                     crawl_category(category, query, criteria, oai, collector)
             collector.settle()
@@ -177,4 +198,5 @@ def crawl(
         requests=client.requests,
         seconds=_seconds_since(started_at),
         papers=collector.taken,
+        notes=notes,
     )

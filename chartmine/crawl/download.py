@@ -41,6 +41,8 @@ class Downloader(Struct, frozen=True):
         return int(self.settings.max_source_mb * 2**20)
 
     def fetch(self, found: Found) -> Result:
+        if (found.size or 0) > self._max_bytes:
+            return self._too_large()
         if found.read:
             return self._store(found.read())
         name = ArxivId(found.listing.paper_id, found.listing.version)
@@ -62,8 +64,6 @@ class Downloader(Struct, frozen=True):
     def _store(self, data: bytes) -> Result:
         if data.startswith(_PDF):
             return Result("pdf_only", "the paper was submitted as a PDF, with no TeX")
-        if len(data) > self._max_bytes:
-            return self._too_large()
         if not data.startswith(_GZIP) and not data.startswith(_TAR, _TAR_OFFSET):
             return Result("failed", "what came is not a source archive")
         sha256 = hashlib.sha256(data).hexdigest()
