@@ -108,7 +108,12 @@ def _open_lake(settings: Settings, dry_run: bool) -> Lake | None:
 
 
 def _log_run(
-    lake: Lake, settings: Settings, started_at: datetime, collector: Collector, stopped: str | None
+    lake: Lake,
+    settings: Settings,
+    started_at: datetime,
+    collector: Collector,
+    stopped: str | None,
+    notes: list[str],
 ) -> None:
     lake.log_run(
         Run(
@@ -120,6 +125,7 @@ def _log_run(
             versions={"chartmine": version("chartmine")},
             counts=dict(+collector.counts),
             stopped=stopped,
+            notes=tuple(notes),
         )
     )
     lake.compact(Download, Watermark, Run)
@@ -162,7 +168,7 @@ def crawl(
         notes.append(text)
 
     with Client.arxiv(settings) as client:
-        oai, found = Oai(client, settings.arxiv_oai_url), find(query, settings, client, note)
+        oai, found = Oai(client, settings.arxiv_oai_url), find(query, ids, settings, client, note)
         lake = _open_lake(settings, dry_run)
         fetch = Downloader(client, settings, lake.blobs).fetch if lake and not dry_run else None
         collector = Collector(query, Ledger(lake, dry_run=dry_run), fetch, progress)
@@ -190,7 +196,7 @@ def crawl(
         finally:
             collector.ledger.commit()
             if lake and not dry_run:
-                _log_run(lake, settings, started_at, collector, stopped)
+                _log_run(lake, settings, started_at, collector, stopped, notes)
     return CrawlReport(
         **collector.counts,
         limited=collector.limited,

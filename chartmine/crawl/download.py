@@ -1,6 +1,8 @@
 """One paper's source, from arXiv or a local copy into the lake."""
 
+import gzip
 import hashlib
+import zlib
 
 from msgspec import Struct
 
@@ -13,6 +15,8 @@ from storage.records.crawl import State, source_path
 
 _PDF, _GZIP = b"%PDF", b"\x1f\x8b"
 _TAR, _TAR_OFFSET = b"ustar", 257
+# A withdrawn version's whole source, which with gzip's header and a file name stays under this size.
+_PLACEHOLDER, _PLACEHOLDER_BYTES = b"%auto-ignore", 200
 
 
 class Result(Struct, frozen=True):
@@ -29,6 +33,14 @@ def _refusal(reply: Reply) -> Result | None:
     if reply.content_type.startswith("text/html") and b"withdrawn" in reply.body.lower():
         return Result("withdrawn", "arXiv says that this version is withdrawn")
     return None if reply.status == 200 else Result("failed", f"arXiv answered HTTP {reply.status}")
+
+
+def _is_placeholder(data: bytes) -> bool:
+    """Bulk tars and the snapshot have no other sign of a withdrawal."""
+    try:
+        return len(data) <= _PLACEHOLDER_BYTES and gzip.decompress(data).strip() == _PLACEHOLDER
+    except (OSError, EOFError, zlib.error):
+        return False
 
 
 class Downloader(Struct, frozen=True):
@@ -64,6 +76,8 @@ class Downloader(Struct, frozen=True):
     def _store(self, data: bytes) -> Result:
         if data.startswith(_PDF):
             return Result("pdf_only", "the paper was submitted as a PDF, with no TeX")
+        if _is_placeholder(data):
+            return Result("withdrawn", "the source is arXiv's placeholder for a withdrawn paper")
         if not data.startswith(_GZIP) and not data.startswith(_TAR, _TAR_OFFSET):
             return Result("failed", "what came is not a source archive")
         sha256 = hashlib.sha256(data).hexdigest()

@@ -7,7 +7,7 @@ FROM (FROM stored.calls UNION ALL BY NAME FROM stored.journal);
 -- A run that was killed, or is still going, is known only by its calls.
 CREATE VIEW runs AS
 SELECT run_id, command, coalesce(started_at, first_call_at) AS started_at, seconds,
-    settings::JSON AS settings, versions::JSON AS versions, counts::JSON AS counts, stopped,
+    settings::JSON AS settings, versions::JSON AS versions, counts::JSON AS counts, stopped, notes,
     coalesce(c.calls, 0) AS calls, coalesce(input_tokens, 0) AS input_tokens,
     coalesce(output_tokens, 0) AS output_tokens, coalesce(cost, 0) AS spend
 FROM stored.runs FULL JOIN (

@@ -40,6 +40,8 @@ class Run(Struct, frozen=True):
     counts: dict[str, int]
     stopped: str | None = None
     """Why it ended early."""
+    notes: tuple[str, ...] = ()
+    """What a crawl's finders had to leave out."""
 
 
 class Call(Struct, frozen=True):
