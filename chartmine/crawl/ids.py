@@ -37,7 +37,7 @@ def digits_in(month: str) -> int:
 
 def parse_id(text: str) -> ArxivId | None:
     """The id that the whole of `text` names. One with a digit too few or too many names no paper."""
-    match = _WRAPPED.fullmatch(unquote(text.strip()))
+    match = _WRAPPED.fullmatch(" ".join(unquote(text).split()))
     name = match and arxiv_name((match["archive"] or "") + match["number"])
     if not match or not name:
         return None

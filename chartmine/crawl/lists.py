@@ -61,9 +61,15 @@ def _like_header(row: _Row) -> tuple[int, bool]:
 
 
 def _rows(text: str, separator: str) -> list[_Row]:
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    # People guard an id from their spreadsheet with '2401.01230 or ="2401.01230".
-    rows = (_Row(reader.line_num, [cell.strip().strip("='\"") for cell in cells]) for cells in reader)
+    """Nothing if the quotes do not pair up under this separator: an open one would swallow the rows below it."""
+    reader = csv.reader(
+        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    try:
+        # People guard an id from their spreadsheet with '2401.01230 or ="2401.01230".
+        rows = [_Row(reader.line_num, [cell.strip().strip("='\"") for cell in cells]) for cells in reader]
+    except csv.Error:
+        return []
     # "#" alone heads a column of row numbers.
     return [row for row in rows if any(row.cells) and (row.at(0) == "#" or not _COMMENT.match(row.at(0)))]
 
@@ -120,7 +126,8 @@ def _words(text: str) -> list[_Cell]:
 def _lost_zeros(cells: Sequence[_Cell]) -> bool:
     """Whether a spreadsheet explains short ids: it leaves no outer zero anywhere, and rounded none of them."""
     numbers = [match for cell in cells if (match := _NUMBER.fullmatch(cell.text))]
-    whole = any(len(match["number"]) == digits_in(_month(match)) for match in numbers)
+    longest = max((digits_in(_month(match)) for match in numbers), default=0)
+    whole = any(len(match["number"]) == longest for match in numbers)
     return whole and not any(match[0].startswith("0") or match[0].endswith("0") for match in numbers)
 
 
@@ -204,5 +211,5 @@ def read_list(path: Path) -> list[ArxivId]:
         table = _table(text, named_as_table=path.suffix.lower() in {".csv", ".tsv"})
         lost_zeros = table is not None and _lost_zeros(table)
         return distinct(_resolve(table or _words(text), path.name, lost_zeros=lost_zeros))
-    except (UsageError, csv.Error) as error:
+    except UsageError as error:
         raise UsageError(f"{path}: {error}") from error

@@ -1,4 +1,8 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from chartmine.crawl.lists import read_ids, read_list
 from chartmine.errors import UsageError
@@ -26,6 +30,7 @@ def read(tmp_path):
         "- [A paper](https://arxiv.org/abs/2401.01234).\n- <https://arxiv.org/pdf/cs/0112017v2.pdf>\n",
         'title,link\n"Nets, after 2301.00001\nand more",arxiv.org/abs/2401.01234\n,\nOld,cs/0112017v2\n',
         "My papers;;\n;;\nNr;Titel;arXiv\n1;Über, unter;2401,01234\n2;Alt;cs/0112017v2\nSumme;2;\n",
+        'id,title\n2401.01234,"Unclosed\ncs/0112017v2,Old\n',
         "cites\tarxiv_id\n2301.00001\t'2401.01234\n2301.00002\tcs/0112017v2\n",
         "| id | score |\n|---|---|\n| 2401.01234 | 2401.5 |\n| cs/0112017v2 | 3 |\n",
     ],
@@ -61,6 +66,7 @@ def test_a_leading_zero_is_restored_in_any_list(read):
         ("2401.01234\n2401.0123\n", "typed.txt"),
         ("2402.05670\n2401.0123\n", "another-kept-its-zero.csv"),
         ("id\n2401.0123\n2402.0567\n", "all-rounded.csv"),
+        ("1412.6981\n2401.0123\n", "rounded-to-four-places.csv"),
     ],
 )
 def test_a_short_id_is_refused_where_a_spreadsheet_does_not_explain_it(read, text, name):
@@ -92,3 +98,15 @@ def test_typed_ids_are_never_repaired():
     assert [str(found) for found in read_ids(["arXiv:2401.01234", "cs/0112017v2", "2401.01234"])] == BOTH
     with pytest.raises(UsageError, match=r"write 0704\.0001; 'paper' is not an arXiv id"):
         read_ids(["704.0001", "paper"])
+
+
+PIECES = [*BOTH, "2401.012", "id", "arXiv:", "Nets", *',;|\t \n\n\r"#\0']
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+def test_a_list_gives_only_ids_that_it_holds_or_is_refused(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_text(text)
+    with suppress(UsageError):
+        assert all(found.paper_id.rstrip("0") in text for found in read_list(path))
