@@ -80,7 +80,7 @@ def gather(
         raise CrawlError("arXiv has no source for " + ("that paper" if len(names) == 1 else "any of them"))
     with Client.arxiv(settings) as client:
         try:
-            restored = restore(sources, settings, client, retry_failed=retry_failed)
+            restored = restore(sources, settings, client, stage=stages[0], retry_failed=retry_failed)
         except CrawlError as error:
             _log.warning("cannot fetch pruned sources again: %s", error)
             restored = 0

@@ -63,12 +63,13 @@ def restore(
     settings: Settings,
     client: Client,
     *,
+    stage: Stage = _EXTRACT,
     retry_failed: bool = False,
     limit: int | None = None,
 ) -> int:
     """Fetch again those of the sources that were pruned and must be extracted, and return how many came."""
     lake = Lake(settings.lake)
-    needed = [item.source for item in plan(_EXTRACT, sources, lake, settings, retry_failed)]
+    needed = [item.source for item in plan(stage, sources, lake, settings, retry_failed)]
     stored = _stored(lake, {source.path for source in needed})
     gone = [source for source in needed if source.path not in stored][:limit]
     if not gone:

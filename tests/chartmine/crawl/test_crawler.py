@@ -6,25 +6,13 @@ from msgspec.structs import replace
 import chartmine
 from chartmine.crawl import Query, crawl, crawled_sources
 from chartmine.errors import CrawlError, UsageError
-from chartmine.settings import Settings
-from tests.chartmine.crawl.arxiv_server import ARXIV_LICENSE, CC_BY, ArxivServer, Fault, Paper
+from tests.chartmine.crawl.arxiv_server import ARXIV_LICENSE, CC_BY, Fault, Paper
 
 VISION = Query(categories=("cs.CV",))
 
 
 def papers(count, first=1, **facts):
     return [Paper(f"2401.{n:05}", submitted=date(2024, 1, n), **facts) for n in range(first, first + count)]
-
-
-@pytest.fixture
-def arxiv():
-    with ArxivServer(page_size=2, today=date(2024, 2, 1)) as server:
-        yield server
-
-
-@pytest.fixture
-def settings(arxiv, tmp_path):
-    return Settings(lake=str(tmp_path / "lake"), workers=1, **arxiv.settings)
 
 
 def rows(settings, sql):
