@@ -57,7 +57,11 @@ def crawl_category(category: str, query: Query, criteria: Criteria, oai: Oai, co
         collector.take(Found(listing), criteria)
     collector.settle()
     if whole:
-        owed = [listing.changed for listing in listings.values() if _has_failed(listing, collector)]
+        owed = [
+            listing.changed
+            for listing in listings.values()
+            if _has_failed(listing, collector) and criteria.admit(listing)
+        ]
         ledger.mark(
             replace(mark, through=min([answered, *filter(None, owed)]), recorded_at=datetime.now(UTC))
         )

@@ -108,11 +108,20 @@ class Collector:
             self.settle()
             return
         # A paper that failed before says nothing of arXiv today, and must not block those behind it.
-        self._refusals += result.state == "hidden" or self.ledger.newest[listing.paper_id].generation == 1
+        if result.state == "hidden" or self.ledger.newest[listing.paper_id].generation == 1:
+            self._count_refusal()
+
+    def undescribed(self, listing: Listing, why: str) -> None:
+        """The request for its metadata failed."""
+        self.report(listing, "failed", why)
+        self._count_refusal()
+
+    def _count_refusal(self) -> None:
+        self._refusals += 1
         if self._refusals >= _MAX_REFUSALS_IN_A_ROW:
             self._doubted.clear()
             raise CrawlError(
-                f"arXiv refused {self._refusals} sources in a row, so it may be down or may have blocked this "
+                f"arXiv refused {self._refusals} papers in a row, so it may be down or may have blocked this "
                 "address. The next crawl asks for them again"
             )
 

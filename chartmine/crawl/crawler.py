@@ -9,7 +9,7 @@ from importlib.metadata import version
 from msgspec import Struct
 
 from chartmine.crawl.by_category import crawl_category
-from chartmine.crawl.client import Client
+from chartmine.crawl.client import Client, RequestFailed
 from chartmine.crawl.collector import Collector, Taken
 from chartmine.crawl.criteria import Criteria
 from chartmine.crawl.download import Downloader
@@ -68,7 +68,13 @@ class CrawlReport(Struct, frozen=True, kw_only=True):
 def _take_described(listing: Listing, criteria: Criteria, oai: Oai, collector: Collector) -> None:
     if collector.allowance <= 0:
         collector.limited = True
-    elif described := oai.describe(listing):
+        return
+    try:
+        described = oai.describe(listing)
+    except RequestFailed as error:
+        collector.undescribed(listing, str(error))
+        return
+    if described:
         collector.take(Found(described), criteria)
     else:
         collector.report(listing, "not_found", "arXiv has no such paper or version")

@@ -61,6 +61,8 @@ class Ledger:
         size: int | None = None,
     ) -> None:
         known = self.newest.get(listing.paper_id)
+        if known and listing.withdrawn and not listing.version:
+            listing = replace(listing, version=known.version)
         if known and not listing.venue:
             listing = replace(listing, venue=known.venue, year=known.year)
         self._queue(

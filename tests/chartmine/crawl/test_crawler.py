@@ -174,3 +174,9 @@ def test_hostile_or_foreign_xml_is_refused(arxiv, settings, body):
 def test_a_wrong_query_is_a_usage_error(settings, query):
     with pytest.raises(UsageError):
         crawl(query, settings, dry_run=True)
+
+
+def test_one_broken_record_does_not_stop_a_list(arxiv, settings):
+    arxiv.papers, arxiv.faults = papers(2), [Fault("arXiv.org:2401.00001", "broken", times=5)]
+    report = crawl(Query(ids=("2401.00001", "2401.00002")), settings)
+    assert (report.failed, report.fetched) == (1, 1)
