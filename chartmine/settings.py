@@ -57,6 +57,21 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Seconds between requests to DBLP."""
     max_source_mb: Annotated[float, Meta(gt=0, le=1024)] = 200
     """MiB. A larger source is recorded and left."""
+    nightly_categories: str | None = None
+    """What Airflow crawls each night, between commas. This and the settings below are for the DAGs alone."""
+    nightly_licenses: str | None = None
+    nightly_limit: Annotated[int, Meta(ge=1)] | None = None
+    """The most sources in one night."""
+    nightly_cron: str = "0 5 * * *"
+    """In UTC."""
+    stale_hours: Annotated[float, Meta(gt=0, le=1e5)] = 30
+    """A category that has not been crawled to its end for this long raises an alert."""
+    task_papers: Annotated[int, Meta(ge=1)] = 100
+    """Papers in the batch of one task."""
+    max_failure_share: Annotated[float, Meta(ge=0, le=1)] = 0.25
+    """A batch in which a greater share of the papers fails is a failed task."""
+    keep_source_days: Annotated[float, Meta(ge=0, le=1e5)] | None = None
+    """Older sources are deleted once extracted. None: they are kept."""
 
     def __post_init__(self) -> None:
         for name in (self.model, self.checker, *self.models):

@@ -3,7 +3,7 @@
 import logging
 import os
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -105,9 +105,11 @@ def work(
     retry_failed: bool = False,
     dry_run: bool = False,
     progress: Progress | None = None,
+    variables: Mapping[str, str] = os.environ,
 ) -> Worked:
+    """The models' keys are looked up in `variables`."""
     lake = Lake(settings.lake)
-    models = open_models(lake, stages, settings, run_id, dry_run)
+    models = open_models(lake, stages, settings, run_id, dry_run, variables)
     stopped = None
     with Runner(lake, settings, models, retry_failed=retry_failed, progress=progress) as runner:
         try:

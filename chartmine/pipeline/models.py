@@ -1,6 +1,6 @@
 """Opens the models that the settings name, for one run or for one task of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from chartmine.errors import UsageError
 from chartmine.pipeline.stages import Stage
@@ -34,7 +34,12 @@ def _spent(lake: Lake, run_id: str) -> float:
 
 
 def open_models(
-    lake: Lake, stages: Sequence[Stage], settings: Settings, run_id: str, dry_run: bool
+    lake: Lake,
+    stages: Sequence[Stage],
+    settings: Settings,
+    run_id: str,
+    dry_run: bool,
+    variables: Mapping[str, str],
 ) -> Models:
     """A missing key or price shows now, and not after the stages that need no model."""
     budget = Budget() if settings.budget is None else Budget(settings.budget, _spent(lake, run_id))
@@ -42,6 +47,7 @@ def open_models(
         Session(
             lake.location,
             settings.models,
+            variables,
             run_id=run_id,
             budget=budget,
             batch=settings.batch,

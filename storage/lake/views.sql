@@ -5,12 +5,13 @@ CREATE VIEW calls AS SELECT DISTINCT ON (call_id) * EXCLUDE (attempt_id)
 FROM (FROM stored.calls UNION ALL BY NAME FROM stored.journal);
 
 -- A run that was killed, or is still going, is known only by its calls.
+-- A scheduler's run is logged again each time that its last task is cleared.
 CREATE VIEW runs AS
 SELECT run_id, command, coalesce(started_at, first_call_at) AS started_at, seconds,
     settings::JSON AS settings, versions::JSON AS versions, counts::JSON AS counts, stopped, notes,
     coalesce(c.calls, 0) AS calls, coalesce(input_tokens, 0) AS input_tokens,
     coalesce(output_tokens, 0) AS output_tokens, coalesce(cost, 0) AS spend
-FROM stored.runs FULL JOIN (
+FROM (SELECT DISTINCT ON (run_id) * FROM stored.runs ORDER BY run_id, seconds DESC) FULL JOIN (
     SELECT run_id, min(finished_at) AS first_call_at, count(*) AS calls, sum(input_tokens)::BIGINT AS input_tokens,
         sum(output_tokens)::BIGINT AS output_tokens, sum(cost) AS cost
     FROM calls GROUP BY run_id
