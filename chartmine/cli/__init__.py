@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from chartmine.cli.airflow import airflow
 from chartmine.cli.classify import classify
 from chartmine.cli.crawl import crawl, prune
 from chartmine.cli.doctor import doctor
@@ -44,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, crawl, prune, status, sql, read, classify, retrain, doctor],
+    commands=[run, crawl, prune, status, sql, read, classify, retrain, airflow, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chartmine")
