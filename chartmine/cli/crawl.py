@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import shlex
-import sys
 from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -19,8 +18,6 @@ if TYPE_CHECKING:
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 _YEARS = re.compile(r"((?:19|20)\d\d)(?:-((?:19|20)\d\d))?")
-# A log file gets a line for each redraw, so it gets few.
-_REDRAW_SECONDS_IN_A_LOG = 30
 
 
 def _names(context: click.Context, option: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
@@ -129,9 +126,8 @@ def crawl(
     query = crawling.Query(
         since=since.date() if since else None, until=until.date() if until else None, **wanted
     )
-    interval = 0.1 if sys.stderr.isatty() else _REDRAW_SECONDS_IN_A_LOG
     with (
-        tqdm(desc="crawl", unit=" papers", mininterval=interval, delay=interval, leave=False) as bar,
+        tqdm(desc="crawl", unit=" papers", leave=False, disable=None) as bar,
         logging_redirect_tqdm(),
     ):
         report = crawling.crawl(query, settings, dry_run, lambda taken: bar.update())

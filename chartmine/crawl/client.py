@@ -188,7 +188,7 @@ class Client:
     def _note_contact(self) -> None:
         if not self._reached and not self._contact:
             _log.warning(
-                "No contact address is set, so %s can only block this crawl if it causes trouble. "
+                "No contact address is set, so %s cannot warn you before it blocks a crawl. "
                 "Set CHARTMINE_CONTACT to your email address.",
                 self._service,
             )
