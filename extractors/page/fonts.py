@@ -143,6 +143,9 @@ def _simple_char(font: SimpleFont, code: int) -> str:
     mapped = _plain(font.tounicode.bytes2unicode.get(bytes([code]), "")) if font.tounicode else ""
     if name and mapped in _KEY_SYMBOLS and "Dingbats" not in font.fontname:
         return named_char(name) or UNKNOWN
+    if name in _TEX_NAMES and mapped.isascii():
+        # A map that was made from the codes gives the character in whose place the glyph is.
+        return _TEX_NAMES[name]
     if _maps_to_itself(font, code):
         # Such as the "ti" ligature of Calibri, which would turn "time" into "9me".
         return " " if _is_blank(font, code) else UNKNOWN

@@ -38,6 +38,9 @@ ACCENTS = {
     "¸": "\u0327",
 }
 _ASCII_ACCENTS = {"^": "ˆ", "~": "˜", "`": "ˋ"}
+_STRAY = re.compile(f"^([^`]*)`(?![^`]*[`'’])|[{''.join(ACCENTS).replace('˚', '')}]")
+"""A backtick that opens no quotation is a misnamed symbol, and an accent on its own has lost its letter.
+The ring also serves as a degree sign."""
 
 
 class Placed(Struct, frozen=True):
@@ -162,5 +165,6 @@ def spell(members: list[Placed]) -> str:
     for (level, chars), (_, following) in zip(parts, [*parts[1:], ("", "")], strict=True):
         needs_braces = level and len(chars) > 1 and following[:1].isalnum()
         spelled += f"{level}{{{chars}}}" if needs_braces else level + chars
+    spelled = _STRAY.sub(rf"\1{UNKNOWN}", spelled)
     # Some maths typesetters space a decimal point like punctuation.
     return unicodedata.normalize("NFC", re.sub(r"(?<=\d\.) (?=\d)", "", " ".join(spelled.split())))

@@ -33,6 +33,8 @@ CAPITAL = (0.58, 0.655)
 """A letter that is lower than this is small, and one that is higher is a capital."""
 NARROW = 0.76
 """Width over height, that separates a zero from an o outside a word."""
+OVERSHOOT = 0.02
+"""A v is no higher than the small letters beside it by this much, and the sign for "or" is."""
 
 _TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhikl0123456789")
 _SHORT = frozenset("acemnorsuvwxz")
@@ -88,11 +90,28 @@ def _by_geometry(unit: Unit, char: str, metrics: Metrics, *, alone: bool) -> str
             return "." if rise < 0.15 else "·" if rise < RAISED_SIGN else UNKNOWN
     if char in ("-", ".", "_") or (char.isalnum() and height < DOT):
         return UNKNOWN
+    if char == "e" and len(unit.blobs[0].shapes) > 2:
+        # With two holes it is more likely a θ.
+        return UNKNOWN
     if char in ("o", "O") and width < NARROW * height:
         return "0" if alone else UNKNOWN if char == "o" and height > CAPITAL[1] else char
     if char in _ONLY_SIZE_TELLS and abs(unit.box[3] - metrics.baseline) < -SCRIPT_SHIFT[0] * metrics.em:
         return char.upper() if height > CAPITAL[1] else char.lower() if height < CAPITAL[0] else char
     return char
+
+
+def _without_false_vees(units: Sequence[Unit], chars: Sequence[str], metrics: Metrics) -> list[str]:
+    pairs = list(zip(units, chars, strict=True))
+    tops = [
+        unit.box[1]
+        for unit, char in pairs
+        if char in _SHORT | _HANGING and char != "v" and _script_foot(unit, char, metrics) is None
+    ]
+    limit = min(tops, default=-np.inf) - OVERSHOOT * metrics.em
+    return [
+        UNKNOWN if char == "v" and unit.box[1] < limit and _script_foot(unit, char, metrics) is None else char
+        for unit, char in pairs
+    ]
 
 
 def _script_foot(unit: Unit, char: str, metrics: Metrics) -> float | None:
@@ -122,6 +141,7 @@ def to_glyphs(line: Line, matches: Sequence[Match], block: int) -> list[Glyph]:
         _by_geometry(unit, char, metrics, alone=foot not in worded)
         for (unit, char), foot in zip(pairs, feet, strict=True)
     ]
+    chars = _without_false_vees(line.units, chars, metrics)
     glyphs = []
     for index, (unit, char) in enumerate(zip(line.units, chars, strict=True)):
         start, end = unit.box[0] - BEARING * em, unit.box[2] + BEARING * em

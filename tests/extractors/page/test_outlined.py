@@ -119,3 +119,17 @@ def test_letter_of_very_many_corners_is_read_or_marked_as_missing(corners, word)
     axes.add_patch(PathPatch(TextPath((27.6, 60), "lowdown", size=12), color="k", lw=0))
     with mpl.rc_context({"path.simplify": False}):
         assert words(pdf_of(figure)) == [word]
+
+
+@pytest.mark.parametrize(
+    ("source", "misread"), [(r"log $p_\theta(x, z)$", "e"), (r"$x = y \vee y = 0$", "v")]
+)
+def test_sign_is_not_read_as_the_letter_that_it_resembles(source, misread):
+    figure, axes = chart()
+    axes.remove()
+    figure.text(0.2, 0.7, source, size=25)
+    figure.text(0.2, 0.2, "seven curves", size=25)
+    *signs, plain = words(outlined(figure))
+    assert plain == "seven curves"
+    assert signs
+    assert misread not in "".join(signs)

@@ -150,3 +150,19 @@ def test_hyphen_that_maps_to_several_characters_is_one(chars):
     cmap = f"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <2d> <{chars}> endbfchar"
     more = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 6 0 R >> >>"
     assert words(bare_pdf(shown("one-class"), cmap, more)) == ["one-class"]
+
+
+@pytest.mark.parametrize(
+    ("string", "spelled"),
+    [(r"\301-norm", f"{UNKNOWN}-norm"), (r"mean \305", f"mean {UNKNOWN}"), (r"\301ls\301", "`ls`")],
+)
+def test_stray_backtick_or_accent_is_unknown(string, spelled):
+    assert words(bare_pdf(shown(string))) == [spelled]
+
+
+def test_glyph_name_of_tex_outranks_a_map_to_the_character_in_its_place():
+    font = f"/BaseFont /rtxmi /FirstChar 0 /Widths [{'500 ' * 128}] /ToUnicode 6 0 R"
+    font += " /Encoding << /Differences [96 /lscript] >> /FontDescriptor << /FontName /rtxmi /Flags 32 >>"
+    mapping = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <60> <0060> endbfchar"
+    pdf = bare_pdf(shown("`-norm"), mapping, f"/Font << /F << /Type /Font /Subtype /Type1 {font} >> >>")
+    assert words(pdf) == ["ℓ-norm"]
