@@ -184,9 +184,20 @@ def _labelled(
             return [] if _clearly(least, gaps[painted[0]], em) else painted
     if least > LABEL_GAP * em:
         return []
+    nearest = min(near, key=gaps.__getitem__)
+    if any(_lies_between(text, nearest, link, em) for link in near):
+        return []
     near = [link for link in near if not _clearly(least, gaps[link], em)]
     boxed = any(node.kind != "group" and node.area.distance(text.area) < least for node in nodes)
     return near if _is_one(near) and not boxed and not may_title else []
+
+
+def _lies_between(text: Place, a: Link, b: Link, em: float) -> bool:
+    """A long text that starts at one edge may reach the next by chance, so its middle must be clearly nearer."""
+    middle = text.area.centroid
+    one, other = (link.course.interpolate(link.course.project(middle)) for link in (a, b))
+    near, far = middle.distance(one), middle.distance(other)
+    return one.distance(other) > max(near, far) and not _clearly(near, far, em)
 
 
 def _is_centred_on(text: Place, node: Place, em: float) -> bool:

@@ -1,5 +1,6 @@
 """Finds what a connector can end at: boxes, groups, pictures, unnamed shapes and bare text."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -43,6 +44,8 @@ OFF_CENTRE = 0.2
 """Widths of a picture between its middle and a text on it that is its name, and no note on a part of it."""
 HOLLOW = 0.6
 """An outline that fills less of its hull is a drawing, or a box that has grown together with its arrows."""
+
+_DOTS_AT_AN_END = re.compile(r"^(?:[.·] ?){3}|^[…⋯]|(?:[.·] ?){3}$|[…⋯]$")
 
 
 class Place(Struct, eq=False):
@@ -218,11 +221,13 @@ def _mark_illegible(
     tree = shapely.STRtree(letters)
     rules = [wire.course.bounds for wire in wires if not any(end.pointed for end in wire.ends)]
     rules = [rule for rule in rules if boxes.extent(rule, 1) <= FLUSH * em]
+    outlined = [place for place in (*worded, *unnamed) if place.kind != "text"]
     for place in worded:
         span = boxes.union(text.box for text in place.texts)
         near = tree.query(shapely.box(*span), "dwithin", LETTER_GAP * em)
         place.legible = not (
             not is_spellable(place.texts)
+            or any(_has_outer_dots(text, outlined) for text in place.texts)
             or (
                 not is_one_size(place.texts)
                 if place.kind == "text"
@@ -232,6 +237,13 @@ def _mark_illegible(
             or any(place.kind == "text" or place.area.intersects(letters[index]) for index in near)
             or any(boxes.contains(span, rule, FLUSH * em) and not _divides(rule, place, em) for rule in rules)
         )
+
+
+def _has_outer_dots(text: Text, outlined: Sequence[Place]) -> bool:
+    """Dots that stand for more boxes may be set in one run with the text of the box beside them."""
+    if not _DOTS_AT_AN_END.search(text.text) or not (area := area_of(text)).area:
+        return False
+    return any(1 - INSIDE < place.area.intersection(area).area / area.area < INSIDE for place in outlined)
 
 
 def _is_drawing(box: Place, unnamed: Sequence[Place], wires: Sequence[Wire], em: float) -> bool:

@@ -218,3 +218,17 @@ def test_arrow_from_one_of_several_texts_in_a_box_is_left_out():
     wide = "10 10 60 40 re S " + words("left", 45, 36) + words("low", 45, 18) + box("C", 150, 38)
     assert flowchart(wide, arrow(62, 38, 150, 38)).graph is None
     assert len(edges(flowchart(wide, arrow(70, 38, 150, 38)))) == 1
+
+
+def test_text_that_reaches_from_one_edge_to_another_labels_neither():
+    left, right = path(25, 72, 25, 28), path(80, 72, 80, 28)
+    heads = "".join(path(x, 28, x - 2.5, 34, x + 2.5, 34, paint="f") for x in (25, 80))
+    nodes = box("A", 10, 80) + box("B", 65, 80) + box("C", 10, 20) + box("D", 65, 20)
+    assert edges(flowchart(right, left, heads, nodes, words("a long remark", 30.5, 48))) == ["A>C", "B>D"]
+
+
+def test_dots_beside_a_box_are_no_part_of_its_name():
+    last = "150 12 30 16 re S " + words("... Room", 141, 17)
+    reading = flowchart(TOP, box("C", 10, 20), last, arrow(40, 20, 150, 20))
+    assert "A>B" in edges(reading)
+    assert "... Room" not in texts(reading)
