@@ -23,6 +23,7 @@ from extractors.charts.plots import Plot, same_ticks
 from extractors.charts.sides import Side
 from extractors.charts.ticks import label_box
 from extractors.page import Shape, Text, boxes
+from extractors.page.model import WHITE
 from storage.records.geometry import Box
 
 LETTER = 2.0
@@ -131,6 +132,8 @@ def _with_shared_label(
     row_places = [place for place in places if abs(place[side.index] - ruler.frame[side.index]) < 1]
     for group, frames in ((row, row_places), (peers, places)):
         runs = _common_label(group, frames, texts)
+        if runs and _is_fenced_off(runs, ruler, shapes):
+            return ruler
         if runs and all(other.axis.label in (None, spelled(runs)) for other in group):
             return _labelled(ruler, runs)
     donors = [
@@ -140,6 +143,22 @@ def _with_shared_label(
     if len(labels) != 1 or _is_occupied(ruler.frame, label_box(ruler.ticks), ruler, places, texts, shapes):
         return ruler
     return _relabelled(ruler, labels.pop())
+
+
+def _is_fenced_off(runs: Sequence[Text], ruler: Ruler, shapes: Sequence[Shape]) -> bool:
+    """A text beyond the border of a block of panels belongs to the next block."""
+    panel, middle = boxes.union([ruler.frame, label_box(ruler.ticks)]), boxes.centre(runs[0].box)
+    borders = (
+        boxes.intersection(shape.box, shape.clip)
+        for shape in shapes
+        if shape.stroke and shape.stroke.paint.color != WHITE and len(shape.points) > 3
+    )
+    return any(
+        boxes.contains(border, panel, ruler.ticks.labels[0].size / 2)
+        and boxes.holds(border, boxes.centre(label_box(ruler.ticks)))
+        and not boxes.holds(border, middle)
+        for border in borders
+    )
 
 
 def _placed_like_others(ruler: Ruler, peers: Sequence[Ruler], texts: Sequence[Text]) -> list[Text]:

@@ -7,7 +7,7 @@ import shapely
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extractors.charts.looks import color_of, same_color
+from extractors.charts.looks import CLEARLY_WIDER, color_of, same_color
 from extractors.charts.marks.markers import MAX_MARKER, OFF_CENTRE
 from extractors.charts.marks.scatter import ON_VERTEX
 from extractors.charts.marks.trace import Trace
@@ -62,12 +62,26 @@ def without_echoes(traces: Sequence[Trace], names: Sequence[str | None], *, twin
 
 def _may_echo(trace: Trace, other: Trace) -> bool:
     """Two lines with the same values are two series if a person can see both."""
-    if trace.mark == "scatter" or other.mark == "scatter":
+    if trace.mark == "scatter" or other.mark == "scatter" or _is_buried(trace, other):
         return True
     mine, theirs = trace.look, other.look
     if mine.symbol and theirs.symbol and mine.symbol != theirs.symbol:
         return False
     return _same_ink(trace, other) or not any(look.line and look.line.dash for look in (mine, theirs))
+
+
+def _is_buried(trace: Trace, other: Trace) -> bool:
+    """A line that a much wider one paints over finds that one's markers on its own vertices."""
+    under, over = trace.look.line, other.look.line
+    return (
+        under is not None
+        and over is not None
+        and over.width >= CLEARLY_WIDER * under.width
+        and not over.dash
+        and over.paint.alpha == 1
+        and all(shape.order > other.shapes[0].order for shape in trace.shapes[1:] if shape.closed)
+        and trace.shapes[0].order < other.shapes[0].order
+    )
 
 
 def _is_exact(trace: Trace, others: shapely.STRtree) -> bool:

@@ -14,12 +14,12 @@ def factored_names(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str 
     colors = [entry for entry in entries if entry not in styles]
     if len(styles) < 2 or not colors or not all(entry.name for entry in entries):
         return None
-    if not all(_has_style(entry.look, colors[0].look) for entry in colors):
+    if not all(has_style(entry.look, colors[0].look) for entry in colors):
         return None
     pairs = [
         (
-            [entry.name for entry in colors if _same_hue(look, entry.look)],
-            [entry.name for entry in styles if _has_style(look, entry.look)],
+            [entry.name for entry in colors if same_hue(look, entry.look)],
+            [entry.name for entry in styles if has_style(look, entry.look)],
         )
         for look in looks
     ]
@@ -35,7 +35,7 @@ def factored_names(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str 
         if not pair or sure.count(pair) > 1:
             names.append(None)
         else:
-            apart = counts[pair[0]] == 1 and _has_style(look, colors[0].look)
+            apart = counts[pair[0]] == 1 and has_style(look, colors[0].look)
             names.append(pair[0] if apart else f"{pair[0]}, {pair[1]}")
     return names
 
@@ -45,12 +45,12 @@ def _is_neutral(swatch: Look, hues: Sequence[str]) -> bool:
     return hue is not None and is_grey(hue) and not any(same_color(hue, other) for other in hues)
 
 
-def _same_hue(a: Look, b: Look) -> bool:
+def same_hue(a: Look, b: Look) -> bool:
     first, second = color_of(a), color_of(b)
     return first is not None and second is not None and same_color(first, second)
 
 
-def _has_style(look: Look, swatch: Look) -> bool:
+def has_style(look: Look, swatch: Look) -> bool:
     """A swatch speaks only of what it shows: one without a line says nothing about dashes."""
     dash = not swatch.line or (look.line is not None and same_dash(look.line, swatch.line))
     marker = not swatch.symbol or (look.symbol is not None and look.symbol.outline == swatch.symbol.outline)

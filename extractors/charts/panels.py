@@ -9,6 +9,7 @@ from extractors.charts.axes import Ruler
 from extractors.charts.echoes import without_echoes
 from extractors.charts.entries import centres_triangles
 from extractors.charts.furniture import EDGE, is_shadow, without_furniture
+from extractors.charts.groups import without_group_names
 from extractors.charts.ink import ink_of
 from extractors.charts.layout import Layout
 from extractors.charts.legends import Legend
@@ -23,7 +24,7 @@ from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
 from extractors.charts.scales import as_categories, evenly_spaced
-from extractors.charts.scraps import has_lettered_marks, is_scrap
+from extractors.charts.scraps import has_lettered_marks, is_scrap, without_doubtful
 from extractors.charts.series import merge_colored, on_ticks, to_series, with_categories
 from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
@@ -87,10 +88,12 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     traces, x, y = with_categories(sifted.kept, x, y)
     if x.dates and traces and _are_names(x, traces):
         x = as_categories(x)
-    names = name_series(traces, key)
-    sides = assign_axes(traces, names, up, plot.y2, scene)
+    bound = name_series(traces, key)
+    sides = assign_axes(traces, bound, up, plot.y2, scene)
     explained = layout.tick_marks.union(pointers, *(trace.shapes for trace in (*traces, *highlights)))
-    left_over = without_furniture([shape for shape in own if shape not in explained], scene, traces)
+    unread = [shape for shape in own if shape not in explained]
+    names = without_group_names(traces, bound, (*key.own, *key.shared), unread)
+    left_over = without_furniture(unread, scene, traces)
 
     series: list[Series] = []
     for trace, side, name in zip(traces, sides, names, strict=True):
@@ -104,10 +107,11 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     left_over += _markers_outside(layout, traces, plot.box)
     all_read = len(placed) == len(found) and len(series) == len(sifted.kept) and sifted.sure
     lacking = any(trace.lacking for trace in traces) or has_lettered_marks(traces, scene.texts)
-    complete = bool(series) and all_read and not lacking
+    complete = bool(series) and all_read and not lacking and names == bound
     complete = complete and not (
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
     )
+    series = series if complete else without_doubtful(series)
     return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)
 
 

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 
+from extractors.charts.looks import is_grey
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.scatter import MIN_DOTS, ON_VERTEX
 from extractors.charts.marks.trace import Trace
 from extractors.page import Shape, Text, boxes
+from storage.records.reading import Series
 
 MAX_SCRAP = 8
 """Vertices of a line in tiny pieces. With more, the pieces are its dashes."""
@@ -16,6 +19,8 @@ MIN_SIGNS = 5
 """Of one character in a plot. Fewer are labels."""
 MIN_BODY = 3.0
 """Points. A thinner shape is an error bar or a stem, and not a box or a violin."""
+SNAPPED = 1.0
+"""Points from a vertex to its marker, which a program may have moved to a whole point."""
 
 
 def is_scrap(trace: Trace, traces: Sequence[Trace], unread: Sequence[Shape]) -> bool:
@@ -28,7 +33,29 @@ def is_scrap(trace: Trace, traces: Sequence[Trace], unread: Sequence[Shape]) -> 
     if len(trace.spots) < MIN_DOTS:
         # Unless every point has a look to itself, one or two are a key, a typical error or a square bar.
         return bool(unread) or any(len(other.spots) >= MIN_DOTS for other in traces)
-    return any(_tops_bodies(trace, unread, d) for d in (0, 1))
+    return any(_tops_bodies(trace, unread, d) for d in (0, 1)) or _marks_unread_line(trace, unread)
+
+
+def without_doubtful(series: Sequence[Series]) -> list[Series]:
+    """For an incomplete panel, in which what has no name beside named series is often no series."""
+    named = any(one.name for one in series)
+    return [one for one in series if one.name or not named or not _could_be_trimming(one)]
+
+
+def _could_be_trimming(series: Series) -> bool:
+    """Areas may be shading, dots badges or shreds of a fill, and plain lines a band's outline or a reference."""
+    if series.mark == "line":
+        return not series.markers and (is_grey(series.color) or len(series.points) == 2)
+    return series.mark in ("area", "scatter")
+
+
+def _marks_unread_line(trace: Trace, unread: Sequence[Shape]) -> bool:
+    dots = shapely.points(trace.spots)
+    return any(
+        shapely.dwithin(shapely.MultiPoint(shape.points), dots, SNAPPED).all()
+        for shape in unread
+        if not shape.fill and not shape.closed and len(shape.points) == len(trace.spots)
+    )
 
 
 def has_lettered_marks(traces: Sequence[Trace], notes: Sequence[Text]) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import shapely
+
 from extractors.page import Point, Shape
 from extractors.page.paths import is_upright
 
@@ -32,12 +34,25 @@ def touch(a: Point, b: Point) -> bool:
     return abs(a[0] - b[0]) <= JOINED and abs(a[1] - b[1]) <= JOINED
 
 
+def overlaps(last: Shape, shape: Shape) -> bool:
+    """MATLAB cuts a long line into paths, and begins each with the last segment of the one before."""
+    end, start = last.points[-2:], shape.points[:2]
+    return (
+        len(last.points) > 2
+        and end[0][0] - JOINED <= start[0][0] < end[1][0] - JOINED < shape.points[-1][0] - 2 * JOINED
+        and shapely.LineString(end).distance(shapely.Point(start[0])) <= JOINED
+        and shapely.LineString(start).distance(shapely.Point(end[1])) <= JOINED
+    )
+
+
 def _continues(last: Shape, shape: Shape) -> bool:
     if shape.stroke != last.stroke or shape.order > last.order + 1:
         return False
     heading, onward = last.points[-1][0] - last.points[0][0], shape.points[-1][0] - shape.points[0][0]
     if touch(last.points[-1], shape.points[0]):
         return heading * onward > 0 or len(last.points) + len(shape.points) > 4
+    if overlaps(last, shape):
+        return True
     ruled = all(len(s.points) == 2 and is_upright(*s.points) for s in (last, shape))
     return (
         (shape.order == last.order or _cut_at_one_level(last, shape))

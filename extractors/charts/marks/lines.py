@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from extractors.charts.looks import Look, symbol_of
 from extractors.charts.marks.bridges import bridge
-from extractors.charts.marks.chains import JOINED, chains, touch
+from extractors.charts.marks.chains import JOINED, chains, overlaps, touch
 from extractors.charts.marks.guides import OVERHANG, is_data, without_guides
 from extractors.charts.marks.histograms import outlined_histogram
 from extractors.charts.marks.markers import MAX_MARKER, MarkerIndex, Markers
@@ -88,7 +88,8 @@ def _rightward(points: Sequence[Point]) -> list[Point] | None:
 
 
 def _trace(pieces: Sequence[Shape], scene: Scene, index: MarkerIndex) -> Trace | None:
-    drawn = [point for piece in pieces for point in piece.points]
+    lapped = {b for a, b in pairwise(pieces) if overlaps(a, b)}
+    drawn = [point for piece in pieces for point in piece.points[piece in lapped :]]
     drawn = drawn[:1] + [b for a, b in pairwise(drawn) if a != b]
     rightward = _rightward(drawn)
     points, line, frame = rightward or drawn, pieces[0], scene.frame
@@ -110,7 +111,9 @@ def _trace(pieces: Sequence[Shape], scene: Scene, index: MarkerIndex) -> Trace |
         return _flight(points, look, shapes, scene)
     if marked:
         points = sorted([*_marked(points, markers, scene), *markers.between], key=lambda point: point[0])
-    gaps = [b.points[0][0] for a, b in pairwise(pieces) if not touch(a.points[-1], b.points[0])]
+    gaps = [
+        b.points[0][0] for a, b in pairwise(pieces) if not (b in lapped or touch(a.points[-1], b.points[0]))
+    ]
     breaks = {sum(x < start for x, _ in points) - 1 for start in gaps} - {-1, len(points) - 1}
     return Trace("line", look, tuple(points), shapes, markers=marked, breaks=tuple(sorted(breaks)))
 

@@ -185,7 +185,9 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
         owners = (
             i
             for i in inked
-            if _on_vertices(dots, found[i], scene.frame) or (not apart and _along(dots, found[i]))
+            if _on_vertices(dots, found[i], scene.frame)
+            or (not apart and _along(dots, found[i]))
+            or (not scene.names(Look(line=found[i].look.line)) and _follow(dots, found[i]))
         )
         if (owner := next(owners, None)) is not None:
             line = found[owner]
@@ -204,8 +206,16 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
 
 def _along(dots: Trace, line: Trace) -> bool:
     """Where markers crowd, the line drops some of their vertices, and their strokes are paired wrongly."""
-    if len(line.spots) < MIN_DENSE:
-        return False
+    return len(line.spots) >= MIN_DENSE and _on_course(dots, line)
+
+
+def _follow(dots: Trace, line: Trace) -> bool:
+    """A line with a marker at every few points paints them straight after itself, and may drop their vertices."""
+    next_painted = min(shape.order for shape in dots.shapes) == line.shapes[0].order + 1
+    return next_painted and MIN_DOTS <= len(dots.spots) < len(line.spots) and _on_course(dots, line)
+
+
+def _on_course(dots: Trace, line: Trace) -> bool:
     course = shapely.LineString(line.spots)
     shapely.prepare(course)
     return bool(shapely.dwithin(course, shapely.points(dots.spots), ON_VERTEX).mean() >= ALONG)
