@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, zip_longest
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,13 +12,22 @@ from msgspec.structs import replace
 from qa_generation.computed.decoys import Vocabulary, foreign_to, with_decoy
 from qa_generation.computed.facts import Fact
 from qa_generation.computed.families import Declined, Template, Topic
-from qa_generation.computed.formats import PAPERS_MIX, Mix, Plan, Wording, draw_plan, word
+from qa_generation.computed.formats import (
+    OPTIONS,
+    PAPERS_MIX,
+    Mix,
+    Plan,
+    Wording,
+    draw_formats,
+    draw_plan,
+    word,
+)
 from qa_generation.computed.templates import FAMILIES
 from qa_generation.computed.view import Part, Scene, scene_of
 from storage.records.failures import Abstention
 from storage.records.figures import Figure, Graphic
 from storage.records.ids import content_id
-from storage.records.questions import UNDETERMINED, Evidence, EvidenceNode, EvidencePoint, Question
+from storage.records.questions import UNDETERMINED, Evidence, EvidenceNode, EvidencePoint, Format, Question
 from storage.records.reading import Edge, Reading
 
 T = TypeVar("T")
@@ -26,9 +35,7 @@ T = TypeVar("T")
 # Random attempts that a template gets at finding a fact which fits the planned format.
 _ATTEMPTS = 40
 # How often each template is used on one topic, at most.
-_ROUNDS = 2
-# Without options, a question that could be made unanswerable is so one time in this many, as with four options.
-_UNANSWERABLE_ONE_IN = 4
+_ROUNDS = 4
 _NO_NAMES = Vocabulary()
 
 
@@ -46,6 +53,18 @@ class _Sitting(Struct, frozen=True):
     foreign: Vocabulary
     seed: int
     mix: Mix
+    limit: int
+
+
+class _Draw(Struct, frozen=True):
+    """One use of a template on a topic."""
+
+    turn: int
+    seed: str
+    offer: tuple[str, int]
+    """The template's name and the topic's number, which its other turns share."""
+    template: Template[Any]
+    topic: Topic[Any]
 
 
 _Offer = tuple[Template[Any], Topic[Any], int]
@@ -78,7 +97,7 @@ def ask(
     offers, declined = _offers(scene)
     reasons |= {one.part: one.reason for one in reversed(declined)}
     foreign = foreign_to(scene, figure.caption, vocabulary)
-    sitting = _Sitting(figure, figure.image_path or "", scene, foreign, seed, mix)
+    sitting = _Sitting(figure, figure.image_path or "", scene, foreign, seed, mix, limit)
     streams = []
     for parts in sorted(offers, key=lambda parts: content_id(seed, figure.figure_id, parts)):
         stream = _questions(sitting, offers[parts])
@@ -126,27 +145,39 @@ def _offers(scene: Scene) -> tuple[dict[tuple[Part, ...], list[_Offer]], list[De
 
 
 def _questions(sitting: _Sitting, offers: Sequence[_Offer]) -> Iterator[tuple[Question, tuple[Part, ...]]]:
-    """Each draw has a seed of its own, so adding a template leaves the others' questions as they were."""
-    figure = (sitting.seed, sitting.figure.figure_id)
-    draws = [
-        (turn, content_id(figure, topic.parts, template.name, number, turn), template, topic)
-        for turn in range(_ROUNDS)
-        for template, topic, number in offers
-    ]
-    # A question repeats another if it has the same words, or the same template and evidence.
+    """The formats are drawn first, and each goes to the next template that can take it, which keeps the mix."""
+    parts = offers[0][1].parts
+    seed = content_id(sitting.seed, sitting.figure.figure_id, parts)
+    draws = sorted(
+        (
+            _Draw(
+                turn, content_id(seed, template.name, number, turn), (template.name, number), template, topic
+            )
+            for turn in range(_ROUNDS)
+            for template, topic, number in offers
+        ),
+        key=lambda draw: (draw.turn, draw.seed),
+    )
+    untried = {form: iter(draws) for form in get_args(Format)}
     used: set[object] = set()
-    for _, draw, template, topic in sorted(draws, key=lambda draw: draw[:2]):
-        rng = Random(draw)
-        plan = draw_plan(sitting.mix, rng)
-        for _ in range(_ATTEMPTS):
-            fact = template.state(topic.view, rng)
-            if fact is None:
-                continue
-            gist = {fact.question, (template.name, frozenset(fact.cited))}
-            if used.isdisjoint(gist) and (worded := _worded(sitting, fact, plan, topic.place, rng)):
-                used |= gist
-                yield _question(sitting, template, plan, *worded), topic.parts
-                break
+    for form in draw_formats(sitting.mix, sitting.limit, Random(seed)):
+        fresh = (draw for draw in untried[form] if used.isdisjoint((draw.seed, draw.offer)))
+        if question := next(filter(None, (_drawn(sitting, draw, form, used) for draw in fresh)), None):
+            yield question, parts
+
+
+def _drawn(sitting: _Sitting, draw: _Draw, form: Format, used: set[object]) -> Question | None:
+    """Adds to `used` a spent draw with what later ones must not repeat, or an offer that gives no fact."""
+    rng, template, barren = Random(draw.seed + form), draw.template, True
+    plan = draw_plan(form, rng)
+    for fact in filter(None, (template.state(draw.topic.view, rng) for _ in range(_ATTEMPTS))):
+        gist, barren = {fact.question, (template.name, frozenset(fact.cited))}, False
+        if used.isdisjoint(gist) and (worded := _worded(sitting, fact, plan, draw.topic.place, rng)):
+            used |= {draw.seed, *gist}
+            return _question(sitting, template, plan, *worded)
+    if barren:
+        used.add(draw.offer)
+    return None
 
 
 def _worded(
@@ -158,7 +189,7 @@ def _worded(
     wording = word(fact, plan, place, Random(seed))
     # A claim that is false of what does show would be false, and not undetermined.
     twin = decoyed and word(decoyed, replace(plan, truth=True), place, Random(seed))
-    if decoyed and twin and wording and rng.randrange(len(wording.options) or _UNANSWERABLE_ONE_IN) == 0:
+    if decoyed and twin and wording and rng.randrange(OPTIONS) == 0:
         return decoyed, Wording(twin.text, UNDETERMINED, twin.options)
     return (fact, wording) if wording else None
 

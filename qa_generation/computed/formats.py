@@ -31,7 +31,7 @@ _CLAIMS = (
 _DOUBTFUL = 0.6
 # What authors call the method that their figures are drawn to favour.
 _FAVOURITE = re.compile(r"\b(ours?|proposed|this (work|paper))\b", re.IGNORECASE)
-_OPTIONS = 4
+OPTIONS = 4
 # Tolerances between neighbouring numeric options, and between a false claim and the truth: least and most.
 _OPTION_STEP = (2.5, 4.0)
 _FALSE_STEP = (3.5, 7.0)
@@ -59,8 +59,13 @@ class Wording(Struct, frozen=True):
     tolerance: float | None = None
 
 
-def draw_plan(mix: Mix, rng: Random) -> Plan:
-    return Plan(rng.choices(_FORMATS, mix)[0], rng.random() < 0.5, rng.random(), rng.random() < _DOUBTFUL)
+def draw_formats(mix: Mix, count: int, rng: Random) -> list[Format]:
+    """Asking for more leaves the first ones as they were."""
+    return rng.choices(_FORMATS, mix, k=count)
+
+
+def draw_plan(form: Format, rng: Random) -> Plan:
+    return Plan(form, rng.random() < 0.5, rng.random(), rng.random() < _DOUBTFUL)
 
 
 def word(fact: Fact, plan: Plan, place: str, rng: Random) -> Wording | None:
@@ -77,15 +82,19 @@ def word(fact: Fact, plan: Plan, place: str, rng: Random) -> Wording | None:
     if plan.format == "open":
         return _open(text, answer)
     last = (UNDETERMINED,) if plan.doubtful else ()
-    most = _OPTIONS - len(last)
-    pick = _narrow(answer, most, plan, rng) if isinstance(answer, Pick) else _numbers(answer, most, plan, rng)
+    count = OPTIONS - len(last)
+    pick = (
+        _narrow(answer, count, plan, rng) if isinstance(answer, Pick) else _numbers(answer, count, plan, rng)
+    )
     if pick is None:
         return None
     return Wording(text, pick.key, (*rng.sample(pick.candidates, len(pick.candidates)), *last))
 
 
-def _narrow(pick: Pick, most: int, plan: Plan, rng: Random) -> Pick | None:
-    count, index = min(most, len(pick.candidates)), pick.candidates.index(pick.key)
+def _narrow(pick: Pick, count: int, plan: Plan, rng: Random) -> Pick | None:
+    if len(pick.candidates) < count:
+        return None
+    index = pick.candidates.index(pick.key)
     before, after = pick.candidates[:index], pick.candidates[index + 1 :]
     rank = int(plan.rank * count)
     if not pick.ordered:
@@ -110,14 +119,11 @@ def _rungs(amount: Amount, count: int, rank: int, errors: float) -> list[float] 
     return None
 
 
-def _numbers(amount: Amount, most: int, plan: Plan, rng: Random) -> Pick | None:
-    step = rng.uniform(*_OPTION_STEP)
-    for count in range(most, 1, -1) if amount.lopsided else (most,):
-        rank = int(plan.rank * count)
-        if values := _rungs(amount, count, rank, step):
-            options = tuple(map(amount.gauge.write, values))
-            return Pick(options[rank], options)
-    return None
+def _numbers(amount: Amount, count: int, plan: Plan, rng: Random) -> Pick | None:
+    rank = int(plan.rank * count)
+    values = _rungs(amount, count, rank, rng.uniform(*_OPTION_STEP))
+    options = tuple(map(amount.gauge.write, values or ()))
+    return Pick(options[rank], options) if len(set(options)) == count else None
 
 
 def _filler(answer: Pick | Amount, plan: Plan, rng: Random) -> str | None:
