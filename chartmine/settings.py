@@ -24,8 +24,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 90
     """Seconds that one step (a paper's TeX, one graphic's rendering) may take before its worker is killed."""
     seed: int = 0
-    questions_per_figure: Annotated[int, Meta(ge=1)] = 12
-    questions_per_paper: Annotated[int, Meta(ge=1)] = 120
+    questions_per_figure: Annotated[int, Meta(ge=1)] = 15
+    questions_per_paper: Annotated[int, Meta(ge=1)] = 150
     formats: str = "5:4:1"
     """The proportions of multiple-choice, true/false and open questions."""
     where: str | None = None

@@ -86,8 +86,8 @@ def _format_estimate(estimate: Estimate) -> str:
     help="Time allowed for one graphic or one paper's TeX. Default: 90.",
 )
 @click.option("--seed", type=int, help="Seed for the choice of questions. Default: 0.")
-@click.option("--questions-per-figure", type=int, help="The most questions on one figure. Default: 12.")
-@click.option("--questions-per-paper", type=int, help="The most questions on one paper. Default: 120.")
+@click.option("--questions-per-figure", type=int, help="The most questions on one figure. Default: 15.")
+@click.option("--questions-per-paper", type=int, help="The most questions on one paper. Default: 150.")
 @click.option("--formats", metavar="C:T:O", help="Choice, true/false and open questions. Default: 5:4:1.")
 @click.option(
     "--where", metavar="SQL", help="Ask only about figures that meet this, such as \"kind = 'flowchart'\"."

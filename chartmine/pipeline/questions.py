@@ -1,11 +1,10 @@
 """The questions stage: readings to questions with computed keys."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice
 
 from chartmine.pipeline.job import Job, Outcome, Tools
 from chartmine.settings import Settings
-from qa_generation import Vocabulary, ask, in_turns, vocabulary_of
+from qa_generation import Vocabulary, ask, for_paper, vocabulary_of
 from storage.records.failures import Abstention, Refusal
 from storage.records.figures import Figure, Graphic
 from storage.records.questions import Question
@@ -31,10 +30,9 @@ def _ask(
     return Outcome((*asked.questions, *asked.abstentions))
 
 
-def _capped(job: Job, outcomes: Sequence[Outcome], limit: int) -> Outcome:
-    """The figures take turns, so that the paper's last ones are not the ones that lose."""
+def _capped(job: Job, outcomes: Sequence[Outcome], settings: Settings) -> Outcome:
     asked = [[row for row in outcome.records if isinstance(row, Question)] for outcome in outcomes]
-    kept = list(islice(in_turns(asked), limit))
+    kept = for_paper(asked, settings.mix, settings.questions_per_paper)
     served = {question.figure_id for question in kept}
     unserved = [
         Abstention(first.paper_id, first.figure_id, None, job.stage, "question_limit")
@@ -69,4 +67,4 @@ def run(job: Job, tools: Tools) -> Outcome:
             asked = Outcome((job.failure(refusal.problem, figure.figure_id),))
         return Outcome((*asked.records, *overlaid))
 
-    return _capped(job, tools.workers.map(one, job.figures), tools.settings.questions_per_paper)
+    return _capped(job, tools.workers.map(one, job.figures), tools.settings)

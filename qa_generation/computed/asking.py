@@ -1,10 +1,10 @@
 """All the questions of one figure."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from random import Random
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -22,6 +22,7 @@ from qa_generation.computed.formats import (
     draw_plan,
     word,
 )
+from qa_generation.computed.quotas import in_turns
 from qa_generation.computed.templates import FAMILIES
 from qa_generation.computed.view import Part, Scene, scene_of
 from storage.records.failures import Abstention
@@ -29,8 +30,6 @@ from storage.records.figures import Figure, Graphic
 from storage.records.ids import content_id
 from storage.records.questions import UNDETERMINED, Evidence, EvidenceNode, EvidencePoint, Format, Question
 from storage.records.reading import Edge, Reading
-
-T = TypeVar("T")
 
 # Random attempts that a template gets at finding a fact which fits the planned format.
 _ATTEMPTS = 40
@@ -77,7 +76,7 @@ def ask(
     readings: Mapping[str, Reading],
     *,
     seed: int = 0,
-    limit: int = 12,
+    limit: int = 15,
     mix: Mix = PAPERS_MIX,
     vocabulary: Vocabulary = _NO_NAMES,
 ) -> Asked:
@@ -114,11 +113,6 @@ def ask(
         if (graphic_id, index) not in asked_about
     )
     return Asked(tuple(question for question, _ in chosen), tuple(abstentions))
-
-
-def in_turns(streams: Iterable[Iterable[T]]) -> Iterator[T]:
-    """The first of each, then the second of each, and so on."""
-    return (item for turn in zip_longest(*streams) for item in turn if item is not None)
 
 
 def _parts(graphic_id: str, reading: Reading) -> list[Part]:

@@ -13,7 +13,7 @@ Mix = tuple[float, float, float]
 """The proportions of multiple-choice, true/false and open questions."""
 PAPERS_MIX: Mix = (5, 4, 1)
 
-_FORMATS: tuple[Format, ...] = ("choice", "true_false", "open")
+FORMATS: tuple[Format, ...] = ("choice", "true_false", "open")
 _QUESTIONS = (
     "In {place}, {question}?",
     "According to {place}, {question}?",
@@ -61,7 +61,7 @@ class Wording(Struct, frozen=True):
 
 def draw_formats(mix: Mix, count: int, rng: Random) -> list[Format]:
     """Asking for more leaves the first ones as they were."""
-    return rng.choices(_FORMATS, mix, k=count)
+    return rng.choices(FORMATS, mix, k=count)
 
 
 def draw_plan(form: Format, rng: Random) -> Plan:

@@ -8,8 +8,8 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from qa_generation.computed.asking import in_turns
 from qa_generation.computed.formats import Mix
+from qa_generation.computed.quotas import in_turns
 from qa_generation.computed.view.scene import Scene
 from qa_generation.prompts import prompt, quoted
 from qa_generation.written.digest import digest

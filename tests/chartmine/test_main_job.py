@@ -34,8 +34,9 @@ def test_the_samples_give_questions_with_evidence_inside_their_image(sample_lake
     for question in found["questions"]:
         with Image.open(sample_lake / question["image_path"]) as image:
             width, height = image.size
-        assert question["evidence"]["points"] or question["evidence"]["edges"]
-        for point in question["evidence"]["points"]:
+        cited = [*question["evidence"]["points"], *question["evidence"]["nodes"]]
+        assert bool(cited) == question["answerable"]
+        for point in cited:
             left, top, right, bottom = point["box"]
             assert 0 <= left <= right <= width
             assert 0 <= top <= bottom <= height

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from qa_generation import for_paper
 from storage.records.questions import UNDETERMINED
 from tests.qa_generation.charts import SCALE, ask_panel, place, random_panel
 
@@ -100,15 +101,17 @@ def test_keys_follow_from_the_evidence(drawn):
 def test_options_are_distinct_and_hold_the_key(drawn):
     for _, question in drawn:
         if question.format == "choice":
-            assert 2 <= len(set(question.options)) == len(question.options) <= 4
+            assert 3 <= len(set(question.options)) == len(question.options) <= 4
             assert question.answer in question.options
         else:
             assert question.options == ()
 
 
 def test_formats_come_five_to_four_to_one(drawn):
-    shares = {form: count / len(drawn) for form, count in Counter(q.format for _, q in drawn).items()}
-    assert shares == pytest.approx({"choice": 0.5, "true_false": 0.4, "open": 0.1}, abs=0.04)
+    kept = for_paper([[question] for _, question in drawn], (5, 4, 1), len(drawn))
+    shares = {form: count / len(kept) for form, count in Counter(q.format for q in kept).items()}
+    assert len(kept) > 0.7 * len(drawn)
+    assert shares == pytest.approx({"choice": 0.5, "true_false": 0.4, "open": 0.1}, abs=0.01)
 
 
 def test_true_is_as_likely_as_false(drawn):

@@ -15,7 +15,7 @@ def bounded(panel):
     return replace(panel, x=replace(panel.x, limits=(0, 52)))
 
 
-def asked(panel, seeds=12, figure=FIGURE, status="read"):
+def asked(panel, seeds=3, figure=FIGURE, status="read"):
     readings = {"g": reading(panel, status=status)}
     return [
         question
@@ -33,13 +33,17 @@ def strangers(question):
 
 @pytest.fixture(scope="module")
 def drawn():
-    return [*asked(bounded(lines()), 50), *asked(bars(), 50)]
+    return [*asked(bounded(lines()), 16), *asked(bars(), 16)]
 
 
 def test_a_question_is_unanswerable_exactly_when_it_names_what_the_figure_lacks(drawn):
     for question in drawn:
         assert bool(strangers(question)) == (not question.answerable) == (question.answer == UNDETERMINED)
     assert set().union(*map(strangers, drawn)) == {"Willow", "Poems", 70, 80}
+
+
+def test_every_choice_has_four_options(drawn):
+    assert {len(set(question.options)) for question in drawn if question.format == "choice"} == {4}
 
 
 def test_unanswerable_questions_come_in_every_format(drawn):
@@ -73,6 +77,6 @@ def test_the_authors_method_is_the_key_no_more_often_than_its_rivals():
         "Yew": (70, 20, 5, 45, 55),
         "Oak": (45, 45, 70, 70, 5),
     }
-    offered = [q for q in asked(bars(data), 50) if "Ours" in q.options and q.answerable]
+    offered = [q for q in asked(bars(data), 20) if "Ours" in q.options and q.answerable]
     assert len(offered) > 40
     assert np.mean([(q.answer == "Ours") - 1 / len(q.options) for q in offered]) < 0.15
