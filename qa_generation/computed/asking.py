@@ -35,6 +35,8 @@ from storage.records.reading import Edge, Reading
 _ATTEMPTS = 40
 # How often each template is used on one topic, at most.
 _ROUNDS = 4
+# One-step templates find a fact more often than the others, so their turns come this many times later.
+_ONE_STEP_DELAY = 2.0
 _NO_NAMES = Vocabulary()
 
 
@@ -150,7 +152,7 @@ def _questions(sitting: _Sitting, offers: Sequence[_Offer]) -> Iterator[tuple[Qu
             for turn in range(_ROUNDS)
             for template, topic, number in offers
         ),
-        key=lambda draw: (draw.turn, draw.seed),
+        key=_due,
     )
     untried = {form: iter(draws) for form in get_args(Format)}
     used: set[object] = set()
@@ -158,6 +160,10 @@ def _questions(sitting: _Sitting, offers: Sequence[_Offer]) -> Iterator[tuple[Qu
         fresh = (draw for draw in untried[form] if used.isdisjoint((draw.seed, draw.offer)))
         if question := next(filter(None, (_drawn(sitting, draw, form, used) for draw in fresh)), None):
             yield question, parts
+
+
+def _due(draw: _Draw) -> float:
+    return (draw.turn + Random(draw.seed).random()) * (_ONE_STEP_DELAY if draw.template.steps == 1 else 1)
 
 
 def _drawn(sitting: _Sitting, draw: _Draw, form: Format, used: set[object]) -> Question | None:
