@@ -122,7 +122,7 @@ def _rungs(amount: Amount, count: int, rank: int, errors: float) -> list[float] 
 def _numbers(amount: Amount, count: int, plan: Plan, rng: Random) -> Pick | None:
     rank = int(plan.rank * count)
     values = _rungs(amount, count, rank, rng.uniform(*_OPTION_STEP))
-    options = tuple(map(amount.gauge.write, values or ()))
+    options = amount.gauge.write_alike(values or ())
     return Pick(options[rank], options) if len(set(options)) == count else None
 
 

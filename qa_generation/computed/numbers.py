@@ -1,6 +1,8 @@
 """How precisely a quantity can be read, and how its values are written."""
 
 import math
+from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -21,6 +23,7 @@ def write_number(value: float) -> str:
     return f"{digits.rstrip('0').rstrip('.')}e{int(exponent)}"
 
 
+@lru_cache(256)
 def _round_up(value: float) -> float:
     exponent = math.floor(math.log10(value))
     steps = (float(f"{step}e{exponent}") for step in _ROUND_STEPS)
@@ -54,3 +57,11 @@ class Gauge(Struct, frozen=True):
 
     def write(self, value: float) -> str:
         return write_number(value) + self.unit
+
+    def write_alike(self, values: Sequence[float]) -> tuple[str, ...]:
+        """With equally many decimals. True values are round more often, so `1` would stand out beside `0.93`."""
+        texts = [write_number(value) for value in values]
+        if self.log or any("e" in text for text in texts):
+            return tuple(map(self.write, values))
+        decimals = max((len(text.partition(".")[2]) for text in texts), default=0)
+        return tuple(f"{value:z.{decimals}f}{self.unit}" for value in values)

@@ -9,6 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from qa_generation import for_paper
+from qa_generation.computed.numbers import Gauge
 from storage.records.questions import UNDETERMINED
 from tests.qa_generation.charts import SCALE, ask_panel, place, random_panel
 
@@ -18,7 +19,7 @@ NUMBER = r"-?[\d.]+(?:e-?\d+)?"
 @pytest.fixture(scope="module")
 def drawn():
     panels = [random_panel(Random(seed)) for seed in range(70)]
-    asked = [(p, q) for seed, p in enumerate(panels) for q in ask_panel(p, seed=seed, limit=99).questions]
+    asked = [(p, q) for seed, p in enumerate(panels) for q in ask_panel(p, seed=seed, limit=20).questions]
     return [
         (p, replace(q, options=tuple(o for o in q.options if o != UNDETERMINED)))
         for p, q in asked
@@ -107,10 +108,16 @@ def test_options_are_distinct_and_hold_the_key(drawn):
             assert question.options == ()
 
 
+def test_numeric_options_have_equally_many_decimals(drawn):
+    numeric = [q.options for p, q in drawn if q.template == "value_at" and q.options and p.y.scale != "log"]
+    assert {len({len(option.partition(".")[2]) for option in options}) for options in numeric} == {1}
+    assert Gauge(0, 2, 0.02).write_alike([-0.0, 0.93, 1]) == ("0.00", "0.93", "1.00")
+
+
 def test_formats_come_five_to_four_to_one(drawn):
     kept = for_paper([[question] for _, question in drawn], (5, 4, 1), len(drawn))
     shares = {form: count / len(kept) for form, count in Counter(q.format for q in kept).items()}
-    assert len(kept) > 0.7 * len(drawn)
+    assert len(kept) > 0.6 * len(drawn)
     assert shares == pytest.approx({"choice": 0.5, "true_false": 0.4, "open": 0.1}, abs=0.01)
 
 

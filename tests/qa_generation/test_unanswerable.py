@@ -20,7 +20,7 @@ def asked(panel, seeds=3, figure=FIGURE, status="read"):
     return [
         question
         for seed in range(seeds)
-        for question in ask(figure, [graphic()], readings, seed=seed, limit=99, vocabulary=PAPER).questions
+        for question in ask(figure, [graphic()], readings, seed=seed, limit=20, vocabulary=PAPER).questions
     ]
 
 
@@ -33,7 +33,7 @@ def strangers(question):
 
 @pytest.fixture(scope="module")
 def drawn():
-    return [*asked(bounded(lines()), 16), *asked(bars(), 16)]
+    return [*asked(bounded(lines()), 30), *asked(bars(), 30)]
 
 
 def test_a_question_is_unanswerable_exactly_when_it_names_what_the_figure_lacks(drawn):
@@ -77,6 +77,6 @@ def test_the_authors_method_is_the_key_no_more_often_than_its_rivals():
         "Yew": (70, 20, 5, 45, 55),
         "Oak": (45, 45, 70, 70, 5),
     }
-    offered = [q for q in asked(bars(data), 20) if "Ours" in q.options and q.answerable]
+    offered = [q for q in asked(bars(data), 40) if "Ours" in q.options and q.answerable]
     assert len(offered) > 40
     assert np.mean([(q.answer == "Ours") - 1 / len(q.options) for q in offered]) < 0.15

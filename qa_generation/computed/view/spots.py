@@ -19,6 +19,8 @@ _AIM_PIXELS = 3.0
 _AIM_OF_WIDTH = 0.01
 # Between markers further apart than this share of the plot's width, a line is only a guide to the eye.
 _SPARSE_MARKERS = 0.125
+# Burial distances. With two other curves this near, the eye cannot tell which is which.
+_TANGLE = 2.0
 # Pixels: a thinner or shorter bar shows no colour.
 _SMALLEST_BAR = 3.0
 # Share of a bar that another may cover before it looks like part of a stack.
@@ -59,7 +61,7 @@ class Spot(Struct, frozen=True):
     high: float
     """The least and greatest level, in pixels, that an eye aiming at it may land on."""
     clear: bool
-    """Whether no other curve runs through it."""
+    """Whether no other curve runs through it, and it lies in no tangle."""
     plotted: bool = True
     """Whether it is one of the series' points, and not a place between two."""
 
@@ -157,7 +159,8 @@ def _curve_spot(
         seen += _curve_at(trace, [x - aim, x + aim])
     levels = np.sign(trace.ruler.slope) * np.array(seen)
     curves = [other.shape for other in others if other.series.mark == "line"]
-    clear = not any(shapely.dwithin(curve, shapely.Point(x, y), burial_distance(area)) for curve in curves)
+    gaps = shapely.distance(curves, shapely.Point(x, y)) / burial_distance(area)
+    clear = bool((gaps > 1).all() and np.count_nonzero(gaps <= _TANGLE) < 2)
     box = (x - _POINT_RADIUS, y - _POINT_RADIUS, x + _POINT_RADIUS, y + _POINT_RADIUS)
     return Spot(trace, *point, box, float(levels.min()), float(levels.max()), clear, plotted)
 

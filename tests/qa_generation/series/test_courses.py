@@ -180,3 +180,13 @@ def test_a_peak_in_a_tangle_has_no_position():
 
     assert asked(90)
     assert not asked(82)
+
+
+def test_no_value_is_read_where_three_curves_run_close_together():
+    def asked(*gaps):
+        levels = zip(("Ash", "Birch", "Cedar"), (0, *gaps), strict=False)
+        panel = curves(**{name: lambda x, gap=gap: 50 + gap for name, gap in levels})
+        return [fact for fact in facts("value_at", panel) if "Ash" in fact.question]
+
+    assert asked(2)
+    assert not asked(2, -2)

@@ -55,11 +55,12 @@ def ratio(plot: Plot, rng: Random) -> Fact | None:
     if vagueness > _VAGUEST_RATIO or times < 1 + _SMALLEST_GAP * gauge.error:
         return None
     one, other = map(group.mention, names)
+    first, second = f"the bar for {one}", f"the bar for {other}"
     phrases = (
-        how_much(f"ratio of {one} to {other} in {group.measure}", rng),
+        how_much(f"ratio of the {group.measure} of {first} to that of {second}", rng),
         (
-            f"by roughly what factor does {one} exceed {other} in {group.measure}",
-            f"the factor by which {one} exceeds {other} in {group.measure} is {BLANK}",
+            f"by roughly what factor does {first} exceed {second} in {group.measure}",
+            f"the factor by which {first} exceeds {second} in {group.measure} is {BLANK}",
         ),
     )
     return Fact(*rng.choice(phrases), Amount(times, gauge, lopsided=True), "ratio", spots)

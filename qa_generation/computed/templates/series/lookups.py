@@ -40,7 +40,10 @@ def name_of_value(plot: Plot, rng: Random) -> Fact | None:
     closest = f"{rng.choice(('closest', 'nearest'))} to {plot.gauge.write(value)}"
     phrases = (
         (f"which {noun} has the {measure} {closest}", f"{blank} is the {noun} with the {measure} {closest}"),
-        (f"for which {noun} is the {measure} {closest}", f"the {measure} is {closest} for {blank}"),
+        (
+            f"for which {noun} is the {measure} {closest}",
+            f"the {noun} whose {measure} is {closest} is {blank}",
+        ),
     )
     return Fact(
         *rng.choice(phrases),
