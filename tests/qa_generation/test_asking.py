@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from qa_generation import ask
+from qa_generation.computed.templates import FAMILIES
 from storage.records.ids import content_id
 from tests.qa_generation.charts import FIGURE, SIZE, ask_panel, bars, graphic, lines, reading
 
@@ -127,3 +128,8 @@ def test_another_process_asks_the_same_questions():
     root = Path(__file__).parents[2]
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=root, env=environment, text=True)
     assert printed.strip() == ascii(ask_panel(bars()))
+
+
+def test_no_two_templates_share_a_name():
+    names = [template.name for family in FAMILIES for template in family.templates]
+    assert len(set(names)) == len(names)

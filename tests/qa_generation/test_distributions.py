@@ -116,7 +116,7 @@ def test_what_cannot_be_seen_of_a_box_is_not_asked(template, maps):
 def test_the_peak_of_a_histogram():
     panel = histograms(Ash=HUMP)
     check_amounts(facts(HISTOGRAMS, "peak_height", panel), lambda fact: max(HUMP))
-    check_amounts(facts(HISTOGRAMS, "peak_position", panel), lambda fact: 10 * HUMP.index(max(HUMP)) + 5)
+    check_amounts(facts(HISTOGRAMS, "tallest_bin", panel), lambda fact: 10 * HUMP.index(max(HUMP)) + 5)
 
 
 def test_bin_rank_holds_for_the_bins_on_either_side_of_a_tick():
@@ -143,7 +143,7 @@ def test_a_histogram_without_a_plain_tail_has_no_skew(heights):
 
 
 def test_a_peak_that_is_tied_cut_off_or_covered_is_not_asked():
-    assert facts(HISTOGRAMS, "peak_position", histograms(Ash=(84, *HUMP[1:]))) == []
+    assert facts(HISTOGRAMS, "tallest_bin", histograms(Ash=(84, *HUMP[1:]))) == []
     assert facts(HISTOGRAMS, "peak_height", histograms(Ash=(140, *HUMP[1:]))) == []
     found = facts(HISTOGRAMS, "peak_height", histograms(Ash=HUMP, Elm=[height / 2 for height in HUMP]))
     assert {name for fact in found for name in names(fact)} == {"Ash", "People"}

@@ -27,7 +27,7 @@ def _tallest(histogram: Histogram) -> str:
     return f"the {'longest' if histogram.series.lying else 'tallest'} bin of {histogram.mention}"
 
 
-def peak_position(histogram: Histogram, rng: Random) -> Fact | None:
+def tallest_bin(histogram: Histogram, rng: Random) -> Fact | None:
     heights, along = histogram.heights, histogram.along
     peak, middles = int(heights.argmax()), histogram.edges.mean(axis=1)
     rivals = middles[heights > heights[peak] - histogram.across.margin]
@@ -111,7 +111,7 @@ def skew(histogram: Histogram, rng: Random) -> Fact | None:
 
 
 TEMPLATES = (
-    Template(peak_position, "compositional_reasoning", "find_extremum", steps=2),
+    Template(tallest_bin, "compositional_reasoning", "find_extremum", steps=2),
     Template(peak_height, "information_extraction", "find_extremum"),
     Template(bin_rank, "pattern_recognition", "make_comparisons", steps=2),
     Template(skew, "pattern_recognition", "find_trend"),
