@@ -14,6 +14,7 @@ from chartmine.pipeline.job import Source
 from chartmine.pipeline.plan import plan
 from chartmine.pipeline.stages import STAGES, Stage
 from chartmine.scheduling.batches import load_batch, still_current, store_batches
+from chartmine.scheduling.report import StageReport
 from chartmine.settings import Settings
 from storage.lake import Lake
 from storage.records.failures import Cause, Failure
@@ -24,15 +25,6 @@ from vision_models import ModelStopped
 _FEWEST_ALARMING_PAPERS = 3
 # These may be the machine's fault, where other causes are a paper's.
 _BREAKDOWNS = (Cause.CRASH, Cause.TIMEOUT, Cause.INTERNAL_ERROR)
-
-
-class StageReport(Struct, frozen=True):
-    stage: str
-    done: int = 0
-    deferred: int = 0
-    pruned: int = 0
-    problem: str | None = None
-    """Why the task must fail. Another try would end the same way."""
 
 
 class Summary(Struct, frozen=True):
@@ -85,8 +77,6 @@ def run_stage(
     name: str, key: str, settings: Settings, run_id: str, variables: Mapping[str, str]
 ) -> StageReport:
     (stage,) = (stage for stage in STAGES if stage.name == name)
-    if stage.needs_model and not settings.model:
-        return StageReport(name)
     lake = Lake(settings.lake)
     batch = _ready(stage, load_batch(lake, key), lake, settings)
     try:
@@ -95,7 +85,7 @@ def run_stage(
     except ModelStopped as error:
         return StageReport(name, problem=str(error))
     problem = worked.stopped or _too_many_failed(stage, batch, lake, settings.max_failure_share)
-    return StageReport(name, worked.done[name], worked.deferred, worked.pruned, problem)
+    return StageReport(name, worked.done.get(name, 0), worked.deferred, worked.pruned, problem)
 
 
 def _problem(batches: int, reports: Sequence[StageReport]) -> str | None:

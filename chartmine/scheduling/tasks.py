@@ -2,6 +2,7 @@
 
 import json
 import logging
+import multiprocessing
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,7 @@ from chartmine.errors import UsageError
 from chartmine.pipeline.stages import STAGES
 from chartmine.scheduling import pools
 from chartmine.scheduling.alerts import alert
+from chartmine.scheduling.report import StageReport
 from chartmine.settings import Settings, load_settings
 from storage.records.ids import content_id
 from vision_models.access import KEY_VARIABLES
@@ -35,6 +37,8 @@ DAG_DEFAULTS: dict[str, Any] = {
 }
 # At arXiv's pace this is about 7,000 papers of a venue. A crawl that is cut off goes on in its next try.
 _CRAWL: dict[str, Any] = {"pool": pools.ARXIV, "outlets": [SOURCES], "execution_timeout": timedelta(hours=12)}
+# A batch can take tens of thousands of calls.
+_ASKING: dict[str, Any] = {"pool": pools.MODELS, "execution_timeout": timedelta(hours=12)}
 _GROUP = "process"
 
 _log = logging.getLogger(__name__)
@@ -146,11 +150,18 @@ def find_crawled_batches() -> list[str]:
 # `summarise` sends one alert for all batches. Later stages go first, so that a long run gives questions early.
 @task(on_failure_callback=None, weight_rule="upstream")
 def _run_stage(stage: str, batch: str) -> None:
-    from chartmine.scheduling import processing
-
+    asks = any(known.needs_model for known in STAGES if known.name == stage)
+    report = StageReport(stage)
+    # Celery's processes are daemons, which may start no children. Ours leave with their parent by themselves.
+    multiprocessing.current_process().daemon = False
     with _settings() as settings:
-        asks = settings.model and any(known.needs_model for known in STAGES if known.name == stage)
-        report = processing.run_stage(stage, batch, settings, _run_id(), _variables(settings) if asks else {})
+        # With nothing to ask, the import would be most of the task's time.
+        if settings.model or not asks:
+            from chartmine.scheduling import processing
+
+            report = processing.run_stage(
+                stage, batch, settings, _run_id(), _variables(settings) if asks else {}
+            )
     _leave("report", report, report.problem)
 
 
@@ -161,8 +172,8 @@ def _stages(batch: str) -> None:
         *(
             _run_stage.override(
                 task_id=stage.name,
-                pool=pools.MODELS if stage.needs_model else pools.CPU,
                 trigger_rule=TriggerRule.ALL_DONE if stage.needs else TriggerRule.ALL_SUCCESS,
+                **(_ASKING if stage.needs_model else {"pool": pools.CPU}),
             )(stage.name, batch)
             for stage in STAGES
         )
@@ -178,7 +189,7 @@ def _summarise() -> None:
     if keys is None:
         raise AirflowFailException("the papers could not be listed: see find_batches")
     pulled = context["ti"].xcom_pull([f"{_GROUP}.{stage.name}" for stage in STAGES], key="report")
-    reports = msgspec.convert(list(filter(None, pulled)), list[processing.StageReport])
+    reports = msgspec.convert(list(filter(None, pulled)), list[StageReport])
     with _settings() as settings:
         summary = processing.summarise(keys, reports, settings, _run_id(), context["dag_run"].run_after)
     _leave("summary", summary, summary.problem)

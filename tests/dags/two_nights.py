@@ -116,7 +116,7 @@ def _kill_a_worker(workers, folder):
     def rendering():
         return [name for name in workers if any((folder / name).glob("chartmine-*/*.rendering"))]
 
-    name = wait_for("a worker in mid-batch", rendering, pause=0.05)[0]
+    name = wait_for("a worker in mid-batch", rendering, seconds=600, pause=0.05)[0]
     cluster.kill(workers[name])
     say(f"killed {name} in mid-batch")
 

@@ -8,7 +8,7 @@ from chartmine.pipeline.job import Source
 from chartmine.pipeline.stages import STAGES
 from chartmine.scheduling import processing
 from chartmine.scheduling.batches import load_batch, store_batches
-from chartmine.scheduling.processing import StageReport
+from chartmine.scheduling.report import StageReport
 from chartmine.settings import Settings
 from storage.lake import Lake
 from tests.chartmine.crawl.arxiv_server import ArxivServer, Paper, lone_tex
