@@ -34,8 +34,8 @@ def environment_for(home: Path, port: int, variables: Mapping[str, str]) -> dict
         "AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION": "false",
         # A slot for each pool, and one for the small tasks.
         "AIRFLOW__CORE__PARALLELISM": "4",
-        # The files change only with an upgrade, and each start parses them.
-        "AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "3600",
+        # The files seldom change, but a DAG whose run was ended by hand starts no other until its next parse.
+        "AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "300",
         "AIRFLOW__DAG_PROCESSOR__PARSING_PROCESSES": "1",
     }
     fixed = {

@@ -62,6 +62,8 @@ class Rest:
 
     def skip(self, run):
         self.call("PATCH", self._path(run), state="success")
+        # Airflow counts a run that was ended by hand as active until it next parses the DAG.
+        self.call("PUT", "parseDagFile/" + self.call("GET", f"dags/{run['dag_id']}")["file_token"])
 
     def clear(self, run, tasks):
         body = {"dag_run_id": run["dag_run_id"], "task_ids": tasks, "dry_run": False, "only_failed": False}
