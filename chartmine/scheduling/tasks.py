@@ -197,4 +197,6 @@ def _summarise() -> None:
 
 def process(batches: Any) -> None:
     """Take each batch through every stage, and sum up."""
-    chain(_stages.expand(batch=batches), _summarise())
+    stages: Any = _stages.expand(batch=batches)
+    # It waits for every stage, since one in the middle may be cleared without those after it.
+    chain(list(stages), _summarise())
