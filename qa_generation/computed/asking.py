@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from random import Random
-from typing import Any, get_args
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,8 +13,8 @@ from qa_generation.computed.decoys import Vocabulary, foreign_to, with_decoy
 from qa_generation.computed.facts import Fact
 from qa_generation.computed.families import Declined, Template, Topic
 from qa_generation.computed.formats import (
+    FORMATS,
     OPTIONS,
-    PAPERS_MIX,
     Mix,
     Plan,
     Wording,
@@ -28,7 +28,15 @@ from qa_generation.computed.view import Part, Scene, scene_of
 from storage.records.failures import Abstention
 from storage.records.figures import Figure, Graphic
 from storage.records.ids import content_id
-from storage.records.questions import UNDETERMINED, Evidence, EvidenceNode, EvidencePoint, Format, Question
+from storage.records.questions import (
+    UNDETERMINED,
+    Evidence,
+    EvidenceNode,
+    EvidencePoint,
+    Format,
+    Question,
+    question_id_of,
+)
 from storage.records.reading import Edge, Reading
 
 # Random attempts that a template gets at finding a fact which fits the planned format.
@@ -77,9 +85,9 @@ def ask(
     graphics: Sequence[Graphic],
     readings: Mapping[str, Reading],
     *,
-    seed: int = 0,
-    limit: int = 15,
-    mix: Mix = PAPERS_MIX,
+    seed: int,
+    limit: int,
+    mix: Mix,
     vocabulary: Vocabulary = _NO_NAMES,
 ) -> Asked:
     """At most `limit` questions spread over the figure's panels, and a reason for each panel that has none.
@@ -154,7 +162,7 @@ def _questions(sitting: _Sitting, offers: Sequence[_Offer]) -> Iterator[tuple[Qu
         ),
         key=_due,
     )
-    untried = {form: iter(draws) for form in get_args(Format)}
+    untried = {form: iter(draws) for form in FORMATS}
     used: set[object] = set()
     for form in draw_formats(sitting.mix, sitting.limit, Random(seed)):
         fresh = (draw for draw in untried[form] if used.isdisjoint((draw.seed, draw.offer)))
@@ -198,7 +206,7 @@ def _question(
     sitting: _Sitting, template: Template[Any], plan: Plan, fact: Fact, wording: Wording
 ) -> Question:
     figure, cited = sitting.figure, fact.cited
-    question_id = content_id(figure.figure_id, None, wording.text, wording.options, wording.answer)
+    question_id = question_id_of(figure.figure_id, wording.text, wording.options, wording.answer)
     return Question(
         question_id=question_id,
         figure_id=figure.figure_id,

@@ -1,5 +1,7 @@
 """What a template states. Every format of question is made from one of these."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
 from qa_generation.computed.numbers import Gauge
@@ -34,7 +36,7 @@ class Amount(Struct, frozen=True):
     """Whether such amounts crowd at one end of the gauge, as gaps do near zero."""
 
 
-class Fact(Struct, frozen=True):
+class Fact(Struct, frozen=True, dict=True):
     question: str
     claim: str
     """The fact as a statement, with `BLANK` for the answer. Both continue a sentence and have no end mark."""
@@ -43,6 +45,6 @@ class Fact(Struct, frozen=True):
     """What gives the answer from the evidence, in its order."""
     evidence: tuple[Spot | Cited, ...]
 
-    @property
+    @cached_property
     def cited(self) -> tuple[Cited, ...]:
         return tuple(one.cite() if isinstance(one, Spot) else one for one in self.evidence)

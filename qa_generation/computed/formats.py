@@ -2,6 +2,7 @@
 
 import re
 from random import Random
+from typing import get_args
 
 from msgspec import Struct
 
@@ -11,9 +12,8 @@ from storage.records.questions import UNDETERMINED, Format
 
 Mix = tuple[float, float, float]
 """The proportions of multiple-choice, true/false and open questions."""
-PAPERS_MIX: Mix = (5, 4, 1)
 
-FORMATS: tuple[Format, ...] = ("choice", "true_false", "open")
+FORMATS: tuple[Format, ...] = get_args(Format)
 _QUESTIONS = (
     "In {place}, {question}?",
     "According to {place}, {question}?",

@@ -11,7 +11,7 @@ from qa_generation.answers import Key, quantity
 from qa_generation.written.briefs import Brief
 from qa_generation.written.drafts import BLANK, Draft
 from storage.records.ids import content_id
-from storage.records.questions import Check, Question, RejectedQuestion
+from storage.records.questions import Check, Question, RejectedQuestion, question_id_of
 
 
 class Candidate(Struct, frozen=True):
@@ -44,7 +44,7 @@ def candidate_of(draft: Draft, brief: Brief, origin: str, seed: int) -> Candidat
     rng = Random(content_id(seed, figure.figure_id, draft.question))
 
     def worded(text: str, answer: str, options: tuple[str, ...] = ()) -> Question:
-        question_id = content_id(figure.figure_id, None, text, options, answer)
+        question_id = question_id_of(figure.figure_id, text, options, answer)
         return Question(
             question_id=question_id,
             figure_id=figure.figure_id,

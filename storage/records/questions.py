@@ -1,10 +1,12 @@
 """Questions, their keys, and the evidence that the keys rest on."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from storage.records.geometry import PixelBox
+from storage.records.ids import content_id
 from storage.records.reading import Edge, Position
 
 Format = Literal["choice", "true_false", "open"]
@@ -97,6 +99,16 @@ class Question(Struct, frozen=True, kw_only=True):
     evidence: Evidence | None = None
     checks: tuple[Check, ...] = ()
     family_id: str
+
+
+def question_id_of(
+    figure_id: str, text: str, options: Sequence[str], key: str, *, edit: object = None
+) -> str:
+    """No stage version or rendered byte goes in, so that reviews outlive upgrades.
+
+    `edit` is what was done to the figure of a twin, as a JSON-like value or a record.
+    """
+    return content_id(figure_id, edit, text, options, key)
 
 
 class RejectedQuestion(Question, frozen=True, kw_only=True):

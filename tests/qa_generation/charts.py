@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from qa_generation import ask
+import qa_generation
 from storage.records.figures import Figure, Graphic
 from storage.records.reading import Axis, Panel, Reading, Series
 
@@ -97,6 +97,10 @@ def graphic(name="g", column=0, row=0, scale=SCALE, **fields):
 
 def reading(*panels, status="read"):
     return Reading(status, panels=panels, size=SIZE)
+
+
+def ask(figure, graphics, readings, *, seed=0, limit=15, mix=(5, 4, 1), **settings):
+    return qa_generation.ask(figure, graphics, readings, seed=seed, limit=limit, mix=mix, **settings)
 
 
 def ask_panel(panel, **settings):

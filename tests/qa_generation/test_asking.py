@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from qa_generation import ask
 from qa_generation.computed.templates import FAMILIES
 from storage.records.ids import content_id
-from tests.qa_generation.charts import FIGURE, SIZE, ask_panel, bars, graphic, lines, reading
+from tests.qa_generation.charts import FIGURE, SIZE, ask, ask_panel, bars, graphic, lines, reading
 
 
 def openings(graphics, readings):

@@ -5,10 +5,9 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from qa_generation import ask
 from qa_generation.computed.templates.flow import FAMILY
 from storage.records.reading import Edge, Graph, Group, Node, Reading
-from tests.qa_generation.charts import FIGURE, SIZE, graphic
+from tests.qa_generation.charts import FIGURE, SIZE, ask, graphic
 from tests.qa_generation.stating import names, says, stated, topics
 
 TREES = ("Ash", "Birch", "Cedar", "Elm", "Fir", "Oak", "Pine", "Yew")

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from qa_generation import Vocabulary, ask
+from qa_generation import Vocabulary
 from storage.records.questions import UNDETERMINED
-from tests.qa_generation.charts import CATEGORIES, CURVES, FIGURE, bars, changed, graphic, lines, reading
+from tests.qa_generation.charts import CATEGORIES, CURVES, FIGURE, ask, bars, changed, graphic, lines, reading
 
 PAPER = Vocabulary(series=("Ash", "Ash (large)", "Willow"), categories=("Maps", "Poems"))
 
