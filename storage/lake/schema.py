@@ -11,6 +11,8 @@ from storage.records.crawl import Download, Watermark
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
 from storage.records.questions import Question, RejectedQuestion
+from storage.records.reviews import Review, Ruling
+from storage.records.variants import Variant
 from storage.records.work import Call, Run, Unit
 
 R = TypeVar("R", bound=Struct)
@@ -26,13 +28,20 @@ TABLES: dict[type[Struct], str] = {
     Opinion: "opinions",
     Question: "questions",
     RejectedQuestion: "rejected_questions",
+    Variant: "variants",
     Failure: "failures",
     Abstention: "abstentions",
+}
+LOGS: dict[type[Struct], str] = {
     Run: "runs",
     Call: "calls",
     Download: "downloads",
     Watermark: "watermarks",
+    Review: "reviews",
+    Ruling: "rulings",
 }
+"""The tables whose rows belong to no unit of work."""
+TABLES |= LOGS
 
 ATTEMPT = "attempt_id"
 """The one column that every table has beside its record's fields."""

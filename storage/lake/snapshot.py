@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,9 +16,11 @@ from msgspec import Struct
 
 from storage.files import Journal, LakeError, Location
 from storage.lake import delta
-from storage.lake.schema import ATTEMPT, TABLES, R, columns, empty_query, from_row
+from storage.lake.schema import ATTEMPT, LOGS, TABLES, R, columns, empty_query, from_row
 from storage.records.crawl import Download, Watermark
-from storage.records.work import Call, Run, Unit
+from storage.records.questions import Question
+from storage.records.reviews import Review, Ruling
+from storage.records.work import Call, Unit
 
 _WINNERS = f"""
     CREATE VIEW winners AS
@@ -28,6 +31,17 @@ _WINNERS = f"""
 
 def _literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
+
+
+def _sql(name: str) -> str:
+    """A view is bound when it is first used. Binding them all would cost every command a third of a second."""
+    text = Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
+    return re.sub(r"^(CREATE VIEW \S+)", r"\1 WITH (DEFER_BINDING)", text, flags=re.MULTILINE)
+
+
+def _shape(types: object) -> str:
+    """What `from_json` takes as its second argument."""
+    return _literal(json.dumps(types))
 
 
 def _stored_query(record: type[Struct], shards: Sequence[str]) -> str:
@@ -43,8 +57,23 @@ def _stored_query(record: type[Struct], shards: Sequence[str]) -> str:
 
 def _journal_table(location: Location) -> str:
     calls = _literal(msgspec.json.encode(Journal(location).read()).decode())
-    shape = _literal(json.dumps([columns(Call)]))
+    shape = _shape([columns(Call)])
     return f"CREATE TABLE stored.journal AS SELECT unnest(from_json({calls}, {shape}), recursive := true)"
+
+
+def _opening(location: Location, record: type[Struct]) -> Iterator[str]:
+    name = TABLES[record]
+    # The journal is read before its table, so a call that moves meanwhile is in one of them.
+    if record is Call:
+        yield _journal_table(location)
+    yield f"CREATE VIEW stored.{name} AS {_stored_query(record, delta.shards(location, record))}"
+    if record is Unit:
+        yield _WINNERS
+    if record not in LOGS:
+        yield (
+            f"CREATE VIEW won.{name} WITH (DEFER_BINDING) AS SELECT * EXCLUDE ({ATTEMPT}) FROM stored.{name} "
+            f"WHERE {ATTEMPT} IN (SELECT {ATTEMPT} FROM winners)"
+        )
 
 
 def json_rows(relation: duckdb.DuckDBPyRelation) -> Iterator[dict[str, Any]]:
@@ -59,32 +88,24 @@ class Snapshot:
         wanted = set(TABLES if records is None else (Unit, *records))
         if Download in wanted:
             wanted.add(Watermark)
+        if Review in wanted:
+            wanted.add(Ruling)
         self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
         if location.remote:
             self.database.register_filesystem(location.filesystem())
         # DuckDB draws the progress of a slow query on stdout, in among the results.
         script = ["SET enable_progress_bar = false", "SET TimeZone = 'UTC'"]
         script += ["CREATE SCHEMA stored", "CREATE SCHEMA won"]
-        for record, name in TABLES.items():
-            if record not in wanted:
-                continue
-            # The journal is read before its table, so a call that moves meanwhile is in one of them.
-            if record is Call:
-                script.append(_journal_table(location))
-            script.append(
-                f"CREATE VIEW stored.{name} AS {_stored_query(record, delta.shards(location, record))}"
-            )
-            if record is Unit:
-                script.append(_WINNERS)
-            if record not in (Run, Call, Download, Watermark):
-                script.append(
-                    f"CREATE VIEW won.{name} AS SELECT * EXCLUDE ({ATTEMPT}) FROM stored.{name} "
-                    f"WHERE {ATTEMPT} IN (SELECT {ATTEMPT} FROM winners)"
-                )
+        for record in TABLES:
+            if record in wanted:
+                script += _opening(location, record)
         if Download in wanted:
-            script.append(Path(__file__).with_name("crawl.sql").read_text(encoding="utf-8"))
+            script.append(_sql("crawl"))
+        if Review in wanted:
+            script.append(_sql("reviews"))
         if records is None:
-            script.append(Path(__file__).with_name("views.sql").read_text(encoding="utf-8"))
+            script += [f"CREATE MACRO question_from(text) AS from_json(text, {_shape(columns(Question))})"]
+            script += [_sql("views")]
         try:
             self.database.execute(";\n".join(script))
         except duckdb.Error as error:

@@ -35,7 +35,8 @@ SELECT p.paper_id, p.source_sha256, p.version,
     coalesce(d.year, p.year) AS year,
     coalesce(v.license, p.license) AS license,
     p.main_file,
-    coalesce(d.state = 'withdrawn', false) AS withdrawn
+    coalesce(d.state = 'withdrawn', false)
+        OR p.paper_id IN (SELECT subject FROM rulings WHERE ruling = 'withdraw_paper') AS withdrawn
 FROM sources p
 LEFT JOIN downloads d ON d.paper_id = p.paper_id
 LEFT JOIN crawl.versions v ON v.paper_id = p.paper_id AND v.version IS NOT DISTINCT FROM p.version;
@@ -59,6 +60,7 @@ LEFT JOIN (FROM won.opinions WHERE settles) o ON o.graphic_id = g.graphic_id AND
 
 -- A figure takes the kind of the graphics that were read, else the kind that covers most of its image.
 -- It is unsure if none was read, some are unsure, and the sure ones of its kind cover no more than half.
+-- A reviewer's correction outranks all that.
 CREATE VIEW figures AS
 WITH by_kind AS (
     SELECT figure_id, kind,
@@ -75,13 +77,41 @@ WITH by_kind AS (
         list_sort(list_distinct(flatten(list(chart_types)))) AS chart_types
     FROM by_kind GROUP BY figure_id
 )
-SELECT f.*, k.kind, coalesce(k.unsure, false) AS unsure, coalesce(k.chart_types, []) AS chart_types
-FROM won.figures f LEFT JOIN by_figure k USING (figure_id);
+SELECT f.*, coalesce(r.kind, k.kind) AS kind, r.kind IS NULL AND coalesce(k.unsure, false) AS unsure,
+    coalesce(r.chart_types, k.chart_types, []) AS chart_types
+FROM won.figures f LEFT JOIN by_figure k USING (figure_id) LEFT JOIN review.figures r USING (figure_id);
 
 -- When a paper is extracted again, later stages may lag. What they said of figures that are gone is left out.
+-- A question that was reviewed stays as long as its figure does, also when a later run no longer asks it.
 CREATE VIEW questions AS
+WITH outlived AS (
+    SELECT DISTINCT ON (question_id) * EXCLUDE (attempt_id) FROM stored.questions
+    WHERE question_id IN (SELECT question_id FROM review.standing EXCEPT SELECT question_id FROM won.questions)
+    ORDER BY question_id, image_path, evidence, checks
+), made AS (
+    SELECT unnest(question_from(question)) FROM review.made
+    WHERE question_id NOT IN (SELECT question_id FROM won.questions UNION ALL SELECT question_id FROM outlived)
+)
 SELECT * REPLACE (evidence::JSON AS evidence, checks::JSON AS checks)
-FROM won.questions WHERE figure_id IN (SELECT figure_id FROM won.figures);
+FROM (FROM won.questions UNION ALL BY NAME FROM outlived UNION ALL BY NAME FROM made)
+WHERE figure_id IN (SELECT figure_id FROM won.figures);
+
+-- A decision on a figure outranks those on its questions. Computed keys and twins fall with the reading.
+CREATE VIEW review_states AS
+SELECT q.question_id,
+    CASE WHEN f.rejected OR f.kind NOT IN ('data_chart', 'flowchart')
+            OR f.reading_rejected AND (q.origin = 'computed' OR q.variant_id IS NOT NULL) THEN 'rejected'
+        ELSE coalesce(o.state, m.state, if(t.subject IS NULL, 'unreviewed', 'spot_checked')) END AS review_state,
+    m.parent_id
+FROM questions q
+LEFT JOIN review.figures f USING (figure_id)
+LEFT JOIN review.outcomes o USING (question_id)
+LEFT JOIN review.made m USING (question_id)
+LEFT JOIN (FROM rulings WHERE ruling = 'accept_template') t
+    ON t.subject = if(q.origin = 'computed' AND q.variant_id IS NULL, q.template, NULL);
+
+CREATE VIEW variants AS
+SELECT * REPLACE (reading::JSON AS reading) FROM won.variants WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW rejected_questions AS
 SELECT * REPLACE (evidence::JSON AS evidence, checks::JSON AS checks)
 FROM won.rejected_questions WHERE figure_id IN (SELECT figure_id FROM won.figures);

@@ -2,32 +2,23 @@ import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, date, datetime
+from datetime import date
 
 import pytest
 from deltalake import DeltaTable
 from moto.server import ThreadedMotoServer
 
 from storage.files import LakeError
-from storage.lake import Attempt, Lake, delta
+from storage.lake import Lake, delta
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Paper
 from storage.records.geometry import PageView
 from storage.records.reading import Axis, Panel, Reading, Series
 from storage.records.work import Unit
-
-
-def attempt(paper_id, *records, stage="extract", generation=1):
-    unit = Unit(paper_id, stage, "key", generation, "out", False, False, (), "file:///p", datetime.now(UTC))
-    return Attempt(unit, records)
+from tests.made_up import attempt, rows
 
 
 def paper_attempt(paper_id, title=None, generation=1):
     return attempt(paper_id, Paper(paper_id, "sha", title=title), generation=generation)
-
-
-def rows(lake, sql):
-    with lake.snapshot() as snapshot:
-        return snapshot.database.sql(sql).fetchall()
 
 
 @pytest.fixture
@@ -43,6 +34,8 @@ def lake(tmp_path):
         "graphics": "graphic_id figure_id file box subcaption image_path kind chart_types reading",
         "questions": "question_id figure_id variant_id image_path format needs skill category template "
         "question options answer tolerance answerable origin evidence checks family_id",
+        "variants": "variant_id figure_id edit effect image_path reading",
+        "reviews": "review_id question_id figure_id reviewer verdict reason edit supersedes seconds decided_at",
         "failures": "paper_id figure_id stage cause message",
         "runs": "settings versions counts seconds spend",
     }.items(),
