@@ -2,37 +2,17 @@
 
 from __future__ import annotations
 
-import re
 import shlex
-from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from chartmine.cli.options import json_option, lake_option
+from chartmine.cli.options import DAY, json_option, lake_option, split_names, split_years
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
     from chartmine.crawl import CrawlReport
-
-_DAY = click.DateTime(["%Y-%m-%d"])
-_YEARS = re.compile(r"((?:19|20)\d\d)(?:-((?:19|20)\d\d))?")
-
-
-def _names(context: click.Context, option: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
-    """An option may be repeated, or hold several names between commas."""
-    return tuple(name.strip() for value in values for name in value.split(","))
-
-
-def _years(context: click.Context, option: click.Parameter, values: Sequence[str]) -> tuple[int, ...]:
-    years: set[int] = set()
-    for name in _names(context, option, values):
-        match = _YEARS.fullmatch(name)
-        if not match or match[1] > (match[2] or match[1]):
-            raise click.BadParameter(f"{name!r} is not a year or a range such as 2020-2024")
-        years.update(range(int(match[1]), int(match[2] or match[1]) + 1))
-    return tuple(sorted(years))
 
 
 def _summary(report: CrawlReport, lake: str | None) -> list[str]:
@@ -76,10 +56,10 @@ def _summary(report: CrawlReport, lake: str | None) -> list[str]:
 @click.argument("ids", metavar="[ID_OR_URL]...", nargs=-1)
 @lake_option
 @click.option(
-    "--category", "categories", multiple=True, callback=_names, help="Such as cs.CV, hep-th or stat."
+    "--category", "categories", multiple=True, callback=split_names, help="Such as cs.CV, hep-th or stat."
 )
-@click.option("--since", type=_DAY, metavar="YYYY-MM-DD", help="First submitted on or after this day.")
-@click.option("--until", type=_DAY, metavar="YYYY-MM-DD", help="First submitted on or before this day.")
+@click.option("--since", type=DAY, metavar="YYYY-MM-DD", help="First submitted on or after this day.")
+@click.option("--until", type=DAY, metavar="YYYY-MM-DD", help="First submitted on or before this day.")
 @click.option(
     "--recent",
     "recent_days",
@@ -87,15 +67,17 @@ def _summary(report: CrawlReport, lake: str | None) -> list[str]:
     metavar="DAYS",
     help="In place of --since: start the first crawl this far back.",
 )
-@click.option("--venue", "venues", multiple=True, callback=_names, help="Such as CVPR. Needs --year.")
+@click.option("--venue", "venues", multiple=True, callback=split_names, help="Such as CVPR. Needs --year.")
 @click.option(
-    "--year", "years", multiple=True, callback=_years, help="The venue's year, or a range: 2020-2024."
+    "--year", "years", multiple=True, callback=split_years, help="The venue's year, or a range: 2020-2024."
 )
 @click.option("--dblp/--no-dblp", default=True, help="Whether to ask DBLP, beside what authors say on arXiv.")
 @click.option("--from-file", metavar="FILE", help="A text or CSV file of ids or URLs.")
 @click.option("--bulk", metavar="DIR", help="A local copy of arXiv's bulk source tars.")
 @click.option("--snapshot", metavar="FILE", help="arXiv's metadata snapshot, for --bulk.")
-@click.option("--license", "licenses", multiple=True, callback=_names, help="Such as cc-by, cc0 or open.")
+@click.option(
+    "--license", "licenses", multiple=True, callback=split_names, help="Such as cc-by, cc0 or open."
+)
 @click.option("--limit", type=int, help="The most sources to fetch. Known papers do not count.")
 @click.option("--contact", metavar="EMAIL", help="Sent with each request. Default: CHARTMINE_CONTACT.")
 @click.option("--retry", is_flag=True, help="Ask again for papers that were recorded as unavailable.")

@@ -1,5 +1,7 @@
 """Options and argument checks that several commands share."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -10,6 +12,24 @@ lake_option = click.option(
     "--lake", metavar="DIR_OR_URL", help="The lake. Default: CHARTMINE_LAKE, else ./lake."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+DAY = click.DateTime(["%Y-%m-%d"])
+_YEARS = re.compile(r"((?:19|20)\d\d)(?:-((?:19|20)\d\d))?")
+
+
+def split_names(context: click.Context, option: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:
+    """An option may be repeated, or hold several names between commas."""
+    return tuple(name.strip() for value in values for name in value.split(","))
+
+
+def split_years(context: click.Context, option: click.Parameter, values: Sequence[str]) -> tuple[int, ...]:
+    years: set[int] = set()
+    for name in split_names(context, option, values):
+        match = _YEARS.fullmatch(name)
+        if not match or match[1] > (match[2] or match[1]):
+            raise click.BadParameter(f"{name!r} is not a year or a range such as 2020-2024")
+        years.update(range(int(match[1]), int(match[2] or match[1]) + 1))
+    return tuple(sorted(years))
 
 
 def existing_file(name: str) -> Path:

@@ -12,6 +12,7 @@ from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
 from storage.records.questions import Question, RejectedQuestion
 from storage.records.reviews import Review, Ruling
+from storage.records.selections import Draw, Selection
 from storage.records.variants import Variant
 from storage.records.work import Call, Run, Unit
 
@@ -39,6 +40,8 @@ LOGS: dict[type[Struct], str] = {
     Watermark: "watermarks",
     Review: "reviews",
     Ruling: "rulings",
+    Selection: "selections",
+    Draw: "draws",
 }
 """The tables whose rows belong to no unit of work."""
 TABLES |= LOGS

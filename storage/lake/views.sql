@@ -110,6 +110,10 @@ LEFT JOIN review.made m USING (question_id)
 LEFT JOIN (FROM rulings WHERE ruling = 'accept_template') t
     ON t.subject = if(q.origin = 'computed' AND q.variant_id IS NULL, q.template, NULL);
 
+CREATE VIEW selections AS
+SELECT * EXCLUDE (attempt_id, deleted) REPLACE (filters::JSON AS filters) FROM stored.selections
+QUALIFY row_number() OVER (PARTITION BY name ORDER BY made_at DESC, attempt_id) = 1 AND NOT deleted;
+
 CREATE VIEW variants AS
 SELECT * REPLACE (reading::JSON AS reading) FROM won.variants WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW rejected_questions AS

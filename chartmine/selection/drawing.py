@@ -1,0 +1,115 @@
+"""Which questions a selection holds now."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import get_args
+
+from chartmine.errors import UsageError
+from chartmine.selection.filters import Condition, conditions
+from storage.lake import Lake, Snapshot
+from storage.records.questions import Format
+from storage.records.selections import Draw, Filters, Selection
+
+_NO_LIMIT = 2**40
+_NO_FILTERS = Filters()
+
+
+def _sql(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text(encoding="utf-8")
+
+
+def stored(snapshot: Snapshot) -> dict[str, Selection]:
+    rows = snapshot.rows(Selection, "(SELECT *, false AS deleted FROM selections) ORDER BY name")
+    return {selection.name: selection for selection in rows}
+
+
+def named(snapshot: Snapshot, name: str) -> Selection:
+    known = stored(snapshot)
+    if name not in known:
+        hint = f"the lake has {', '.join(known)}" if known else "make one with `chartmine select NAME`"
+        raise UsageError(f"no selection {name!r}: {hint}")
+    return known[name]
+
+
+def _failures(tests: Sequence[Condition]) -> str:
+    return " + ".join(f"if({test.sql}, 0, {1 << bit})" for bit, test in enumerate(tests)) or "0"
+
+
+def _load_members(snapshot: Snapshot, own: Filters, narrowing: Filters) -> None:
+    missed = _failures(conditions(snapshot, own, "select_where"))
+    narrowed = _failures(conditions(snapshot, narrowing, "select_narrowed"))
+    snapshot.database.execute(_sql("members").format(missed=missed, narrowed=narrowed))
+
+
+def quotas(selection: Selection) -> dict[str, int]:
+    """The size shared among the formats, by largest remainder. Empty without a mix."""
+    if not selection.mix or not selection.size:
+        return {}
+    exact = {
+        name: selection.size * share / sum(selection.mix)
+        for name, share in zip(get_args(Format), selection.mix, strict=True)
+    }
+    short = selection.size - sum(map(int, exact.values()))
+    rounded_up = sorted(exact, key=lambda name: -(exact[name] % 1))[:short]
+    return {name: int(count) + (name in rounded_up) for name, count in exact.items()}
+
+
+def draw(snapshot: Snapshot, selection: Selection, narrowing: Filters = _NO_FILTERS) -> None:
+    """Leave the temporary tables that the SQL files beside this one describe."""
+    database = snapshot.database
+    _load_members(snapshot, selection.filters, narrowing)
+    for name in ("sample_id", "made_at", "seed"):
+        database.execute(f"SET VARIABLE {name} = ?", [getattr(selection, name)])
+    database.execute(_sql("families"))
+    room: dict[str | None, int] = {None: selection.size or _NO_LIMIT}
+    if shares := quotas(selection):
+        supply = dict(database.sql("SELECT format, count(*) FROM select_queue GROUP BY ALL").fetchall())
+        # The scarcest format goes first, before the others have used up the caps of the papers that have it.
+        scarcest = sorted(filter(shares.get, shares), key=lambda name: supply.get(name, 0) / shares[name])
+        room = {name: shares[name] for name in scarcest}
+    caps = {"per_paper": selection.per_paper or _NO_LIMIT, "per_figure": selection.per_figure or _NO_LIMIT}
+    for held in (True, False):
+        for form in filter(room.get, list(room)):
+            values = {"held": held, "format": form, "room": room[form], **caps}
+            room[form] -= database.execute(_sql("take"), values).fetchall()[0][0]
+
+
+def keep(lake: Lake, snapshot: Snapshot, selection: Selection) -> None:
+    """Store what `draw` took anew, so that no question that comes later can take its place."""
+    if selection.size or selection.per_paper or selection.per_figure:
+        fresh = snapshot.database.sql(
+            "SELECT family_id FROM select_taken WHERE NOT held ORDER BY turn"
+        ).fetchall()
+        if fresh:
+            lake.append([Draw(selection.sample_id, tuple(family for (family,) in fresh), datetime.now(UTC))])
+
+
+def chosen(
+    snapshot: Snapshot, name: str | None, filters: Filters = _NO_FILTERS, *, keep_in: Lake | None = None
+) -> None:
+    """Leave the temporary table `chosen(question_id, rank)`: the selection's questions that may still ship.
+
+    With no name, that is all of the lake's. `filters` narrow the result, and nothing is drawn in place of what they
+    remove. Whoever hands questions to reviewers passes the lake as `keep_in`, which stores the top-ups.
+    """
+    if name is None:
+        _load_members(snapshot, _NO_FILTERS, filters)
+        source, order = "select_members", "question_id"
+    else:
+        selection = named(snapshot, name)
+        draw(snapshot, selection, filters)
+        if keep_in:
+            keep(keep_in, snapshot, selection)
+        source, order = (
+            "select_members JOIN select_taken USING (family_id)",
+            "min(turn), min(twin), question_id",
+        )
+    snapshot.database.execute(
+        f"CREATE OR REPLACE TEMP TABLE chosen AS SELECT question_id, row_number() OVER (ORDER BY {order}) AS rank "
+        f"FROM {source} WHERE live AND wanted GROUP BY question_id"
+    )
+    for table in ("members", "families", "queue", "taken", "where", "narrowed"):
+        snapshot.database.execute(f"DROP TABLE IF EXISTS select_{table}")
