@@ -47,4 +47,4 @@ class Fact(Struct, frozen=True, dict=True):
 
     @cached_property
     def cited(self) -> tuple[Cited, ...]:
-        return tuple(one.cite() if isinstance(one, Spot) else one for one in self.evidence)
+        return tuple(one.cited if isinstance(one, Spot) else one for one in self.evidence)

@@ -1,10 +1,11 @@
 """A panel's series that share a value axis and a mark, and so can be compared with each other."""
 
 import math
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, wraps
+from typing import Concatenate, ParamSpec, TypeVar, cast
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from qa_generation.computed.numbers import Gauge
 from qa_generation.computed.view.labels import axis_name, is_numeral, quoted
@@ -28,6 +29,22 @@ TWO_ENDS = 1.5
 # How far past the outermost tick, in reading errors, a value can still be read.
 _PAST_TICKS = 3.0
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def remembered(look: Callable[Concatenate["Plot", P], T]) -> Callable[Concatenate["Plot", P], T]:
+    """Random attempts look at the same few things again and again. What is kept goes when the plot does."""
+
+    @wraps(look)
+    def recall(plot: "Plot", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key = (look, args, *kwargs.items())
+        if key not in plot.memory:
+            plot.memory[key] = look(plot, *args, **kwargs)
+        return cast(T, plot.memory[key])
+
+    return recall
+
 
 class Plot(Struct, frozen=True, eq=False, dict=True):
     quantity: str
@@ -50,6 +67,7 @@ class Plot(Struct, frozen=True, eq=False, dict=True):
     """That axis, where a curve's position can be read off it as a number."""
     profiles: dict[Trace, Profile]
     """For every trace if there is a track, else for none."""
+    memory: dict[object, object] = field(default_factory=dict)
 
     @property
     def stacked(self) -> bool:
@@ -84,9 +102,11 @@ class Plot(Struct, frozen=True, eq=False, dict=True):
         ticked = lowest - _PAST_TICKS * error <= spot.level <= highest + _PAST_TICKS * error
         return spot.clear and ticked and spot.high - spot.low <= error
 
+    @remembered
     def point(self, trace: Trace, index: int) -> Spot | None:
         return spot_of_point(trace, index, _besides(trace, self.neighbours), self.area)
 
+    @remembered
     def between(self, trace: Trace, column: float, *, meeting: Trace | None = None) -> Spot | None:
         """At a column of its profile. The curve that it is `meeting` there does not make it unclear."""
         if self.track is None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -50,7 +51,7 @@ class Station(Struct, frozen=True):
         return f"{'at' if self.axis else 'for'} {self.mention}"
 
 
-class Spot(Struct, frozen=True):
+class Spot(Struct, frozen=True, dict=True):
     """A visible bar, or a visible place on a curve."""
 
     trace: Trace
@@ -65,11 +66,12 @@ class Spot(Struct, frozen=True):
     plotted: bool = True
     """Whether it is one of the series' points, and not a place between two."""
 
-    @property
+    @cached_property
     def level(self) -> float:
         return self.trace.ruler.level(self.value)
 
-    def cite(self) -> EvidencePoint:
+    @cached_property
+    def cited(self) -> EvidencePoint:
         return self.trace.shown.cite(self.trace.series.name, self.position, self.value, self.box)
 
 

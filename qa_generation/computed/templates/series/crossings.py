@@ -13,6 +13,7 @@ from qa_generation.computed.templates.series.positions import is_sharp, position
 from qa_generation.computed.templates.series.slices import two_stations, two_traces
 from qa_generation.computed.templates.series.wording import how_much, stretch, where
 from qa_generation.computed.view import Plot, Spot, Station, Trace
+from qa_generation.computed.view.plots import remembered
 from qa_generation.computed.view.traces import burial_distance
 
 # Pairs and stretches that are looked at to find the counts which the plot offers.
@@ -38,8 +39,11 @@ class _Meeting(Struct, frozen=True):
 
 def _draw_meeting(plot: Plot, rng: Random) -> _Meeting | None:
     pair, ends = two_traces(plot, rng), two_stations(plot, rng)
-    if not (pair and ends and plot.track):
-        return None
+    return _meeting(plot, pair, ends) if pair and ends and plot.track else None
+
+
+@remembered
+def _meeting(plot: Plot, pair: tuple[Trace, Trace], ends: tuple[Station, Station]) -> _Meeting | None:
     start, end = sorted(map(plot.column, ends))
     one, other = (plot.profiles[trace] for trace in pair)
     lead = (one.middle - other.middle)[start : end + 1]

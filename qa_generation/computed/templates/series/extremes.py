@@ -8,6 +8,7 @@ from qa_generation.computed.templates.series.arithmetic import difference
 from qa_generation.computed.templates.series.slices import draw_slice, leader
 from qa_generation.computed.templates.series.wording import how_much
 from qa_generation.computed.view import Plot, Spot, Trace
+from qa_generation.computed.view.plots import remembered
 
 
 def extreme_name(plot: Plot, rng: Random) -> Fact | None:
@@ -59,6 +60,7 @@ def second_extreme(plot: Plot, rng: Random) -> Fact | None:
     )
 
 
+@remembered
 def extreme_spot(plot: Plot, trace: Trace, *, top: bool) -> Spot | None:
     """None unless all of the series is in view."""
     values = [value for _, value in trace.series.points]

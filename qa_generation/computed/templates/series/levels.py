@@ -12,6 +12,7 @@ from qa_generation.computed.templates.series.slices import MOST_LISTED
 from qa_generation.computed.templates.series.wording import joined, where, which_of
 from qa_generation.computed.view import Plot, Trace
 from qa_generation.computed.view.labels import quoted
+from qa_generation.computed.view.plots import remembered
 from qa_generation.computed.view.spots import is_sparse
 
 # Within this share of a margin of a level, a curve may or may not have reached it.
@@ -48,6 +49,7 @@ def _draw_goal(plot: Plot, rng: Random) -> _Goal | None:
     return _Goal(value, rng.random() < 0.5, said)
 
 
+@remembered
 def _arrival(plot: Plot, trace: Trace, goal: _Goal) -> _Arrival | None:
     """None unless it starts in view and plainly short of the goal."""
     profile, level, slack = plot.profiles[trace], plot.ruler.level(goal.value), _ABOUT_THERE * plot.margin

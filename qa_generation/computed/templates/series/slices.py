@@ -11,6 +11,7 @@ from qa_generation.computed.templates.series.choices import around
 from qa_generation.computed.templates.series.wording import joined
 from qa_generation.computed.view import Plot, Spot, Station, Trace
 from qa_generation.computed.view.labels import quoted
+from qa_generation.computed.view.plots import remembered
 
 # A question lists no more names than it has options.
 MOST_LISTED = 4
@@ -53,6 +54,7 @@ class Slice(Struct, frozen=True):
         return tuple(self.members[name] for name in names)
 
 
+@remembered
 def series_at(plot: Plot, station: Station) -> Slice | None:
     members = {t.label: spot for t in plot.traces if t.label and (spot := plot.spots.get((t, station)))}
     if len(members) < 2:
@@ -64,6 +66,7 @@ def series_at(plot: Plot, station: Station) -> Slice | None:
     return Slice(members, noun, plural, measure, whole, by_look=plot.traces[0].name is None)
 
 
+@remembered
 def positions_of(plot: Plot, trace: Trace) -> Slice | None:
     spots = ((station.name, plot.spots.get((trace, station))) for station in plot.stations)
     members = {name: spot for name, spot in spots if spot and spot.plotted}
@@ -95,6 +98,7 @@ def two_traces(plot: Plot, rng: Random) -> tuple[Trace, Trace] | None:
     return one, other
 
 
+@remembered
 def duels_of(plot: Plot, one: Trace, other: Trace) -> list[tuple[Spot, Spot]]:
     """Their marks at every station. Empty unless those are all their marks, and one is plainly higher at each."""
     counts = {len(one.series.points), len(other.series.points), len(plot.stations)}

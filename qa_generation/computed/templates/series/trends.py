@@ -13,7 +13,7 @@ from qa_generation.computed.templates.series.choices import among, around
 from qa_generation.computed.templates.series.slices import two_stations, winner
 from qa_generation.computed.templates.series.wording import degree, how_much, joined, stretch
 from qa_generation.computed.view import Plot, Spot, Station, Trace
-from qa_generation.computed.view.plots import TWO_ENDS
+from qa_generation.computed.view.plots import TWO_ENDS, remembered
 from qa_generation.computed.view.traces import Pixels
 
 # Stretches of curve that are looked at to find the courses which the plot offers.
@@ -50,6 +50,7 @@ def trend(plot: Plot, rng: Random) -> Fact | None:
     return Fact(rng.choice(questions), f"{span}, the {subject} {BLANK}", pick, "directions", spots)
 
 
+@remembered
 def _course(plot: Plot, trace: Trace, start: Station, end: Station) -> tuple[Spot, ...] | None:
     """The ends of the stretch, and its turning point if any. None unless it runs plainly between them."""
     first, last = plot.spots.get((trace, start)), plot.spots.get((trace, end))
