@@ -112,7 +112,8 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)
     )
     series = series if complete else without_doubtful(series)
-    return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete)
+    legends = tuple(legend.box for legend in layout.legends if boxes.meets(legend.box, plot.box))
+    return Panel(plot.title, plot.box, x, y, tuple(merge_colored(series)), y2, complete, legends)
 
 
 def _drawn_outside(plot: Plot, layout: Layout, traces: Sequence[Trace], key: Key) -> bool:

@@ -73,6 +73,7 @@ def as_shown(panel: Panel, zoom: float) -> Panel:
     return replace(
         panel,
         bbox=box(panel.bbox),
+        legends=tuple(map(box, panel.legends)),
         x=axis(panel.x),
         y=axis(panel.y),
         y2=axis(panel.y2) if panel.y2 else None,

@@ -5,6 +5,7 @@ from statistics import median
 
 import numpy as np
 import shapely
+from msgspec.structs import replace
 from shapely.errors import ShapelyError
 
 from extractors.flowcharts.completeness import complete_nodes
@@ -18,6 +19,7 @@ from extractors.flowcharts.sight import without_shadows
 from extractors.flowcharts.wires import wire_up
 from extractors.flowcharts.wording import is_filler, spell
 from extractors.page import Page, boxes
+from extractors.page.model import UNKNOWN
 from storage.records.geometry import Box
 from storage.records.reading import Edge, Graph, Group, Node, Reading, Status
 
@@ -96,7 +98,15 @@ def _read(page: Page, em: float) -> Reading:
     whole = complete_nodes(links, followed, found, em)
     links = [link for link in links if not _is_copy(link, names, em)]
     graph = _graph(nodes, links, names, whole, complete=reason is None)
+    graph = graph if reason else replace(graph, notes=_notes(page, nodes))
     return _reading("partial" if reason else "read", reason, page, graph)
+
+
+def _notes(page: Page, nodes: Sequence[Place]) -> tuple[str, ...] | None:
+    if page.pictures or any(UNKNOWN in text.text for text in page.texts):
+        return None
+    placed = {text for node in nodes for text in node.texts}
+    return tuple(text.text for text in page.texts if text not in placed)
 
 
 def _reading(status: Status, reason: str | None, page: Page, graph: Graph | None = None) -> Reading:

@@ -90,6 +90,8 @@ class Panel(Struct, frozen=True):
     y2: Axis | None = None
     complete: bool = True
     """False if the panel may show data that `series` leaves out, so that "highest" or "how many" is unsafe."""
+    legends: tuple[Box, ...] = ()
+    """Those that lie over the plot area."""
 
 
 class Node(Struct, frozen=True):
@@ -130,6 +132,8 @@ class Graph(Struct, frozen=True):
     groups: tuple[Group, ...] = ()
     complete: bool = True
     """False if the picture may show nodes or edges that are not listed, so that "all" or "none" is unsafe."""
+    notes: tuple[str, ...] | None = None
+    """The lines of text outside the nodes. None if the picture may hold more words than were read."""
 
 
 class Reading(Struct, frozen=True):

@@ -169,3 +169,14 @@ def test_lone_entry_in_a_corner_is_told_from_a_labelled_point(legend):
         axes.text(5.1, 5, "ours", va="center")
     (series,) = only_panel(figure).series
     assert (series.name, len(series.points)) == ("ours" if legend else None, 4)
+
+
+@pytest.mark.parametrize(("anchor", "count"), [((0.5, 0.5), 1), ((1.02, 0.5), 0)])
+def test_a_panel_says_where_a_legend_lies_over_it(anchor, count):
+    figure, axes = chart()
+    two_lines(axes)
+    axes.set_position((0.15, 0.15, 0.45, 0.7))
+    axes.legend(loc="center left", bbox_to_anchor=anchor)
+    panel = only_panel(figure)
+    middle = (panel.bbox[1] + panel.bbox[3]) / 2
+    assert [top < middle < bottom for _, top, _, bottom in panel.legends] == [True] * count

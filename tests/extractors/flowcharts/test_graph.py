@@ -166,3 +166,8 @@ def test_elbow_of_two_pieces_does_not_start_at_the_box_that_it_passes():
     others = box("A", 10, 80) + box("B", 85, 90) + box("C", 85, 20) + box("D", 150, 20)
     chain = box("E", 10, 20) + arrow(40, 20, 85, 20) + arrow(115, 20, 150, 20)
     assert edges(flowchart(others, left, down, chain)) == ["C>D", "E>C"]
+
+
+def test_a_whole_graph_keeps_the_text_outside_its_nodes():
+    parts = box("In", 20, 50), box("Out", 120, 50), arrow(50, 50, 120, 50), words("Training", 5, 90)
+    assert flowchart(*parts).graph.notes == ("Training",)
