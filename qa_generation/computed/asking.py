@@ -192,7 +192,9 @@ def _worded(
     sitting: _Sitting, fact: Fact, plan: Plan, place: str, rng: Random
 ) -> tuple[Fact, Wording] | None:
     """Whether a question is unanswerable is drawn last, once it could be either, so nothing else can tell."""
-    decoyed = with_decoy(fact, sitting.scene, sitting.foreign, rng) if plan.doubtful else None
+    # That an arrow leads from a box which is not there is false, and not undetermined.
+    foreign = replace(sitting.foreign, nodes=()) if plan.format == "true_false" else sitting.foreign
+    decoyed = with_decoy(fact, sitting.scene, foreign, rng) if plan.doubtful else None
     plan, seed = replace(plan, doubtful=decoyed is not None), rng.random()
     wording = word(fact, plan, place, Random(seed))
     # A claim that is false of what does show would be false, and not undetermined.

@@ -5,7 +5,8 @@ The rest of the question stays as it was, so its wording tells nothing.
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from random import Random
 
 from msgspec import Struct
@@ -13,12 +14,14 @@ from msgspec.structs import replace
 
 from qa_generation.computed.facts import Fact, Pick
 from qa_generation.computed.numbers import write_number
+from qa_generation.computed.templates.flow.diagrams import is_short
+from qa_generation.computed.templates.flow.neighbours import TELLING
 from qa_generation.computed.view import Scene, Shown
 from qa_generation.computed.view.labels import clean, is_numeral, quoted
 from qa_generation.computed.view.rulers import ruler_of
 from qa_generation.computed.view.spots import stations_of
-from storage.records.questions import EvidencePoint
-from storage.records.reading import Panel, Reading
+from storage.records.questions import EvidenceNode, EvidencePoint
+from storage.records.reading import Graph, Panel, Reading
 
 # Tick steps past the end of the axis. Nearer, a person would extend the curve by eye.
 _STEPS_BEYOND = (2, 3)
@@ -32,6 +35,7 @@ class Vocabulary(Struct, frozen=True):
 
     series: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()
 
 
 class _Swap(Struct, frozen=True):
@@ -41,10 +45,13 @@ class _Swap(Struct, frozen=True):
     decoy: str
 
 
-def vocabulary_of(readings: Iterable[Reading]) -> Vocabulary:
+def vocabulary_of(readings: Collection[Reading]) -> Vocabulary:
     panels = [panel for reading in readings for panel in reading.panels]
     series = _usable(one.name for panel in panels for one in panel.series)
-    return Vocabulary(series, _usable(name for panel in panels for name in _categories(panel)))
+    categories = _usable(name for panel in panels for name in _categories(panel))
+    nodes = _usable(node.text for reading in readings if reading.graph for node in reading.graph.nodes)
+    # Any diagram has something that could be called its input or its result.
+    return Vocabulary(series, categories, tuple(n for n in nodes if is_short(n) and not TELLING.search(n)))
 
 
 def _usable(names: Iterable[str | None]) -> tuple[str, ...]:
@@ -57,24 +64,39 @@ def _categories(panel: Panel) -> list[str]:
 
 
 def _stems(texts: Iterable[str | None]) -> set[str]:
-    return {word[:_STEM] for text in texts for word in _WORD.findall((text or "").casefold())}
+    """With the initials of each text of several words, which may be spelt as an acronym."""
+    phrases = [_WORD.findall((text or "").casefold()) for text in texts]
+    initials = ("".join(word[0] for word in words) for words in phrases if len(words) > 1)
+    return {word[:_STEM] for word in chain(*phrases, initials)}
+
+
+def _texts(graph: Graph) -> list[str | None]:
+    return [
+        *(node.text for node in graph.nodes),
+        *(group.text for group in graph.groups),
+        *(graph.notes or ()),
+    ]
 
 
 def foreign_to(scene: Scene, caption: str, paper: Vocabulary) -> Vocabulary:
     """The paper's names that share no word with the figure. Any could be in a part that has no name."""
     panels = [shown.panel for shown in scene.panels]
     unnamed = any(one.name is None for panel in panels for one in panel.series if len(panel.series) > 1)
-    if not scene.all_read or unnamed:
+    graphs = [reading.graph for reading in scene.readings.values() if reading.graph]
+    if not scene.all_read or unnamed or any(graph.notes is None for graph in graphs):
         return Vocabulary()
     taken = _stems([caption, *(graphic.subcaption for graphic in scene.graphics)])
     for panel in panels:
         names = (one.name for one in panel.series)
         taken |= _stems([panel.title, panel.x.label, panel.y.label, *names, *_categories(panel)])
-    series, categories = (
+    taken |= _stems(text for graph in graphs for text in _texts(graph))
+    series, categories, nodes = (
         tuple(name for name in names if taken.isdisjoint(_stems([name])))
-        for names in (paper.series, paper.categories)
+        for names in (paper.series, paper.categories, paper.nodes)
     )
-    return Vocabulary(series, categories)
+    # A box with no text could be anything.
+    blank = any(not node.text.strip() for graph in graphs for node in graph.nodes)
+    return Vocabulary(series, categories, () if blank else nodes)
 
 
 def with_decoy(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Fact | None:
@@ -99,6 +121,7 @@ def _swaps(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Iterat
     for pool, names in (
         (foreign.series, {p.series for p in points}),
         (foreign.categories, {p.x for p in points}),
+        (foreign.nodes, {clean(node.text) for node in fact.cited if isinstance(node, EvidenceNode)}),
     ):
         for name in sorted(name for name in names if isinstance(name, str)) if pool else ():
             yield _Swap(name, quoted(name), quoted(rng.choice(pool)))

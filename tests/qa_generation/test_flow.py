@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from qa_generation import vocabulary_of
 from qa_generation.computed.templates.flow import FAMILY
 from storage.records.reading import Edge, Graph, Group, Node, Reading
 from tests.qa_generation.charts import FIGURE, SIZE, ask, graphic
@@ -227,3 +228,25 @@ def test_the_key_is_the_shortest_or_the_longest_option_no_more_often_than_anothe
     options = [sorted(fact.answer.candidates, key=len) for fact in found if fact.answer.key == "Elms"]
     ranks = Counter(names.index("Elms") for names in options)
     assert [ranks[rank] / len(options) for rank in range(4)] == pytest.approx([0.25] * 4, abs=0.1)
+
+
+def with_strangers(notes, seeds, texts=None):
+    """Asked in a paper whose other diagram has four names of its own."""
+    read = chart(DIAMOND, texts=texts)
+    read = replace(read, graph=replace(read.graph, notes=notes))
+    others = {"Ash": "Willow", "Birch": "Larch", "Cedar": "Input", "Elm": "Tall old pear"}
+    paper = vocabulary_of([read, chart(DIAMOND, texts=others)])
+    asked = (ask(FIGURE, [graphic()], {"g": read}, seed=seed, vocabulary=paper) for seed in range(seeds))
+    return [question for some in asked for question in some.questions]
+
+
+def test_a_box_of_another_figure_makes_a_question_unanswerable_unless_the_diagram_may_mean_it():
+    asked = with_strangers(("Larches", "TOP"), 12)
+    for question in asked:
+        assert ("Willow" in question.question) != question.answerable
+    assert {question.format for question in asked if not question.answerable} == {"choice", "open"}
+
+
+@pytest.mark.parametrize(("notes", "texts"), [(None, None), ((), {"Yew": ""})])
+def test_a_diagram_with_unread_words_or_a_blank_box_gets_no_unanswerable_question(notes, texts):
+    assert all(question.answerable for question in with_strangers(notes, 4, texts))

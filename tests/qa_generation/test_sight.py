@@ -78,6 +78,16 @@ def test_a_hidden_point_is_never_used(panel, x):
     assert "Ash" not in {series for series, _ in used(asked, {"extreme_value"})}
 
 
+@pytest.mark.parametrize("lying", [False, True])
+@pytest.mark.parametrize(("gap", "asked"), [(-3, False), (1, False), (4, True)])
+def test_a_bar_that_ends_at_a_legend_is_not_read(lying, gap, asked):
+    panel = bars(lying=lying)
+    left, top, right, bottom = panel.series[0].boxes[3]
+    legend = (right + gap, top, right + 40, bottom) if lying else (left, top - 30, right, top - gap)
+    stated = facts("value_at", replace(panel, legends=(legend,)))
+    assert (("Ash", "Mail") in {(fact.cited[0].series, fact.cited[0].x) for fact in stated}) == asked
+
+
 def test_a_point_outside_the_axes_is_never_used():
     assert ("Ash", 20) not in used(everything(lines({**CURVES, "Ash": (10, 35, 130, 70, 50)})))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+import shapely
 from msgspec import Struct
 
 from qa_generation.computed.view.places import name_panels
@@ -9,7 +10,10 @@ from qa_generation.computed.view.rulers import Frame
 from storage.records.figures import Graphic
 from storage.records.geometry import Box, PixelBox
 from storage.records.questions import EvidencePoint
-from storage.records.reading import Panel, Position, Reading
+from storage.records.reading import Panel, Position, Reading, Series
+
+# Pixels: a narrower gap between a bar and a legend is not seen.
+_TOUCH = 6.0
 
 Part = tuple[str, int | None]
 """A graphic's id with the index of one of its panels, or with None for its graph."""
@@ -36,6 +40,16 @@ class Shown(Struct, frozen=True, eq=False):
     @property
     def area(self) -> Box:
         return self.frame.pixels(self.panel.bbox)
+
+    def ends_at_legend(self, series: Series) -> list[int]:
+        """The bars or bins that may go on under a legend, for all that the eye can tell."""
+        legends = [shapely.box(*self.frame.pixels(box)) for box in self.panel.legends]
+        ends = []
+        for (_, value), box in zip(series.points, series.boxes, strict=True):
+            left, top, right, bottom = self.frame.pixels(box)
+            x, y = (right, top) if value >= 0 else (left, bottom)
+            ends.append(shapely.Point((x, (top + bottom) / 2) if series.lying else ((left + right) / 2, y)))
+        return [index for index, end in enumerate(ends) if shapely.dwithin(legends, end, _TOUCH).any()]
 
     def cite(self, series: str | None, position: Position, value: float, box: Box) -> EvidencePoint:
         """`box` is in pixels of the figure's image."""

@@ -151,6 +151,7 @@ def _place(series: Series, name: str | None, shown: Shown) -> Trace | None:
     # Without its two ends, nothing is read in a gap.
     visible[[*series.hidden, *series.breaks, *(index + 1 for index in series.breaks)]] = False
     if bars:
+        visible[shown.ends_at_legend(series)] = False
         shape: shapely.Geometry = shapely.MultiPolygon([shapely.box(*box) for box in boxes])
     else:
         shape = shapely.LineString(np.column_stack([along, across]))

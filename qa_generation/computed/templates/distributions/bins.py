@@ -54,7 +54,7 @@ def histograms_of(shown: Shown) -> list[Histogram]:
     for index, (one, name) in enumerate(zip(series, legend_names(series), strict=True)):
         clear = np.array([along.shows(a) and along.shows(b) for a, b in one.bins])
         clear &= heights[index] <= across.ends[1] - foot
-        clear[list(one.hidden)] = False
+        clear[[*one.hidden, *shown.ends_at_legend(one)]] = False
         for other in set(range(len(series))) - {index}:
             meets = (edges[index][:, :1] < edges[other][:, 1] - 1) & (
                 edges[index][:, 1:] > edges[other][:, 0] + 1

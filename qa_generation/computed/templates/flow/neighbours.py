@@ -10,7 +10,7 @@ from qa_generation.computed.templates.flow.options import ANSWER, pick_node, whi
 from qa_generation.computed.templates.marks.chances import draw_count
 
 # Names that say by themselves where a flow starts or ends.
-_TELLING = re.compile(r"input|output|start|begin|\bend\b|stop|result|final|source|root|success|fail", re.I)
+TELLING = re.compile(r"input|output|start|begin|\bend\b|stop|result|final|source|root|success|fail", re.I)
 
 
 def next_node(diagram: Diagram, rng: Random) -> Fact | None:
@@ -86,7 +86,7 @@ def count_neighbours(diagram: Diagram, rng: Random) -> Fact | None:
 def end_node(diagram: Diagram, rng: Random) -> Fact | None:
     last = rng.random() < 0.5
     arrows = diagram.along(forward=last)
-    nodes = [node for node in diagram.subjects if not _TELLING.search(diagram.names[node])]
+    nodes = [node for node in diagram.subjects if not TELLING.search(diagram.names[node])]
     ends = [node for node in nodes if not arrows[node] and diagram.arrows.degree(node)]
     if not ends:
         return None
