@@ -12,6 +12,7 @@ from chartmine.cli.doctor import doctor
 from chartmine.cli.read import read
 from chartmine.cli.retrain import retrain
 from chartmine.cli.run import run
+from chartmine.cli.select import select
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
 from chartmine.errors import CrawlError, UsageError
@@ -45,7 +46,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, crawl, prune, status, sql, read, classify, retrain, airflow, doctor],
+    commands=[run, crawl, prune, status, sql, select, read, classify, retrain, airflow, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chartmine")

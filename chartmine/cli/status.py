@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from chartmine.pipeline.funnel import Funnel, Tally
 
 
-def _parts(counts: dict[str, int]) -> str:
+def parts(counts: dict[str, int]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
 
 
@@ -43,14 +43,14 @@ def format_funnel(funnel: Funnel) -> str:
     ]
     if funnel.downloads:
         steps.insert(0, ("crawled", sum(funnel.downloads.values()), funnel.downloads))
-    lines = [f"{name:<10}{count:>9,}  {_parts(parts)}".rstrip() for name, count, parts in steps]
+    lines = [f"{name:<10}{count:>9,}  {parts(split)}".rstrip() for name, count, split in steps]
     calls = {
         "model calls": funnel.calls,
         "of them with no known price": funnel.calls_unpriced,
         "tokens in": funnel.input_tokens,
         "tokens out": funnel.output_tokens,
     }
-    lines.append(f"{'spend':<10}{dollars(funnel.spend):>9}  {_parts(calls)}".rstrip())
+    lines.append(f"{'spend':<10}{dollars(funnel.spend):>9}  {parts(calls)}".rstrip())
     lines += _tallies("Rejected questions", funnel.rejections)
     lines += _tallies("Abstentions", funnel.abstentions) + _tallies("Failures", funnel.failures)
     if any(tally.cause in ("missing_program", "missing_model") for tally in funnel.failures):

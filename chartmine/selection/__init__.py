@@ -2,6 +2,8 @@
 
 from chartmine.selection.drawing import chosen
 from chartmine.selection.filters import checked
+from chartmine.selection.keeping import definitions, delete, select, show
+from chartmine.selection.standing import Standing
 from storage.records.selections import Filters, Selection
 
-__all__ = ["Filters", "Selection", "checked", "chosen"]
+__all__ = ["Filters", "Selection", "Standing", "checked", "chosen", "definitions", "delete", "select", "show"]

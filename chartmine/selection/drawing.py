@@ -15,6 +15,14 @@ from storage.records.selections import Draw, Filters, Selection
 
 _NO_LIMIT = 2**40
 _NO_FILTERS = Filters()
+_REACH = """
+    SELECT coalesce(sum(least(n, $per_paper)), 0) FROM (
+        SELECT sum(least(n, $per_figure)) AS n FROM (
+            SELECT paper_id, count(*) AS n FROM select_families WHERE missed & ~$ignored::INTEGER = 0
+            GROUP BY paper_id, figure_id
+        ) GROUP BY paper_id
+    )
+"""
 
 
 def _sql(name: str) -> str:
@@ -44,37 +52,47 @@ def _load_members(snapshot: Snapshot, own: Filters, narrowing: Filters) -> None:
     snapshot.database.execute(_sql("members").format(missed=missed, narrowed=narrowed))
 
 
-def quotas(selection: Selection) -> dict[str, int]:
-    """The size shared among the formats, by largest remainder. Empty without a mix."""
-    if not selection.mix or not selection.size:
-        return {}
-    exact = {
-        name: selection.size * share / sum(selection.mix)
-        for name, share in zip(get_args(Format), selection.mix, strict=True)
-    }
-    short = selection.size - sum(map(int, exact.values()))
-    rounded_up = sorted(exact, key=lambda name: -(exact[name] % 1))[:short]
+def _quotas(size: int, mix: tuple[float, float, float] | None) -> dict[str | None, int]:
+    """The size shared among the formats, by largest remainder. None stands for any format."""
+    if not mix:
+        return {None: size}
+    exact = {name: size * share / sum(mix) for name, share in zip(get_args(Format), mix, strict=True)}
+    rounded_up = sorted(exact, key=lambda name: -(exact[name] % 1))[: size - sum(map(int, exact.values()))]
     return {name: int(count) + (name in rounded_up) for name, count in exact.items()}
+
+
+def _caps(selection: Selection) -> dict[str, int]:
+    return {"per_paper": selection.per_paper or _NO_LIMIT, "per_figure": selection.per_figure or _NO_LIMIT}
+
+
+def reach(snapshot: Snapshot, selection: Selection, ignored: int = 0) -> int:
+    """The most that the caps allow, without the filters whose bits are set in `ignored`."""
+    return int(snapshot.database.execute(_REACH, {"ignored": ignored, **_caps(selection)}).fetchall()[0][0])
+
+
+def _take(snapshot: Snapshot, selection: Selection, form: str | None, room: int, *, held: bool) -> int:
+    values = {"held": held, "format": form, "room": room, **_caps(selection)}
+    return int(snapshot.database.execute(_sql("take"), values).fetchall()[0][0]) if room > 0 else 0
 
 
 def draw(snapshot: Snapshot, selection: Selection, narrowing: Filters = _NO_FILTERS) -> None:
     """Leave the temporary tables that the SQL files beside this one describe."""
-    database = snapshot.database
+    database, size = snapshot.database, selection.size or _NO_LIMIT
     _load_members(snapshot, selection.filters, narrowing)
     for name in ("sample_id", "made_at", "seed"):
         database.execute(f"SET VARIABLE {name} = ?", [getattr(selection, name)])
     database.execute(_sql("families"))
-    room: dict[str | None, int] = {None: selection.size or _NO_LIMIT}
-    if shares := quotas(selection):
+    quotas = _quotas(size, selection.mix)
+    held = {form: _take(snapshot, selection, form, room, held=True) for form, room in quotas.items()}
+    if selection.mix:
+        # Under tight caps the mix is kept, not the size. The scarcest format goes first, before the others
+        # have used up the caps of the papers that have it.
+        possible = _quotas(min(size, reach(snapshot, selection)), selection.mix)
         supply = dict(database.sql("SELECT format, count(*) FROM select_queue GROUP BY ALL").fetchall())
-        # The scarcest format goes first, before the others have used up the caps of the papers that have it.
-        scarcest = sorted(filter(shares.get, shares), key=lambda name: supply.get(name, 0) / shares[name])
-        room = {name: shares[name] for name in scarcest}
-    caps = {"per_paper": selection.per_paper or _NO_LIMIT, "per_figure": selection.per_figure or _NO_LIMIT}
-    for held in (True, False):
-        for form in filter(room.get, list(room)):
-            values = {"held": held, "format": form, "room": room[form], **caps}
-            room[form] -= database.execute(_sql("take"), values).fetchall()[0][0]
+        scarcest = sorted(filter(quotas.get, quotas), key=lambda form: supply.get(form, 0) / quotas[form])
+        quotas = {form: min(quotas[form], possible[form]) for form in scarcest}
+    for form, room in quotas.items():
+        _take(snapshot, selection, form, room - held[form], held=False)
 
 
 def keep(lake: Lake, snapshot: Snapshot, selection: Selection) -> None:

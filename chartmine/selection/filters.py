@@ -10,7 +10,7 @@ import duckdb
 from msgspec import Struct, structs
 
 from chartmine.crawl.ids import parse_id
-from chartmine.crawl.licenses import licenses_named, short_name
+from chartmine.crawl.licenses import OPEN, licenses_named, short_name
 from chartmine.crawl.oai import set_of
 from chartmine.crawl.venues import venue_named
 from chartmine.errors import UsageError
@@ -104,6 +104,8 @@ def flags(filters: Filters) -> dict[str, str]:
     """The fields that are set, each as its flag."""
     names = {"categories": "category", "formats": "question-format"}
     typed = {}
+    if set(filters.licenses) >= OPEN:
+        filters = structs.replace(filters, licenses=("open", *sorted(set(filters.licenses) - OPEN)))
     for field, value in structs.asdict(filters).items():
         if value:
             flag = names.get(field, field.removesuffix("s").replace("_", "-"))
