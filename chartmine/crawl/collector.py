@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from chartmine.crawl.criteria import Criteria
-from chartmine.crawl.download import Result
+from chartmine.crawl.download import Downloader, Result
 from chartmine.crawl.ledger import WITHDRAWN, Ledger
 from chartmine.crawl.query import Found, Query
 from chartmine.errors import CrawlError
 from storage.records.crawl import Listing
 
-# Hidden and broken papers are rare, so this many in a row mean a ban or an outage.
+# Hidden and broken papers are rare, so this many in a row may mean a ban or an outage.
 _MAX_REFUSALS_IN_A_ROW = 5
 
 _log = logging.getLogger(__name__)
@@ -43,13 +43,13 @@ class Collector:
         self,
         query: Query,
         ledger: Ledger,
-        fetch: Callable[[Found], Result] | None,
+        downloader: Downloader | None,
         progress: Callable[[Taken], object],
     ) -> None:
-        """Without `fetch` it is a dry run."""
+        """Without a downloader it is a dry run."""
         self.ledger = ledger
         self._retry = query.retry
-        self._fetch = fetch
+        self._downloader = downloader
         self._progress = progress
         self._refusals = 0
         self._doubted: list[tuple[Listing, Result]] = []
@@ -91,8 +91,8 @@ class Collector:
         else:
             self.allowance -= 1
             self._tried.add((listing.paper_id, listing.version))
-            if self._fetch:
-                self._judge(found, self._fetch(found))
+            if self._downloader:
+                self._judge(found, self._downloader.fetch(found))
                 self.ledger.commit_if_due()
             else:
                 self.report(listing, "would_fetch")
@@ -104,8 +104,7 @@ class Collector:
         else:
             self._record(listing, result)
         if found.read or result.state not in ("hidden", "failed"):
-            self._refusals = 0
-            self.settle()
+            self._accept_doubted()
             return
         # A paper that failed before says nothing of arXiv today, and must not block those behind it.
         if result.state == "hidden" or self.ledger.newest[listing.paper_id].generation == 1:
@@ -118,15 +117,29 @@ class Collector:
 
     def _count_refusal(self) -> None:
         self._refusals += 1
-        if self._refusals >= _MAX_REFUSALS_IN_A_ROW:
-            self._doubted.clear()
+        if self._refusals < _MAX_REFUSALS_IN_A_ROW:
+            return
+        if not self._doubted:
             raise CrawlError(
-                f"arXiv refused {self._refusals} papers in a row, so it may be down or may have blocked this "
-                "address. The next crawl asks for them again"
+                f"arXiv failed on {self._refusals} papers in a row, so it may be down. "
+                "The next crawl asks for them again"
             )
+        self.settle()
 
     def settle(self) -> None:
-        """Accept the 403s so far as hidden sources."""
+        """Decide on the 403s that no download has followed: they are hidden sources, or a ban."""
+        if not self._doubted:
+            return
+        if not (self._downloader and self._downloader.is_let_in()):
+            self._doubted.clear()
+            raise CrawlError(
+                "arXiv refuses even a public source, so it may be down or may have blocked this address. "
+                "The next crawl asks for the refused papers again"
+            )
+        self._accept_doubted()
+
+    def _accept_doubted(self) -> None:
+        self._refusals = 0
         doubted, self._doubted = self._doubted, []
         for listing, result in doubted:
             self._record(listing, result)

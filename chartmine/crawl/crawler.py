@@ -176,8 +176,8 @@ def crawl(
     with Client.arxiv(settings) as client:
         oai, found = Oai(client, settings.arxiv_oai_url), find(query, ids, settings, client, note)
         lake = _open_lake(settings, dry_run)
-        fetch = Downloader(client, settings, lake.blobs).fetch if lake and not dry_run else None
-        collector = Collector(query, Ledger(lake, dry_run=dry_run), fetch, progress)
+        downloader = Downloader(client, settings, lake.blobs) if lake and not dry_run else None
+        collector = Collector(query, Ledger(lake, dry_run=dry_run), downloader, progress)
         stopped: str | None = "interrupted"
         try:
             if found is not None:
@@ -190,7 +190,7 @@ def crawl(
                 for category in dict.fromkeys(query.categories):
                     crawl_category(category, query, criteria, oai, collector)
             collector.settle()
-            if query.restore and fetch:
+            if query.restore and downloader:
                 left = None if query.limit is None else int(collector.allowance)
                 collector.counts["restored"] = restore(
                     crawled_sources(settings), settings, client, limit=left

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 import chartmine
 from chartmine.crawl import Query, crawl, crawled_sources
+from chartmine.crawl.download import WITNESS
 from chartmine.errors import CrawlError, UsageError
 from tests.chartmine.crawl.arxiv_server import ARXIV_LICENSE, CC_BY, Fault, Paper
 
@@ -111,11 +112,35 @@ def test_unavailable_papers_are_recorded_and_not_asked_for_again(arxiv, settings
     assert crawl(replace(VISION, retry=True), settings).fetched == 1
 
 
-def test_a_ban_is_not_taken_for_hidden_papers(arxiv, settings):
-    arxiv.papers, arxiv.faults = papers(6), [Fault("/src/", "forbidden", times=5)]
+@pytest.mark.parametrize("count", [2, 20])
+@pytest.mark.parametrize("witness", ["forbidden", "broken", "reply"])
+def test_a_ban_stops_the_crawl_and_is_not_taken_for_hidden_papers(arxiv, settings, count, witness):
+    arxiv.papers = papers(count)
+    arxiv.faults = [
+        Fault(str(WITNESS), witness, times=99, body=b"<html>Are you a robot?</html>"),
+        Fault("/src/", "forbidden", times=99),
+    ]
     with pytest.raises(CrawlError, match="blocked"):
         crawl(VISION, settings)
-    assert crawl(VISION, settings).fetched == 6
+    assert len(set(arxiv.downloads)) == min(count, 5) + 1
+    arxiv.faults = []
+    assert crawl(VISION, settings).fetched == count
+
+
+@pytest.mark.parametrize("has_witness", [True, False])
+def test_a_run_of_hidden_papers_does_not_stop_the_crawl(arxiv, settings, has_witness):
+    arxiv.papers = [*papers(11, hidden=True), *papers(1, 12), *papers(1, 13, hidden=True)]
+    arxiv.papers += [Paper(WITNESS.paper_id, version=WITNESS.version, categories="cs.CL")] * has_witness
+    report = crawl(VISION, settings)
+    assert (report.hidden, report.fetched) == (12, 1)
+    assert arxiv.downloads.count(str(WITNESS)) == 3
+    assert crawl(VISION, settings).requests == 1
+
+
+def test_an_outage_stops_the_crawl(arxiv, settings):
+    arxiv.papers, arxiv.faults = papers(9), [Fault("/src/", "broken", times=999)]
+    with pytest.raises(CrawlError, match="5 papers in a row"):
+        crawl(VISION, settings)
 
 
 def test_a_web_page_is_not_stored_as_a_source(arxiv, settings):

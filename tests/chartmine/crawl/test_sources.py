@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from msgspec.structs import replace
@@ -50,7 +51,7 @@ def test_a_new_version_supersedes_the_old_whose_rows_stay_stored(arxiv, settings
 def test_a_venue_is_added_with_no_download_or_extraction_and_outlives_a_version(arxiv, settings, paper):
     extract(settings)
     ledger = Ledger(Lake(settings.lake))
-    collector = Collector(Query(), ledger, pytest.fail, print)
+    collector = Collector(Query(), ledger, SimpleNamespace(fetch=pytest.fail), print)
     collector.take(Found(Listing(paper.id, venue="CVPR", year=2024)), Criteria())
     ledger.commit()
     assert crawled_sources(settings, EXTRACT) == []
