@@ -1,5 +1,6 @@
 """A conference's papers, from DBLP's SPARQL endpoint."""
 
+import logging
 import re
 from collections.abc import Iterator
 from importlib.resources import files
@@ -16,8 +17,10 @@ from chartmine.errors import CrawlError
 
 _QUERY = Template(files("chartmine.crawl").joinpath("dblp.sparql").read_text())
 # The main conference may fill several volumes, which DBLP names like "ECCV (12)" or "ICLR (Poster)".
-_VOLUME = r"(?: \((?:\d+|Poster|Oral|Spotlight|Conference Paper Track)\))?"
+_VOLUME = r"(?: \((?:\d+|Poster|Oral|Spotlight|Position Papers|Conference Paper Track)\))?"
 _WITHOUT_DBLP = "--no-dblp finds papers by their arXiv comments alone"
+
+_log = logging.getLogger(__name__)
 
 
 class Record(Struct, frozen=True):
@@ -85,9 +88,14 @@ def records(client: Client, url: str, venue: Venue, year: int) -> Iterator[Recor
     for stream in venue.dblp:
         query = _QUERY.substitute(stream=stream.stream, year=year)
         reply = client.get(url, {"query": query}, headers={"Accept": "application/sparql-results+json"})
-        main = sorted(
-            (row for row in _rows(reply) if _is_main(row, stream, year)), key=lambda row: row.paper.value
-        )
+        listed = _rows(reply)
+        main = sorted((row for row in listed if _is_main(row, stream, year)), key=lambda row: row.paper.value)
+        # DBLP may name one year's volume in a new way, as for a joint conference.
+        if listed and not main and stream.booktitle:
+            names = ", ".join(sorted({repr(row.booktitle.value) for row in listed}))
+            _log.warning(
+                "%s %d: none of DBLP's volumes is known as the main one: %s", venue.name, year, names
+            )
         for _, group in groupby(main, lambda row: row.paper.value):
             rows = list(group)
             linked = (found.paper_id for row in rows if (found := parse_id(row.link.value)))

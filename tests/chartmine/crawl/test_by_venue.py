@@ -4,6 +4,9 @@ import pytest
 
 import chartmine
 from chartmine.crawl import Query, crawl
+from chartmine.crawl.client import Client
+from chartmine.crawl.dblp import records
+from chartmine.crawl.venues import venue_named
 from chartmine.errors import CrawlError, UsageError
 from chartmine.settings import Settings
 from tests.chartmine.crawl.arxiv_server import ARXIV_LICENSE, Fault, Paper
@@ -95,6 +98,25 @@ def test_siggraph_includes_its_issue_of_the_journal(tmp_path):
     ]
     with Catalogues(papers, publications) as server:
         assert numbers(find(server, tmp_path, "SIGGRAPH", dry_run=True)) == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("venue", "stream", "main", "others"),
+    [
+        ("ACL", "acl", ["ACL (1)", "ACL/IJCNLP (2)"], ["ACL (6)", "ACL/IJCNLP (3)", "ACL (Findings)"]),
+        ("ICLR", "iclr", ["ICLR", "ICLR (Poster)"], ["ICLR (Workshop)"]),
+        ("ICML", "icml", ["ICML (3)", "ICML (Position Papers)"], []),
+        ("ICCV", "iccv", ["ICCV"], ["ICCVW"]),
+        ("IJCAI", "ijcai", ["IJCAI", "IJCAI/ECAI"], []),
+        ("KDD", "kdd", [], ["KDD/Joint"]),
+    ],
+)
+def test_only_main_volumes_count_and_a_year_without_one_is_reported(venue, stream, main, others, caplog):
+    volumes = [Publication(name, stream=f"conf/{stream}", booktitle=name) for name in main + others]
+    with Catalogues([], volumes) as server, Client("DBLP", server.url, 0, "tests@example.org") as client:
+        found = records(client, server.settings["dblp_url"], venue_named(venue), 2023)
+        assert [record.title for record in found] == main
+    assert ("'KDD/Joint'" in caplog.text) == (not main)
 
 
 def test_a_challenge_page_stops_the_crawl_and_comments_need_no_dblp(server, tmp_path):
