@@ -8,7 +8,7 @@ import secrets
 import socket
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -21,8 +21,8 @@ from chartmine.scheduling.install import AIRFLOW, DAGS, add_pools, airflow
 HOST = "127.0.0.1"
 USER = "admin"
 _SERVICES = (("api-server",), ("dag-processor",), ("scheduler", "--skip-serve-logs"))
-# The scheduler would wait for its tasks, which can take hours and lose nothing committed when killed.
-_GRACE_SECONDS = 8
+# For a service to end by itself, which on an idle machine takes a second or two.
+_GRACE_SECONDS = 20
 _POLL_SECONDS = 0.5
 
 
@@ -34,9 +34,12 @@ def environment_for(home: Path, port: int, variables: Mapping[str, str]) -> dict
         "AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION": "false",
         # A slot for each pool, and one for the small tasks.
         "AIRFLOW__CORE__PARALLELISM": "4",
-        # The files seldom change, but a DAG whose run was ended by hand starts no other until its next parse.
-        "AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "300",
+        # The files seldom change, but a DAG whose run ended by hand or while it was paused starts no other
+        # until its next parse.
+        "AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "60",
         "AIRFLOW__DAG_PROCESSOR__PARSING_PROCESSES": "1",
+        # A stage takes every core, and Airflow ends a task after three heartbeats that took five seconds.
+        "AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT": "60",
     }
     fixed = {
         "AIRFLOW_HOME": str(home),
@@ -112,18 +115,28 @@ class Services:
                 raise ChildProcessError(f"Airflow's {log.stem} has stopped: see {log}")
 
     def stop(self) -> None:
+        """The scheduler would wait for its tasks, which can take hours and lose nothing committed when killed.
+
+        It must itself end in good order, or the next one would leave those tasks to it for five minutes.
+        """
+        services = list(self._running.values())
         try:
             self._look()
-            for process in self._running.values():
+            for process in services:
                 with suppress(psutil.NoSuchProcess):
                     process.terminate()
-            psutil.wait_procs(list(self._running.values()), _GRACE_SECONDS)
+            self._kill(spare=services)
+            psutil.wait_procs(services, _GRACE_SECONDS)
         finally:
-            self._look()
-            for member in self._seen:
+            self._kill()
+            psutil.wait_procs(services, _GRACE_SECONDS)
+
+    def _kill(self, spare: Container[psutil.Process] = ()) -> None:
+        self._look()
+        for member in self._seen:
+            if member not in spare:
                 with suppress(psutil.NoSuchProcess):
                     member.kill()
-            psutil.wait_procs(list(self._running.values()), _GRACE_SECONDS)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def _server(log, *command, port=None, **options):
         process = psutil.Popen(list(map(str, command)), stdout=file, stderr=subprocess.STDOUT, **options)
     try:
         if port:
-            wait_for(log.stem, lambda: listening(port), seconds=120, pause=0.2)
+            wait_for(log.stem, lambda: listening(port), pause=0.2)
         yield process
     finally:
         kill(process)
@@ -84,7 +84,9 @@ def start_backends(stack, folder):
         "AIRFLOW__CELERY__BROKER_URL": f"redis://{HOST}:{port}/0",
         "AIRFLOW__CELERY__SYNC_PARALLELISM": "1",
         # Airflow's default would wait five minutes for the killed worker.
-        "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "45",
+        "AIRFLOW__SCHEDULER__TASK_INSTANCE_HEARTBEAT_TIMEOUT": "60",
+        # Its default of one second is too short for a busy machine.
+        "AIRFLOW__CELERY__OPERATION_TIMEOUT": "60",
     }
 
 

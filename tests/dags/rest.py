@@ -25,7 +25,7 @@ def wait_for(what, look, seconds=3600, pause=1):
 
 class Rest:
     def __init__(self, home, port):
-        self._http = httpx2.Client(base_url=f"http://{HOST}:{port}", timeout=120, trust_env=False)
+        self._http = httpx2.Client(base_url=f"http://{HOST}:{port}", timeout=300, trust_env=False)
         password = json.loads(password_file(home).read_text())[USER]
         token = self._http.post("/auth/token", json={"username": USER, "password": password}).json()
         self._http.headers.update({"Authorization": f"Bearer {token['access_token']}", "Connection": "close"})
@@ -59,11 +59,6 @@ class Rest:
         """Returns the run when it has ended."""
         self.pause(dag, False)
         return self.ended(self.call("POST", f"dags/{dag}/dagRuns", logical_date=None, conf=conf))
-
-    def skip(self, run):
-        self.call("PATCH", self._path(run), state="success")
-        # Airflow counts a run that was ended by hand as active until it next parses the DAG.
-        self.call("PUT", "parseDagFile/" + self.call("GET", f"dags/{run['dag_id']}")["file_token"])
 
     def clear(self, run, tasks):
         body = {"dag_run_id": run["dag_run_id"], "task_ids": tasks, "dry_run": False, "only_failed": False}

@@ -3,28 +3,30 @@
 import argparse
 import os
 import signal
-import subprocess
 import tempfile
-import time
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-import psutil
-
 import chartmine
 from chartmine.scheduling import pools
-from chartmine.scheduling.install import DAGS
-from chartmine.scheduling.local import environment_for, family
+from chartmine.scheduling.local import environment_for
 from tests.chartmine.crawl.arxiv_server import ArxivServer, Fault, Paper, archive
-from tests.command import COMMAND, SAMPLES, run_command, tables
+from tests.command import SAMPLES, run_command, tables
 from tests.dags import cluster
 from tests.dags.receiver import Receiver
-from tests.dags.rest import Rest, free_port, wait_for
+from tests.dags.rest import wait_for
+from tests.dags.running import RunningAirflow
 
 TODAY = datetime.now(UTC).date()
 NIGHTLY, PROCESS = "chartmine_nightly", "chartmine_process"
+# Seconds. A busy machine must not pass for a hung figure or a broken DAG file.
+PATIENT = {
+    "CHARTMINE_TIMEOUT": "900",
+    "AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT": "300",
+    "AIRFLOW__DAG_PROCESSOR__DAG_FILE_PROCESSOR_TIMEOUT": "300",
+}
 
 
 def say(text):
@@ -52,46 +54,15 @@ def _names(papers):
     return {f"{paper.id}v{paper.version}" for paper in papers if not paper.withdrawn}
 
 
-def _start_airflow(stack, folder, port, environment):
-    """Through the real command, which must take all its processes with it."""
-    command = [*COMMAND, "airflow", "--category", "cs.CV", "--home", folder / "home", "--port", str(port)]
-    process = psutil.Popen(command, env=environment, cwd=folder, stdout=subprocess.PIPE, text=True)
-
-    def stop():
-        members = family(process)
-        process.terminate()
-        assert process.wait(60) == 0
-        assert not psutil.wait_procs(members, 10)[1]
-        say(f"SIGTERM stopped all {len(members)} processes")
-
-    stack.callback(stop)
-    say(process.stdout.readline().strip())
-    rest = Rest(folder / "home", port)
-    wanted = len(list(DAGS.glob("chartmine_*.py")))
-    wait_for("the DAGs", lambda: rest.call("GET", "dags")["total_entries"] == wanted, seconds=300)
-    listeners = [c.laddr.ip for p in family(process) for c in _sockets(p) if c.status == psutil.CONN_LISTEN]
-    assert set(listeners) == {"127.0.0.1"}
-    return rest
+def _schedule(folder, moment):
+    """Once a day. Moving the hour forward brings the next night, when Airflow next parses the DAG."""
+    (folder / "chartmine.toml").write_text(f'nightly_cron = "{moment.minute} {moment.hour} * * *"')
 
 
-def _sockets(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.net_connections()
-    return []
-
-
-def _crawl(rest):
-    """The schedule is every minute, and the DAG is paused between nights."""
-    before = len(rest.runs(NIGHTLY))
-    rest.pause(NIGHTLY, False)
-    run = rest.ended(wait_for("a scheduled crawl", lambda: rest.runs(NIGHTLY)[before:])[0])
+def _crawled(rest, night):
+    run = rest.ended(wait_for("a scheduled crawl", lambda: rest.runs(NIGHTLY)[night - 1 :])[0])
     assert (run["run_type"], run["state"]) == ("scheduled", "success"), run
-    rest.pause(NIGHTLY, True)
-    time.sleep(3)
-    # The next minute may have begun a run, which the pause would keep for the next night.
-    for extra in rest.runs(NIGHTLY)[before + 1 :]:
-        rest.skip(extra)
-    return run
+    say(f"night {night}: {rest.xcom(run, 'crawl_categories')}")
 
 
 def _processed(rest, before):
@@ -102,35 +73,36 @@ def _processed(rest, before):
     return run
 
 
-def _settled(rest):
-    """Returns the number of runs, once no crawl's processing is still to come."""
-    seen = None
-    while seen != (seen := [rest.ended(run)["dag_run_id"] for run in rest.runs(PROCESS)]):
-        time.sleep(5)
-    return len(seen)
-
-
-def _kill_a_worker(workers, folder):
-    """At a moment when it has a paper unpacked and is rendering its figures."""
+def _in_mid_batch(folders):
+    """Returns the temporary folder of a worker that has a paper unpacked and is rendering its figures."""
 
     def rendering():
-        return [name for name in workers if any((folder / name).glob("chartmine-*/*.rendering"))]
+        with suppress(FileNotFoundError):
+            return [folder for folder in folders if any(folder.glob("chartmine-*/*.rendering"))]
+        return []
 
-    name = wait_for("a worker in mid-batch", rendering, seconds=600, pause=0.05)[0]
-    cluster.kill(workers[name])
-    say(f"killed {name} in mid-batch")
+    return wait_for("a worker in mid-batch", rendering, pause=0.05)[0]
+
+
+def _interrupt(airflow, workers):
+    if workers:
+        folder = _in_mid_batch(workers)
+        cluster.kill(workers[folder])
+        say(f"killed worker {folder.name} in mid-batch")
+    else:
+        _in_mid_batch([airflow.temporary])
+        airflow.stop()
+        say("stopped Airflow in mid-batch")
+        airflow.start()
+        say("started it again")
 
 
 def _check_alerts(rest, arxiv, receiver):
     assert receiver.alerts == []
     arxiv.faults = [Fault("/oai", "error", times=1000)]
     assert rest.trigger("chartmine_watch")["state"] == "failed"
-    rest.pause("chartmine_watch", True)
-    rest.pause(NIGHTLY, False)
-    wait_for(
-        "the crawl's alert", lambda: any(NIGHTLY in alert["title"] for alert in receiver.alerts), seconds=600
-    )
-    rest.pause(NIGHTLY, True)
+    assert rest.trigger(NIGHTLY)["state"] == "failed"
+    wait_for("the crawl's alert", lambda: any(NIGHTLY in alert["title"] for alert in receiver.alerts))
     alerts = {alert["title"]: alert["message"] for alert in receiver.alerts}
     assert "stale" in alerts["chartmine_watch: check_freshness failed"]
     assert "not valid" in alerts[f"{NIGHTLY}: crawl_categories failed"]
@@ -139,9 +111,8 @@ def _check_alerts(rest, arxiv, receiver):
 
 def _check_backfill(rest, arxiv, lake):
     arxiv.papers = [Paper("2401.90004", comments="Accepted to CVPR 2024")]
-    before = _settled(rest)
     assert rest.trigger("chartmine_backfill", venues=["CVPR"], dblp=False)["state"] == "success"
-    _processed(rest, before)
+    _processed(rest, 2)
     found = chartmine.query(
         "SELECT paper_id FROM figures JOIN papers USING (paper_id) WHERE venue = 'CVPR'", lake=lake
     )
@@ -153,13 +124,13 @@ def two_nights(papers, folder, *, celery=False, most=None, reference=None):
     first, second = _nights(papers, most)
     with ExitStack() as stack:
         arxiv = stack.enter_context(ArxivServer(first, page_size=3, today=TODAY - timedelta(1)))
-        receiver, port = stack.enter_context(Receiver()), free_port()
+        receiver = stack.enter_context(Receiver())
         environment = (
             os.environ
             | arxiv.environment
+            | PATIENT
             | {
                 "CHARTMINE_LAKE": str(folder / "lake"),
-                "CHARTMINE_NIGHTLY_CRON": "* * * * *",
                 "CHARTMINE_TASK_PAPERS": str(len(first) // 2),
                 "CHARTMINE_STALE_HOURS": "0.0001",
                 "AIRFLOW_CONN_CHARTMINE_ALERTS": receiver.connection,
@@ -168,13 +139,14 @@ def two_nights(papers, folder, *, celery=False, most=None, reference=None):
             }
         )
         environment |= cluster.start_backends(stack, folder) if celery else {}
-        lake, rest = environment["CHARTMINE_LAKE"], _start_airflow(stack, folder, port, environment)
-        shared = environment_for(
-            folder / "home", port, environment | {"CHARTMINE_NIGHTLY_CATEGORIES": "cs.CV"}
-        )
-        workers = {
-            name: cluster.start_worker(stack, folder, name, shared) for name in ("one", "two") if celery
-        }
+        lake, airflow = environment["CHARTMINE_LAKE"], RunningAirflow(folder, environment)
+        _schedule(folder, datetime.now(UTC) - timedelta(hours=1))
+        stack.callback(airflow.stop)
+        rest = airflow.start()
+        say(f"Airflow is on port {airflow.port}")
+        shared = environment_for(airflow.home, airflow.port, environment)
+        names = ("one", "two") if celery else ()
+        workers = {folder / name: cluster.start_worker(stack, folder, name, shared) for name in names}
         if celery:
             rest.call("PATCH", f"pools/{pools.CPU}", pool=pools.CPU, slots=2, include_deferred=False)
 
@@ -186,21 +158,20 @@ def two_nights(papers, folder, *, celery=False, most=None, reference=None):
             Fault(f"/src/{first[0].id}", "cut"),
             Fault(f"/src/{first[1].id}", "rate", retry_after="1"),
         ]
-        say(f"night 1: {rest.xcom(_crawl(rest), 'crawl_categories')}")
+        rest.pause(NIGHTLY, False)
+        _crawled(rest, 1)
         assert not any(fault.times for fault in arxiv.faults)
         assert set(arxiv.downloads) == _names(first)
-        if celery:
-            _kill_a_worker(workers, folder)
+        _interrupt(airflow, workers)
         night = _processed(rest, 0)
         retried = [task["task_id"] for task in rest.tasks(night) if task["try_number"] > 1]
-        assert retried == (["process.extract"] if celery else []), retried
+        assert retried == ["process.extract"], retried
 
-        before = _settled(rest)
         arxiv.papers, arxiv.today, arxiv.requests = second, TODAY, []
-        say(f"night 2: {rest.xcom(_crawl(rest), 'crawl_categories')}")
+        _schedule(folder, datetime.now(UTC))
+        _crawled(rest, 2)
         assert sorted(arxiv.downloads) == sorted(_names(second) - _names(first))
-        _processed(rest, before)
-        _settled(rest)
+        _processed(rest, 1)
 
         # This batch holds the version that the second night replaced.
         batch = next(i for i, paper in enumerate(first) if paper.id == "2401.90001") // (len(first) // 2)
@@ -211,19 +182,20 @@ def two_nights(papers, folder, *, celery=False, most=None, reference=None):
 
         arxiv.faults = []
         reference = reference or folder / "reference"
-        run_command("run", *sorted(_names(second)), "--lake", reference, **arxiv.environment)
+        run_command("run", *sorted(_names(second)), "--lake", reference, **arxiv.environment, **PATIENT)
         run_command("crawl", "2401.90003", "--lake", reference, **arxiv.environment)
-        _compare(lake, reference, _settled(rest))
+        _compare(lake, reference)
         _check_backfill(rest, arxiv, lake)
+    say("passed")
 
 
-def _compare(lake, reference, runs):
+def _compare(lake, reference):
     got, wanted = tables(lake), tables(reference)
     for name in wanted:
         assert got[name] == wanted[name], f"`{name}` differs from that of `chartmine run`"
     repeated = "SELECT paper_id, stage FROM stored.units GROUP BY paper_id, stage, key HAVING count(*) > 1"
     assert chartmine.query(repeated, lake=lake) == []
-    assert len(chartmine.query("FROM runs WHERE command = 'airflow'", lake=lake)) == runs
+    assert len(chartmine.query("FROM runs WHERE command = 'airflow'", lake=lake)) == 2
     say(f"the tables equal those of `chartmine run`: { {name: len(rows) for name, rows in got.items()} }")
 
 
