@@ -1,4 +1,4 @@
-"""The rates behind docs/operations.md: `python -m benchmarks.sizing PAPERS NEW_LAKE [MODEL...]`."""
+"""The rates behind docs/operations.md: `python -m benchmarks.sizing PAPERS NEW_LAKE`. No model is asked."""
 
 import json
 import resource
@@ -10,6 +10,14 @@ from typing import Any
 from chartmine.pipeline.stages import STAGES
 
 TARGET_PAPERS = 54_557
+_FLASH, _LITE = "gemini/gemini-2.5-flash", "gemini/gemini-2.5-flash-lite"
+_CHOICES = (
+    ("--model", _FLASH),
+    ("--model", _FLASH, "--checker", _LITE),
+    ("--model", _LITE),
+    ("--model", _FLASH, "--questions-per-figure", "4"),
+    ("--model", _FLASH, "--checker", _LITE, "--questions-per-figure", "4", "--batch"),
+)
 
 
 def _cpu_seconds() -> float:
@@ -26,24 +34,38 @@ def _bytes(folder: Path) -> int:
     return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
-def main(papers: Path, lake: Path, models: list[str]) -> None:
-    if lake.exists():
-        sys.exit(f"{lake} exists, and finished work would be skipped")
+def rates(papers: Path, lake: Path) -> None:
     for stage in (stage for stage in STAGES if not stage.needs_model):
         before = _cpu_seconds()
         report = _run(papers, lake, "--until", stage.name)
         each = (_cpu_seconds() - before) / report["papers"]
         print(f"{stage.name}: {each:.2f} CPU s a paper, {each * TARGET_PAPERS / 3600:.1f} CPU h in all")
-    count = report["papers"]
     print(f"largest process: {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3:.0f} MB")
     print({name: report["funnel"][name] for name in ("papers", "figures", "graphics", "questions")})
     for folder in (papers, lake / "images", lake / "vectors", lake / "tables"):
-        each = _bytes(folder) / count
+        each = _bytes(folder) / report["papers"]
         print(f"{folder.name}: {each / 1e6:.2f} MB a paper, {each * TARGET_PAPERS / 1e9:.0f} GB in all")
-    for model in models:
-        for estimate in _run(papers, lake, "--model", model, "--dry-run")["estimates"]:
-            print(f"for {count} papers: {estimate}")
+
+
+def costs(papers: Path, lake: Path) -> None:
+    for flags in _CHOICES:
+        print(*flags)
+        report = _run(papers, lake, *flags, "--dry-run")
+        for estimate in report["estimates"]:
+            calls, tokens_in, tokens_out, cost, most = (
+                estimate[name] / report["papers"]
+                for name in ("calls", "input_tokens", "output_tokens", "cost", "most_cost")
+            )
+            print(
+                f"  {estimate['stage']}, {estimate['model']}: {calls:.1f} calls, {tokens_in:,.0f} tokens in and "
+                f"{tokens_out:,.0f} out a paper; ${cost * TARGET_PAPERS:,.0f} in all, "
+                f"at most ${most * TARGET_PAPERS:,.0f}"
+            )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:])
+    source, new_lake = map(Path, sys.argv[1:])
+    if new_lake.exists():
+        sys.exit(f"{new_lake} exists, and finished work would be skipped")
+    rates(source, new_lake)
+    costs(source, new_lake)
