@@ -57,6 +57,20 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """Seconds between requests to DBLP."""
     max_source_mb: Annotated[float, Meta(gt=0, le=1024)] = 200
     """MiB. A larger source is recorded and left."""
+    review_leads: str = ""
+    """The reviewers who may adjudicate, between commas."""
+    review_blind: bool = False
+    """Whether every reviewer must answer before the key is shown."""
+    review_double_share: Annotated[float, Meta(ge=0, le=1)] = 0
+    """The share of figures whose questions go to two reviewers."""
+    review_check_share: Annotated[float, Meta(ge=0, le=0.5)] = 0
+    """The share of computed questions that a reviewer is shown with a key made wrong on purpose."""
+    review_batch: Annotated[int, Meta(ge=1, le=1000)] = 20
+    """Questions leased to a reviewer at once. The last figure is taken whole."""
+    review_lease_minutes: Annotated[float, Meta(gt=0, le=1e6)] = 30
+    """A batch that is idle for this long goes back to the queue."""
+    review_dir: str | None = None
+    """The folder of the review queue, on a local disk. None: in the lake, or for a URL in the user's state folder."""
     nightly_categories: str | None = None
     """What Airflow crawls each night, between commas. This and the settings below are for the DAGs alone."""
     nightly_licenses: str | None = None

@@ -11,6 +11,7 @@ from chartmine.cli.crawl import crawl, prune
 from chartmine.cli.doctor import doctor
 from chartmine.cli.read import read
 from chartmine.cli.retrain import retrain
+from chartmine.cli.review import review
 from chartmine.cli.run import run
 from chartmine.cli.select import select
 from chartmine.cli.sql import sql
@@ -46,7 +47,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, crawl, prune, status, sql, select, read, classify, retrain, airflow, doctor],
+    commands=[run, crawl, prune, status, sql, select, read, classify, retrain, review, airflow, doctor],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chartmine")

@@ -9,10 +9,19 @@ CREATE VIEW rulings AS
 SELECT * EXCLUDE (attempt_id, in_force) FROM stored.rulings
 QUALIFY row_number() OVER (PARTITION BY ruling, subject ORDER BY decided_at DESC, in_force) = 1 AND in_force;
 
+-- The batches that are out now.
+CREATE VIEW leases AS
+SELECT * EXCLUDE (attempt_id) FROM stored.leases
+QUALIFY row_number() OVER (PARTITION BY batch_id ORDER BY len(subjects) = 0 AND desk IS NULL DESC, logged_at DESC) = 1
+    AND len(subjects) > 0 AND expires_at > now();
+
+CREATE VIEW spot_checks AS
+SELECT DISTINCT ON (template) * EXCLUDE (attempt_id) FROM stored.spot_checks ORDER BY template, drawn_at DESC;
+
 -- The decisions that count. On a question that is each reviewer's newest, with an adjudication apart from the rest.
 CREATE VIEW review.standing AS
 SELECT *, edit ->> '$.question.question_id' AS made_id FROM reviews r
-WHERE verdict <> 'undo' AND purpose <> 'check'
+WHERE verdict NOT IN ('undo', 'skip') AND purpose <> 'check'
     AND NOT EXISTS (FROM reviews later WHERE later.supersedes = r.review_id)
     AND reviewer NOT IN (SELECT subject FROM rulings WHERE ruling = 'void_reviewer')
 QUALIFY row_number() OVER (

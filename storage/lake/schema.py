@@ -11,7 +11,7 @@ from storage.records.crawl import Download, Watermark
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
 from storage.records.questions import Question, RejectedQuestion
-from storage.records.reviews import Review, Ruling
+from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.selections import Draw, Selection
 from storage.records.variants import Variant
 from storage.records.work import Call, Run, Unit
@@ -38,6 +38,9 @@ LOGS: dict[type[Struct], str] = {
     Call: "calls",
     Download: "downloads",
     Watermark: "watermarks",
+    # Before the reviews, so that a batch is never seen given back without its decisions.
+    Lease: "leases",
+    SpotCheck: "spot_checks",
     Review: "reviews",
     Ruling: "rulings",
     Selection: "selections",

@@ -19,7 +19,7 @@ from storage.lake import delta
 from storage.lake.schema import ATTEMPT, LOGS, TABLES, R, columns, empty_query, from_row
 from storage.records.crawl import Download, Watermark
 from storage.records.questions import Question
-from storage.records.reviews import Review, Ruling
+from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.work import Call, Unit
 
 _WINNERS = f"""
@@ -89,7 +89,7 @@ class Snapshot:
         if Download in wanted:
             wanted.add(Watermark)
         if Review in wanted:
-            wanted.add(Ruling)
+            wanted |= {Ruling, Lease, SpotCheck}
         self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
         if location.remote:
             self.database.register_filesystem(location.filesystem())

@@ -8,8 +8,13 @@ from msgspec import Struct
 from storage.records.figures import ChartType, Kind
 from storage.records.questions import Question
 
-Verdict = Literal["accept", "reject", "edit", "write", "reject_figure", "reject_reading", "correct", "undo"]
-"""The first four are on a question, the next three on a figure, and `undo` only takes back what it supersedes."""
+Verdict = Literal[
+    "accept", "reject", "edit", "write", "reject_figure", "reject_reading", "correct", "undo", "skip"
+]
+"""The first four are on a question, the next three on a figure, and `undo` only takes back what it supersedes.
+
+A `skip` decides nothing. It is stored only for the sake of its `response`.
+"""
 Purpose = Literal["review", "spot_check", "adjudication", "check"]
 """An adjudication outranks the others. A check shows a key made wrong on purpose, and judges the reviewer."""
 ReviewState = Literal["reviewed", "spot_checked", "unreviewed", "disputed", "rejected", "replaced"]
@@ -57,3 +62,28 @@ class Ruling(Struct, frozen=True):
     """False takes it back."""
     note: str | None
     decided_at: datetime
+
+
+class Lease(Struct, frozen=True, kw_only=True):
+    """A batch that is out with a reviewer. Its newest row holds, and the first says what was handed out."""
+
+    batch_id: str
+    reviewer: str
+    desk: str | None
+    """Which machine's app handed it out. None: it was pulled as a file."""
+    subjects: tuple[str, ...]
+    """Questions, and figures whose kind is asked for. None are left once it is given back."""
+    purposes: tuple[Purpose, ...]
+    """One for each subject."""
+    expires_at: datetime
+    logged_at: datetime
+
+
+class SpotCheck(Struct, frozen=True):
+    """A random sample of a template's questions. The newest for each template holds."""
+
+    template: str
+    question_ids: tuple[str, ...]
+    population: int
+    """How many it was drawn from."""
+    drawn_at: datetime

@@ -1,0 +1,1 @@
+"""People check questions: the queue, their decisions, and what those come to."""
