@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from chartmine.review.records import Card, Decision, Draft, Refused, Task
-from qa_generation.answers import quantity
+from qa_generation.answers import Choice, Key, matches, parse, quantity
 from storage.records.questions import UNDETERMINED, Format, Question, question_id_of
 from storage.records.reviews import REVIEWER, Edit, Review
 
@@ -62,6 +62,17 @@ def checked_text(text: str, what: str) -> str:
     if _NOT_TEXT.search(text):
         raise Refused(f"{what} holds a control character")
     return text
+
+
+def answered_right(response: str, question: Question) -> bool | None:
+    """None where only a person can tell: other words than those of an open question's key may mean the same."""
+    key = Key.of(question)
+    # The app sends an option's text, which must not be taken for a letter.
+    parsed = Choice(key.options.index(response)) if response in key.options else parse(response, key)
+    if matches(parsed, key):
+        return True
+    worded = question.format == "open" and question.answerable and quantity(question.answer) is None
+    return None if worded and response != UNDETERMINED else False
 
 
 def _key(form: Format, answer: str, options: tuple[str, ...]) -> str:

@@ -12,7 +12,7 @@ QUALIFY row_number() OVER (PARTITION BY ruling, subject ORDER BY decided_at DESC
 -- The batches that are out now.
 CREATE VIEW leases AS
 SELECT * EXCLUDE (attempt_id) FROM stored.leases
-QUALIFY row_number() OVER (PARTITION BY batch_id ORDER BY len(subjects) = 0 AND desk IS NULL DESC, logged_at DESC) = 1
+QUALIFY row_number() OVER (PARTITION BY batch_id ORDER BY logged_at DESC) = 1
     AND len(subjects) > 0 AND expires_at > now();
 
 CREATE VIEW spot_checks AS

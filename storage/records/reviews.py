@@ -65,7 +65,7 @@ class Ruling(Struct, frozen=True):
 
 
 class Lease(Struct, frozen=True, kw_only=True):
-    """A batch that is out with a reviewer. Its newest row holds, and the first says what was handed out."""
+    """A batch that is out with a reviewer. Its newest row holds."""
 
     batch_id: str
     reviewer: str
