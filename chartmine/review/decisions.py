@@ -3,11 +3,14 @@
 import math
 import re
 from datetime import UTC, datetime
+from typing import get_args
 
+import msgspec
 from msgspec.structs import replace
 
 from chartmine.review.records import Card, Decision, Draft, Refused, Task
 from qa_generation.answers import Choice, Key, matches, parse, quantity
+from storage.records.figures import ChartType
 from storage.records.questions import UNDETERMINED, Format, Question, question_id_of
 from storage.records.reviews import REVIEWER, Edit, Review
 
@@ -174,8 +177,9 @@ def _correction(figure: Card, decision: Decision) -> Edit:
         raise Refused("the figure has no kind yet: choose one")
     if decision.chart_types and kind != "data_chart":
         raise Refused("only a data chart has chart types")
-    types = figure.chart_types if decision.chart_types is None else decision.chart_types
-    return Edit(kind=kind, chart_types=tuple(sorted(set(types))) if kind == "data_chart" else ())  # type: ignore[arg-type]
+    given = figure.chart_types if decision.chart_types is None else decision.chart_types
+    types = tuple(name for name in sorted(get_args(ChartType)) if name in given)
+    return Edit(kind=kind, chart_types=types if kind == "data_chart" else ())
 
 
 def _reason(decision: Decision) -> str | None:
@@ -208,6 +212,11 @@ def review_of(
     response: str | None = None,
 ) -> Review:
     """Raises `Refused` for a decision that cannot be taken as it is."""
+    try:
+        # A record that was built in Python is unchecked, and a word that cannot be read back would block the flush.
+        msgspec.convert(msgspec.to_builtins(decision), Decision)
+    except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        raise Refused(f"not a decision: {error}") from error
     if task.question is None and decision.verdict in ("reject", "edit"):
         raise Refused(f"there is no question here to {decision.verdict}")
     if task.question is None and decision.verdict == "accept":

@@ -27,7 +27,8 @@ _PAST = 200
 
 _CLAIMS = """
     SELECT batch_id, reviewer, subject, epoch(expires_at) AS expires
-    FROM (SELECT *, unnest(subjects) AS subject, unnest(purposes) AS purpose FROM leases WHERE desk IS DISTINCT FROM $desk)
+    FROM (SELECT *, unnest(subjects) AS subject, unnest(purposes) AS purpose FROM leases
+        WHERE desk IS DISTINCT FROM $desk)
     WHERE purpose <> 'check' AND reviewer NOT IN (SELECT subject FROM rulings WHERE ruling = 'void_reviewer')
 """
 _HEAD = f"""
@@ -46,7 +47,8 @@ _CARDS = """
     ) card
 """
 _STANDING = """
-    reviews r WHERE verdict NOT IN ('undo', 'skip') AND NOT EXISTS (FROM reviews later WHERE later.supersedes = r.review_id)
+    reviews r WHERE verdict NOT IN ('undo', 'skip') AND NOT EXISTS (FROM reviews later
+        WHERE later.supersedes = r.review_id)
 """
 
 Claim = tuple[str, str, str, float]

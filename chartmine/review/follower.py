@@ -242,7 +242,8 @@ class Follower:
     def _sweep(self) -> None:
         with self._store.transaction() as database:
             old = database.execute(
-                "SELECT g.generation FROM generations g JOIN queues q USING (selection) WHERE g.generation < q.generation"
+                "SELECT g.generation FROM generations g JOIN queues q USING (selection) "
+                "WHERE g.generation < q.generation"
             ).fetchall()
         for (generation,) in old:
             for table, key in (("queue", "subject"), ("bodies", "id")):

@@ -130,7 +130,8 @@ def _reopen(
         "SELECT min(coalesce(min(turn), 0), 0) FROM items WHERE reviewer = ? AND state = 'open'", [reviewer]
     ).fetchone()
     rows = database.execute(
-        "UPDATE items SET state = 'open', seq = ?, turn = ? - pile_size - 1 + place, batch_id = coalesce(batch_id, item_id) "
+        "UPDATE items SET state = 'open', seq = ?, turn = ? - pile_size - 1 + place, batch_id = "
+        "coalesce(batch_id, item_id) "
         f"WHERE reviewer = ? AND {condition} RETURNING batch_id",
         [seq, front, reviewer, *values],
     ).fetchall()
@@ -145,7 +146,8 @@ def _reopen(
 def _fell(database: Connection, figure_id: str, seq: int) -> int:
     """Open items fall with the decisions that stand on their figure."""
     return database.execute(
-        "UPDATE items INDEXED BY items_figure SET state = 'fallen', seq = ?1 WHERE figure_id = ?2 AND state = 'open' AND EXISTS ("
+        "UPDATE items INDEXED BY items_figure SET state = 'fallen', seq = ?1 WHERE figure_id = ?2 "
+        "AND state = 'open' AND EXISTS ("
         "SELECT 1 FROM decisions d WHERE d.figure_id = ?2 AND d.standing "
         "AND (d.fells = 'figure' OR d.fells = 'reading' AND items.from_reading))",
         [seq, figure_id],
@@ -245,7 +247,8 @@ def last_action(database: Connection, reviewer: str, review_id: str | None) -> R
     """A skip counts only while its item is still skipped."""
     row: Row | None = database.execute(
         "SELECT d.* FROM decisions d JOIN items i USING (item_id) WHERE d.reviewer = ?1 AND standing "
-        "AND (?2 IS NULL OR review_id = ?2) AND (verdict <> 'skip' OR i.state = 'skipped') ORDER BY decided DESC LIMIT 1",
+        "AND (?2 IS NULL OR review_id = ?2) AND (verdict <> 'skip' OR i.state = 'skipped') "
+        "ORDER BY decided DESC LIMIT 1",
         [reviewer, review_id],
     ).fetchone()
     if row is None and review_id is not None:

@@ -17,7 +17,7 @@ def pulled(lake: Lake, batch_id: str) -> Batch | None:
         snapshot.database.execute("SET VARIABLE batch_id = ?", [batch_id])
         source = (
             "stored.leases WHERE batch_id = getvariable('batch_id') AND desk IS NULL AND len(subjects) > 0 "
-        source += "ORDER BY logged_at DESC"
+            "ORDER BY logged_at DESC"
         )
         if (lease := next(iter(snapshot.rows(Lease, source)), None)) is None:
             return None

@@ -18,10 +18,12 @@ from chartmine.review.records import Task
 # The lake's views decide what is due. This only takes off what they cannot know yet, or what is merely leased.
 _RECOUNT = """
     UPDATE queue SET free = CASE WHEN EXISTS (
-        SELECT 1 FROM decisions d WHERE d.figure_id = queue.figure_id AND d.verdict IN ('reject_figure', 'reject_reading', 'correct')
+        SELECT 1 FROM decisions d WHERE d.figure_id = queue.figure_id
+            AND d.verdict IN ('reject_figure', 'reject_reading', 'correct')
             AND d.standing AND d.seq > q.settled AND (d.fells = 'figure' OR d.fells = 'reading' AND queue.from_reading)
     ) THEN 0 ELSE wanted - (
-        SELECT count(*) FROM items i WHERE i.subject = queue.subject AND i.purpose <> 'check' AND i.reviewer IS NOT queue.heard
+        SELECT count(*) FROM items i WHERE i.subject = queue.subject AND i.purpose <> 'check'
+            AND i.reviewer IS NOT queue.heard
             AND (i.state = 'open' OR i.state = 'done' AND i.seq > q.settled)
     ) - (
         SELECT count(*) FROM claims c WHERE c.subject = queue.subject AND c.reviewer IS NOT queue.heard
@@ -30,7 +32,8 @@ _RECOUNT = """
 """
 # A question that a reviewer met as a check is left to the others, unless `:again` says that nothing else is left.
 _AVAILABLE = """
-    SELECT queue.*, EXISTS (SELECT 1 FROM items WHERE subject = queue.subject AND reviewer = :reviewer AND purpose = 'check') AS met
+    SELECT queue.*, EXISTS (SELECT 1 FROM items WHERE subject = queue.subject AND reviewer = :reviewer
+        AND purpose = 'check') AS met
     FROM queues q JOIN queue INDEXED BY queue_free USING (generation)
     WHERE selection = :selection AND free > 0 AND (purpose = 'adjudication') = :adjudicate AND heard IS NOT :reviewer
         AND NOT EXISTS (
@@ -45,7 +48,8 @@ _AVAILABLE = """
     ORDER BY place
 """
 _HAND = """
-    INSERT INTO items (item_id, reviewer, subject, purpose, figure_id, from_reading, batch_id, turn, place, pile_size, state, task)
+    INSERT INTO items (item_id, reviewer, subject, purpose, figure_id, from_reading, batch_id, turn,
+        place, pile_size, state, task)
     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'open', ?)
     ON CONFLICT (subject, reviewer, purpose) DO UPDATE SET batch_id = excluded.batch_id, turn = excluded.turn,
         place = excluded.place, pile_size = excluded.pile_size, state = 'open', task = excluded.task
@@ -59,7 +63,8 @@ def recount(database: Connection, figure_ids: Iterable[str]) -> None:
 def lapse(database: Connection, condition: str, values: Sequence[object] = ()) -> None:
     """Take back the open items that meet the SQL condition."""
     taken = database.execute(
-        f"UPDATE items INDEXED BY items_open SET state = 'lapsed' WHERE state = 'open' AND ({condition}) RETURNING figure_id",
+        f"UPDATE items INDEXED BY items_open SET state = 'lapsed' WHERE state = 'open' "
+        f"AND ({condition}) RETURNING figure_id",
         values,
     )
     recount(database, [row["figure_id"] for row in taken.fetchall()])
@@ -89,7 +94,8 @@ def add_claims(database: Connection, claims: Sequence[Claim]) -> None:
         [now, rows],
     ).fetchall()
     figures = database.execute(
-        "SELECT DISTINCT figure_id FROM queues JOIN queue USING (generation) WHERE subject IN (SELECT value FROM json_each(?))",
+        "SELECT DISTINCT figure_id FROM queues JOIN queue USING (generation) "
+        "WHERE subject IN (SELECT value FROM json_each(?))",
         [msgspec.json.encode([row["subject"] for row in added]).decode()],
     )
     recount(database, [row["figure_id"] for row in figures.fetchall()])

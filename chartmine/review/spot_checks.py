@@ -15,7 +15,8 @@ from storage.records.reviews import Ruling, SpotCheck
 _LEAST_COVERED = 0.5
 # Questions that were reviewed already stay in the draw: the doubtful are reviewed first, so the rest look too good.
 _POPULATION = """
-    SELECT template, question_id FROM questions WHERE origin = 'computed' AND variant_id IS NULL AND template IS NOT NULL
+    SELECT template, question_id FROM questions WHERE origin = 'computed' AND variant_id IS NULL
+        AND template IS NOT NULL
         AND paper_id NOT IN (SELECT paper_id FROM papers WHERE withdrawn)
 """
 _SAMPLES = f"""
@@ -28,7 +29,8 @@ _SAMPLES = f"""
     )
     SELECT template, coalesce(questions, 0), drawn_from, size, decided, errors,
         template IN (SELECT subject FROM rulings WHERE ruling = 'accept_template')
-    FROM counted LEFT JOIN (SELECT template, count(*) AS questions FROM ({_POPULATION}) GROUP BY template) USING (template)
+    FROM counted LEFT JOIN (SELECT template, count(*) AS questions FROM ({_POPULATION})
+        GROUP BY template) USING (template)
     ORDER BY template
 """
 
@@ -83,7 +85,7 @@ def objection(sample: Sample, max_error: float) -> str | None:
     if errors.of < sample.size or errors.high is None:
         return f"only {errors.of} of the {sample.size} sampled questions are decided"
     if sample.drawn_from < _LEAST_COVERED * sample.questions:
-        return f"the sample was drawn from {sample.drawn_from:,} questions, and now there are {sample.questions:,}: draw again"
+        return f"it has grown from {sample.drawn_from:,} to {sample.questions:,} questions since the draw: draw again"
     if errors.high > max_error and errors.of < sample.questions:
         return (
             f"with {errors.count} wrong of {errors.of}, the error rate may be as high as {errors.high:.1%}, "

@@ -175,7 +175,8 @@ def statistics(lake: Lake) -> Statistics:
 
         marks = _marks(snapshot)
         reviewers = _reviewers(snapshot, marks)
-        days = "SELECT decided_at::DATE, count(*), count(DISTINCT reviewer) FROM kept WHERE NOT voided GROUP BY 1 ORDER BY 1"
+        days = "SELECT decided_at::DATE, count(*), count(DISTINCT reviewer) FROM kept WHERE NOT voided "
+        days += "GROUP BY 1 ORDER BY 1"
         out = snapshot.rows(Lease, "leases ORDER BY expires_at, batch_id")
         return Statistics(
             states=counts("review_state", "states"),
