@@ -34,9 +34,13 @@ def run(
 
 def query(sql: str, *, lake: _Path | None = None) -> list[dict[str, Any]]:
     """Run DuckDB SQL over the lake's tables, and return the rows that `chartmine sql --format jsonl` prints."""
+    from chartmine.review.store import deliver
     from chartmine.settings import load_settings
     from storage.lake import Lake
     from storage.lake.snapshot import json_rows
 
-    with Lake(load_settings(lake=lake and os.fspath(lake)).lake).snapshot() as snapshot:
+    settings = load_settings(lake=lake and os.fspath(lake))
+    opened = Lake(settings.lake)
+    deliver(opened, settings)
+    with opened.snapshot() as snapshot:
         return list(json_rows(snapshot.database.sql(sql)))

@@ -1,4 +1,4 @@
-"""Reviewers' corrections, and the files that hold them."""
+"""Reviewers' corrections, from files and from the lake."""
 
 import csv
 import io
@@ -10,6 +10,7 @@ from typing import Any, get_args
 import msgspec
 from msgspec import Struct
 
+from storage.lake import Lake
 from storage.records.figures import ChartType, Kind
 
 _ID_COLUMNS = ("graphic_id", "figure_id", "id")
@@ -89,3 +90,13 @@ def read_corrections(path: Path) -> list[Correction]:
     except (BadCorrections, csv.Error) as error:
         raise BadCorrections(f"{path}: {error}") from error
     return corrections
+
+
+def reviewers_corrections(lake: Lake) -> list[Correction]:
+    """Those that stand, on figures that the lake still has a picture of."""
+    with lake.snapshot() as snapshot:
+        rows = snapshot.database.execute(
+            "SELECT figure_id, kind, coalesce(chart_types, []) FROM review.figures WHERE kind IS NOT NULL "
+            "AND figure_id IN (SELECT figure_id FROM won.graphics WHERE image_path IS NOT NULL) ORDER BY figure_id"
+        ).fetchall()
+    return [Correction(figure_id, kind, tuple(types)) for figure_id, kind, types in rows]

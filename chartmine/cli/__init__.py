@@ -36,11 +36,14 @@ class _Commands(click.Group):
         except Exception as error:
             import duckdb
 
+            from chartmine.review.records import Refused
             from storage.files import LakeError
             from storage.records.failures import Refusal
             from vision_models import ModelStopped
 
-            if isinstance(error, CrawlError | LakeError | ModelStopped | Refusal | OSError | duckdb.Error):
+            if isinstance(
+                error, CrawlError | LakeError | ModelStopped | Refusal | Refused | OSError | duckdb.Error
+            ):
                 raise click.ClickException(str(error)) from error
             raise
 

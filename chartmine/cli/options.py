@@ -1,12 +1,19 @@
 """Options and argument checks that several commands share."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from chartmine.errors import UsageError
+
+if TYPE_CHECKING:
+    from chartmine.settings import Settings
+    from storage.lake import Lake
 
 lake_option = click.option(
     "--lake", metavar="DIR_OR_URL", help="The lake. Default: CHARTMINE_LAKE, else ./lake."
@@ -36,3 +43,13 @@ def existing_file(name: str) -> Path:
     if not Path(name).is_file():
         raise UsageError(f"no such file: {name}")
     return Path(name)
+
+
+def reviewed_lake(settings: Settings) -> Lake:
+    """The lake, with every decision that the review app on this machine has acknowledged."""
+    from chartmine.review.store import deliver
+    from storage.lake import Lake
+
+    lake = Lake(settings.lake)
+    deliver(lake, settings)
+    return lake

@@ -5,35 +5,37 @@ from pathlib import Path
 
 import click
 
-from chartmine.cli.options import existing_file, lake_option
+from chartmine.cli.options import existing_file, lake_option, reviewed_lake
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
 
 @click.command()
-@click.argument("corrections")
+@click.argument("corrections", required=False)
 @click.option(
     "--out", type=click.Path(dir_okay=False, path_type=Path), default="head.json", help="Default: head.json."
 )
 @lake_option
-def retrain(corrections: str, out: Path, lake: str | None) -> None:
+def retrain(corrections: str | None, out: Path, lake: str | None) -> None:
     """Teach the classifier from reviewers' corrections.
 
-    CORRECTIONS is CSV or JSON lines, with graphic_id or figure_id, kind, and optionally chart_types.
+    It takes the kinds that reviewers set or confirmed in the lake, or else those in the file CORRECTIONS: CSV or
+    JSON lines, with graphic_id or figure_id, kind, and optionally chart_types.
     """
-    file = existing_file(corrections)
-    if out.exists() and out.samefile(file):
+    file = None if corrections is None else existing_file(corrections)
+    if file and out.exists() and out.samefile(file):
         raise UsageError("--out would overwrite the corrections")
     if not find_spec("sklearn"):
         raise click.ClickException("retraining needs the train extra: pip install 'chartmine[train]'")
 
     from classifiers import retrain as training
-    from classifiers.corrections import BadCorrections, read_corrections
+    from classifiers.corrections import BadCorrections, read_corrections, reviewers_corrections
     from classifiers.head import save_head
-    from storage.lake import Lake
 
     try:
-        result = training.retrain(read_corrections(file), Lake(load_settings(lake=lake).lake))
+        from_file = read_corrections(file) if file else None
+        opened = reviewed_lake(load_settings(lake=lake))
+        result = training.retrain(reviewers_corrections(opened) if from_file is None else from_file, opened)
     except BadCorrections as error:
         raise UsageError(str(error)) from error
     save_head(result.head, out)

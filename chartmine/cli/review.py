@@ -2,9 +2,18 @@
 
 import click
 
+from chartmine.cli.review_lead import accept_template, release, spot_check, void
+from chartmine.cli.review_stats import stats
+
 
 @click.group(
-    commands=[],
+    commands=[
+        stats,
+        void,
+        spot_check,
+        accept_template,
+        release,
+    ],
 )
 def review() -> None:
     """Have people check questions, in a browser or in files."""

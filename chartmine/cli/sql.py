@@ -5,7 +5,7 @@ import shutil
 
 import click
 
-from chartmine.cli.options import lake_option
+from chartmine.cli.options import lake_option, reviewed_lake
 from chartmine.cli.spreadsheet import print_csv
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
@@ -27,14 +27,14 @@ _MIN_TABLE_COLUMNS = 120
 def sql(query: str, lake: str | None, form: str) -> None:
     """Run a DuckDB query over the lake.
 
-    The tables are papers, figures, graphics, duplicates, questions, failures, abstentions, runs and units.
+    The tables are papers, figures, graphics, duplicates, questions, review_states, reviews, failures, abstentions,
+    runs and units.
     """
     import duckdb
 
-    from storage.lake import Lake
     from storage.lake.snapshot import json_rows
 
-    with Lake(load_settings(lake=lake).lake).snapshot() as snapshot:
+    with reviewed_lake(load_settings(lake=lake)).snapshot() as snapshot:
         try:
             relation = snapshot.database.sql(query)
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chartmine.cli.options import json_option, lake_option
+from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
@@ -41,6 +41,10 @@ def format_funnel(funnel: Funnel) -> str:
         ("graphics", funnel.graphics, {"vector": funnel.graphics_vector, "read": funnel.graphics_read}),
         ("questions", funnel.questions, funnel.questions_by_format),
     ]
+    if funnel.decisions or funnel.batches_out:
+        steps.append(
+            ("decisions", funnel.decisions, {**funnel.questions_by_state, "batches out": funnel.batches_out})
+        )
     if funnel.downloads:
         steps.insert(0, ("crawled", sum(funnel.downloads.values()), funnel.downloads))
     lines = [f"{name:<10}{count:>9,}  {parts(split)}".rstrip() for name, count, split in steps]
@@ -62,11 +66,10 @@ def format_funnel(funnel: Funnel) -> str:
 @lake_option
 @json_option
 def status(lake: str | None, as_json: bool) -> None:
-    """Show the funnel, failures by cause, and spend."""
+    """Show the funnel, review, failures by cause, and spend."""
     import msgspec
 
     from chartmine.pipeline.funnel import funnel
-    from storage.lake import Lake
 
-    counts = funnel(Lake(load_settings(lake=lake).lake))
+    counts = funnel(reviewed_lake(load_settings(lake=lake)))
     click.echo(msgspec.json.encode(counts) if as_json else format_funnel(counts))

@@ -30,6 +30,10 @@ class Funnel(Struct, frozen=True):
     questions: int
     figures_by_kind: dict[str, int]
     questions_by_format: dict[str, int]
+    questions_by_state: dict[str, int]
+    decisions: int
+    """Reviewers' decisions that count."""
+    batches_out: int
     failures: list[Tally]
     abstentions: list[Tally]
     rejections: list[Tally]

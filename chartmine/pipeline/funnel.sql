@@ -25,6 +25,12 @@ SELECT {
         FROM (SELECT kind, count(*) AS n FROM f WHERE kind IS NOT NULL GROUP BY ALL)
     ),
     questions_by_format: (SELECT map_from_entries(coalesce(list((format, n) ORDER BY n DESC, format), [])) FROM q),
+    questions_by_state: (
+        SELECT map_from_entries(coalesce(list((review_state, n) ORDER BY n DESC, review_state), []))
+        FROM (SELECT review_state, count(*) AS n FROM review_states GROUP BY ALL)
+    ),
+    decisions: (SELECT count(*) FROM review.standing),
+    batches_out: (SELECT count(*) FROM leases),
     failures: (
         SELECT coalesce(list(t ORDER BY count DESC, stage, cause), [])
         FROM (SELECT stage, cause, count(*) AS count FROM failures GROUP BY ALL) t
