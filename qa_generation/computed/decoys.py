@@ -96,7 +96,9 @@ def foreign_to(scene: Scene, caption: str, paper: Vocabulary) -> Vocabulary:
     )
     # A box with no text could be anything.
     blank = any(not node.text.strip() for graph in graphs for node in graph.nodes)
-    return Vocabulary(series, categories, () if blank else nodes)
+    # A panel's only series may have a name in a legend that all the panels share.
+    nameless = any(one.name is None for panel in panels for one in panel.series)
+    return Vocabulary(() if nameless else series, categories, () if blank else nodes)
 
 
 def with_decoy(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Fact | None:

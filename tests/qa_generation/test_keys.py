@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import cache
 from random import Random
 
 import numpy as np
@@ -13,18 +14,25 @@ from qa_generation.computed.numbers import Gauge
 from storage.records.questions import UNDETERMINED
 from tests.qa_generation.charts import SCALE, ask_panel, place, random_panel
 
+# Panels: with these, a share of the questions is known to within about 1.5 points.
+MANY = 250
 NUMBER = r"-?[\d.]+(?:e-?\d+)?"
 
 
-@pytest.fixture(scope="module")
-def drawn():
-    panels = [random_panel(Random(seed)) for seed in range(70)]
+@cache
+def draw(count):
+    panels = [random_panel(Random(seed)) for seed in range(count)]
     asked = [(p, q) for seed, p in enumerate(panels) for q in ask_panel(p, seed=seed, limit=20).questions]
     return [
         (p, replace(q, options=tuple(o for o in q.options if o != UNDETERMINED)))
         for p, q in asked
         if q.answerable
     ]
+
+
+@pytest.fixture(params=[20, pytest.param(MANY, marks=pytest.mark.slow)])
+def drawn(request):
+    return draw(request.param)
 
 
 def series_named(panel, name):
@@ -121,14 +129,16 @@ def test_formats_come_five_to_four_to_one(drawn):
     assert shares == pytest.approx({"choice": 0.5, "true_false": 0.4, "open": 0.1}, abs=0.01)
 
 
-def test_true_is_as_likely_as_false(drawn):
-    truths = [question.answer == "True" for _, question in drawn if question.format == "true_false"]
+@pytest.mark.slow
+def test_true_is_as_likely_as_false():
+    truths = [question.answer == "True" for _, question in draw(MANY) if question.format == "true_false"]
     assert np.mean(truths) == pytest.approx(0.5, abs=0.04)
 
 
-def test_place_length_and_numeric_rank_do_not_give_the_key_away(drawn):
+@pytest.mark.slow
+def test_place_length_and_numeric_rank_do_not_give_the_key_away():
     edges = defaultdict(list)
-    for _, question in drawn:
+    for _, question in draw(MANY):
         options = question.options
         orders = {"place": options, "length": sorted(options, key=len)}
         if all(re.fullmatch(NUMBER, option) for option in options):
@@ -137,6 +147,4 @@ def test_place_length_and_numeric_rank_do_not_give_the_key_away(drawn):
             for index, option in enumerate(order):
                 edges[name, index].append((option == question.answer) - 1 / len(options))
     assert len(edges) == 12
-    # In standard errors: with twelve guesses, two would often be passed by chance.
-    scores = {guess: np.mean(edge) / np.std(edge) * len(edge) ** 0.5 for guess, edge in edges.items()}
-    assert {guess: score for guess, score in scores.items() if score > 3} == {}
+    assert {guess: np.mean(edge) for guess, edge in edges.items() if np.mean(edge) > 0.05} == {}

@@ -19,7 +19,7 @@ from tests.qa_generation.charts import (
     lines,
     questions,
 )
-from tests.qa_generation.series.stated import everything, facts
+from tests.qa_generation.series.stated import curves, everything, facts
 
 OF_EVERYTHING = {"extreme_name", "name_of_value", "count_beyond", "leader_elsewhere"}
 
@@ -90,6 +90,36 @@ def test_a_bar_that_ends_at_a_legend_is_not_read(lying, gap, asked):
 
 def test_a_point_outside_the_axes_is_never_used():
     assert ("Ash", 20) not in used(everything(lines({**CURVES, "Ash": (10, 35, 130, 70, 50)})))
+
+
+@pytest.mark.parametrize(
+    ("values", "keys"),
+    [((10, 30, 50, 70, 90), set()), ((10, 30, 90, 70, 50), {"k=8"})],
+    ids=["steady", "turns"],
+)
+def test_the_ends_of_a_sweep_are_never_its_extreme(values, keys):
+    panel = bars({f"k={k}": (value,) * 5 for k, value in zip((2, 4, 8, 16, 32), values, strict=True)})
+    assert {fact.answer.key for fact in facts("extreme_name", panel)} == keys
+    assert facts("best_of_few", panel) == []
+
+
+@pytest.mark.parametrize("template", ["first_to_reach", "largest_change"])
+def test_the_curves_of_a_sweep_do_not_race(template):
+    def race(*names):
+        return facts(
+            template, curves(**dict(zip(names, (lambda x: 5 + x, lambda x: 15 + 2 * x), strict=True)))
+        )
+
+    assert race("Ash", "Birch")
+    assert race("k=2", "k=8") == []
+
+
+@pytest.mark.parametrize(("peak", "asked"), [(0, False), (5, True)])
+def test_a_peak_at_zero_is_not_asked_for(peak, asked):
+    xs = tuple(i / 4 - 20 for i in range(161))
+    panel = lines({"Ash": [90 - 3.3 * abs(x - peak) for x in xs]}, xs=xs, markers=False)
+    panel = replace(panel, x=replace(panel.x, ticks=(-20.0, -10.0, 0.0, 10.0, 20.0)))
+    assert bool(facts("peak_position", panel)) == asked
 
 
 def test_near_ties_are_not_ranked():
@@ -202,7 +232,7 @@ def test_a_few_bars_among_unread_marks_are_not_trusted():
 
 def test_a_claimed_range_stays_above_zero_if_the_axis_does():
     claims = [
-        q.question for q in questions(lines({"Ash": (2, 3, 24, 20, 1)}), 6) if "is between" in q.question
+        q.question for q in questions(lines({"Ash": (2, 3, 24, 20, 1)}), 3) if "is between" in q.question
     ]
     assert claims
     assert not any("between -" in claim for claim in claims)

@@ -1,10 +1,13 @@
 import re
+from functools import cache
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from qa_generation import Vocabulary
+from qa_generation.computed.decoys import foreign_to
+from qa_generation.computed.view import scene_of
 from storage.records.questions import UNDETERMINED
 from tests.qa_generation.charts import CATEGORIES, CURVES, FIGURE, ask, bars, changed, graphic, lines, reading
 
@@ -31,9 +34,14 @@ def strangers(question):
     }
 
 
-@pytest.fixture(scope="module")
-def drawn():
-    return [*asked(bounded(lines()), 30), *asked(bars(), 30)]
+@cache
+def draw(seeds):
+    return [*asked(bounded(lines()), seeds), *asked(bars(), seeds)]
+
+
+@pytest.fixture(params=[8, pytest.param(30, marks=pytest.mark.slow)])
+def drawn(request):
+    return draw(request.param)
 
 
 def test_a_question_is_unanswerable_exactly_when_it_names_what_the_figure_lacks(drawn):
@@ -50,8 +58,9 @@ def test_unanswerable_questions_come_in_every_format(drawn):
     assert {q.format for q in drawn if not q.answerable} == {"choice", "true_false", "open"}
 
 
-def test_cannot_be_determined_is_the_key_as_often_as_another_option(drawn):
-    offered = [question for question in drawn if UNDETERMINED in question.options]
+@pytest.mark.slow
+def test_cannot_be_determined_is_the_key_as_often_as_another_option():
+    offered = [question for question in draw(30) if UNDETERMINED in question.options]
     edge = np.mean([(q.answer == UNDETERMINED) - 1 / len(q.options) for q in offered])
     assert len(offered) > 150
     assert edge == pytest.approx(0, abs=0.07)
@@ -70,6 +79,14 @@ def test_a_name_that_the_figure_may_show_is_no_decoy(doubt):
     assert [question for question in asked(**doubt) if not question.answerable] == []
 
 
+@pytest.mark.parametrize(("name", "foreign"), [("Ash", ("Willow",)), (None, ())])
+def test_the_only_series_of_another_panel_may_bear_any_name(name, foreign):
+    lone = changed(lines({"Ash": CURVES["Ash"]}), 0, name=name)
+    scene = scene_of([graphic("a"), graphic("b", 1)], {"a": reading(lines()), "b": reading(lone)})
+    assert foreign_to(scene, "", PAPER).series == foreign
+
+
+@pytest.mark.slow
 def test_the_authors_method_is_the_key_no_more_often_than_its_rivals():
     data = {
         "Ours": (95, 90, 92, 96, 94),

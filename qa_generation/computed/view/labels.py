@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 
 # Characters: longer texts are sentences, or several labels run together.
 _LONGEST_LABEL = 70
@@ -11,6 +11,7 @@ _LONGEST_LABEL = 70
 _JUNK = re.compile(r"[\ufffd\\]|\(cid:|\$.*\$|(^|\s)[_^]|[\s()][\u0300-\u036f]")
 # An arrow after a metric says which way is better, and is no part of its name.
 _BETTER_ARROW = re.compile(r"\s*(\(\s*[↑↓←→]\s*\)|[↑↓←→])$")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _NUMERAL = re.compile(r"[-−+]?\d[\d.,]*(\^[-−]?\d+|e[-−+]?\d+)?\s?[a-zA-Z%]{0,2}")
 
 
@@ -40,6 +41,16 @@ def distinct(texts: Sequence[str | None]) -> list[str | None]:
 def is_numeral(text: str) -> bool:
     """Whether the text is a number as ticks print them, such as `32`, `10^-3` or `7B`."""
     return _NUMERAL.fullmatch(text) is not None
+
+
+def sweep_in(names: Collection[str]) -> list[str]:
+    """The names that differ only in one number, such as `k=2` and `k=8`, in its order. Empty unless most do."""
+    runs: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)
+    for name in names:
+        for found in _NUMBER.finditer(name):
+            runs[name[: found.start()], name[found.end() :]][name] = float(found[0])
+    run = max(runs.values(), key=len, default={})
+    return sorted(run, key=run.__getitem__) if len(run) > max(1, len(names) / 2) else []
 
 
 def quoted(name: str) -> str:

@@ -158,7 +158,7 @@ def test_duplicates_by_their_words(question, answer, repeats):
 
 
 def test_a_computed_question_on_the_same_point_is_a_duplicate_in_any_words():
-    computed = next(q for q in charts.questions(LINES) if q.evidence.operation == "value")
+    computed = next(q for q in charts.questions(LINES, seeds=1) if q.evidence.operation == "value")
     (point,) = computed.evidence.points
     same = checked(LINES, claim("value", [point.series], [str(point.x)]), str(point.y))
     assert not_duplicate(same, [computed]).question.checks[-1].detail == f"repeats {computed.question_id}"

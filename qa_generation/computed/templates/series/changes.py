@@ -72,7 +72,7 @@ def largest_change(plot: Plot, rng: Random) -> Fact | None:
         return None
     before, after, shared = move.before, move.after, move.shared
     names = rng.sample(shared, min(len(shared), MOST_LISTED))
-    if len(names) < 2 or not all(map(plot.readable, move.spots(names))):
+    if len(names) < 2 or before.sweep or not all(map(plot.readable, move.spots(names))):
         return None
     moves = {name: abs(after.members[name].level - before.members[name].level) for name in names}
     if (key := winner(moves, 2 * max(plot.margin, plot.ruler.error))) is None:

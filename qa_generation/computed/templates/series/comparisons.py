@@ -13,7 +13,7 @@ from qa_generation.computed.view import Plot
 def best_of_few(plot: Plot, rng: Random) -> Fact | None:
     group, top = draw_slice(plot, rng), rng.random() < 0.5
     # Along a numeric axis, which way a quantity goes is too often known without the picture.
-    if group is None or group.axis:
+    if group is None or group.axis or group.sweep:
         return None
     names = group.few(rng)
     if group.whole and len(names) == len(group.members) > 2:

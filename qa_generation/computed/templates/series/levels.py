@@ -11,7 +11,7 @@ from qa_generation.computed.templates.series.positions import is_sharp, position
 from qa_generation.computed.templates.series.slices import MOST_LISTED
 from qa_generation.computed.templates.series.wording import joined, where, which_of
 from qa_generation.computed.view import Plot, Trace
-from qa_generation.computed.view.labels import quoted
+from qa_generation.computed.view.labels import quoted, sweep_in
 from qa_generation.computed.view.plots import remembered
 from qa_generation.computed.view.spots import is_sparse
 
@@ -84,7 +84,7 @@ def first_to_reach(plot: Plot, rng: Random) -> Fact | None:
         return None
     arrivals = {trace: arrival for trace in plot.traces if (arrival := _arrival(plot, trace, goal))}
     traces = rng.sample(list(arrivals), min(len(arrivals), MOST_LISTED))
-    if len(traces) < 2:
+    if len(traces) < 2 or sweep_in([trace.name or "" for trace in traces]):
         return None
     key = min(traces, key=lambda trace: arrivals[trace].surely)
     behind = min(arrivals[trace].maybe for trace in traces if trace is not key)

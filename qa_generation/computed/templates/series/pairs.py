@@ -13,7 +13,7 @@ from qa_generation.computed.templates.series.slices import (
 )
 from qa_generation.computed.templates.series.wording import degree, joined, which_of
 from qa_generation.computed.view import Plot
-from qa_generation.computed.view.labels import quoted
+from qa_generation.computed.view.labels import quoted, sweep_in
 
 
 def gap_category(plot: Plot, rng: Random) -> Fact | None:
@@ -27,7 +27,7 @@ def gap_category(plot: Plot, rng: Random) -> Fact | None:
             duels[station.name] = one, other
     names = rng.sample(list(duels), min(len(duels), MOST_LISTED))
     gaps = {name: abs(duels[name][0].level - duels[name][1].level) * (1 if widest else -1) for name in names}
-    if len(names) < 2 or (key := winner(gaps, 2 * plot.margin)) is None:
+    if len(names) < 2 or sweep_in(names) or (key := winner(gaps, 2 * plot.margin)) is None:
         return None
     size = degree("largest" if widest else "smallest", len(names))
     feat = f"shows the {size} gap in {plot.quantity} between {pair[0].mention} and {pair[1].mention}"

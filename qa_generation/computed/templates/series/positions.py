@@ -17,13 +17,14 @@ _FLANK = 3.5
 
 
 def position_amount(plot: Plot, spot: Spot, ends: Sequence[float] = ()) -> Amount | None:
-    """None unless it is well inside `ends`, by default the ticks: the ends are what a blind guess takes."""
+    """None unless it is well inside `ends`, by default the ticks: a blind guess takes an end, or zero."""
     track = plot.track
     if track is None:
         return None
     low, high = min(ends or track.ticks), max(ends or track.ticks)
     position = float(spot.position)
-    if min(abs(track.pixel(position) - track.pixel(end)) for end in (low, high)) < 2 * track.error:
+    guesses = (low, high) if track.log else (low, high, 0)
+    if min(abs(track.pixel(position) - track.pixel(end)) for end in guesses) < 2 * track.error:
         return None
     return Amount(position, track.gauge(low, high), lopsided=True) if low < position < high else None
 

@@ -1,6 +1,7 @@
 """Marks that can be set against each other: the series at one position, or one series at its positions."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 from random import Random
 
@@ -10,14 +11,14 @@ from qa_generation.computed.facts import Pick
 from qa_generation.computed.templates.series.choices import around
 from qa_generation.computed.templates.series.wording import joined
 from qa_generation.computed.view import Plot, Spot, Station, Trace
-from qa_generation.computed.view.labels import quoted
+from qa_generation.computed.view.labels import quoted, sweep_in
 from qa_generation.computed.view.plots import remembered
 
 # A question lists no more names than it has options.
 MOST_LISTED = 4
 
 
-class Slice(Struct, frozen=True):
+class Slice(Struct, frozen=True, dict=True):
     members: dict[str, Spot]
     """By the name that the figure prints. There are at least two."""
     noun: str
@@ -30,6 +31,10 @@ class Slice(Struct, frozen=True):
     """The axis's name, where the members are numbers on it."""
     by_look: bool = False
     """Whether the members are called by their colours."""
+
+    @cached_property
+    def sweep(self) -> list[str]:
+        return [] if self.axis else sweep_in(self.members)
 
     def mention(self, name: str) -> str:
         if self.by_look:
@@ -45,6 +50,8 @@ class Slice(Struct, frozen=True):
 
     def pick_of_all(self, key: str, rng: Random) -> Pick | None:
         names = list(self.members)
+        if key in self.sweep:
+            return around(key, self.sweep, rng)
         return around(key, names, rng) if self.axis else self.pick(key, names)
 
     def few(self, rng: Random) -> list[str]:
@@ -126,8 +133,11 @@ def _turns(plot: Plot, spots: Sequence[Spot]) -> bool:
 
 def draw_slice(plot: Plot, rng: Random) -> Slice | None:
     if plot.stations and rng.random() < 0.5:
-        return series_at(plot, rng.choice(plot.stations))
-    return positions_of(plot, rng.choice(plot.traces))
+        group = series_at(plot, rng.choice(plot.stations))
+    else:
+        group = positions_of(plot, rng.choice(plot.traces))
+    # Names such as `k=2` and `k=8` are a numeric axis in disguise.
+    return None if group and group.sweep and not _turns(plot, group.spots(group.sweep)) else group
 
 
 def leader(plot: Plot, members: dict[str, Spot], *, top: bool) -> str | None:
