@@ -48,7 +48,7 @@ STAGES = [
     Stage("settle", version=1, needs=("extract", "classify", "read"), settings=("model",), needs_model=True),
     Stage(
         "questions",
-        version=1,
+        version=2,
         needs=("extract", "read"),
         settings=("seed", "questions_per_figure", "questions_per_paper", "mix"),
         filtered=True,
