@@ -145,6 +145,7 @@ def two_nights(papers, folder, *, celery=False, most=None, reference=None):
         rest = airflow.start()
         say(f"Airflow is on port {airflow.port}")
         shared = environment_for(airflow.home, airflow.port, environment)
+        shared["CHARTMINE_NIGHTLY_CATEGORIES"] = "cs.CV"
         names = ("one", "two") if celery else ()
         workers = {folder / name: cluster.start_worker(stack, folder, name, shared) for name in names}
         if celery:
