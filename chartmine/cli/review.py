@@ -3,11 +3,14 @@
 import click
 
 from chartmine.cli.review_lead import accept_template, release, spot_check, void
+from chartmine.cli.review_serve import serve, token
 from chartmine.cli.review_stats import stats
 
 
 @click.group(
     commands=[
+        serve,
+        token,
         stats,
         void,
         spot_check,
