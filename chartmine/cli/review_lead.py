@@ -19,7 +19,7 @@ _LARGEST_SAMPLE = 10_000
 @lake_option
 def void(reviewer: str, take_back: bool, note: str | None, lake: str | None) -> None:
     """Stop a reviewer's decisions from counting. Their questions return to the queue."""
-    from chartmine.review import rulings
+    from chartmine.review import rulings, spot_checks
 
     opened = reviewed_lake(load_settings(lake=lake))
     if take_back:
@@ -28,6 +28,10 @@ def void(reviewer: str, take_back: bool, note: str | None, lake: str | None) -> 
     else:
         count = rulings.void(opened, reviewer, note)
         click.echo(f"Voided {reviewer}. Decisions that no longer count: {count:,}. --take-back undoes this.")
+        with opened.snapshot() as snapshot:
+            found = spot_checks.samples(snapshot)
+        if shaken := [one.template for one in found if one.accepted and one.errors.of < one.size]:
+            click.echo(f"Still accepted, on samples that now wait for review again: {', '.join(shaken)}")
 
 
 @click.command("spot-check")

@@ -217,6 +217,10 @@ class Desk:
                 "SELECT total(adds * (reviewer = ?)), total(adds), total(closes) FROM decisions WHERE seq > ?",
                 [reviewer, settled],
             ).fetchone()
+            (adjudicated,) = database.execute(
+                "SELECT count(*) FROM items WHERE state = 'done' AND purpose = 'adjudication' AND seq > ?",
+                [settled],
+            ).fetchone()
             done, size = database.execute(
                 "SELECT total(state <> 'open'), count(*) FROM items WHERE batch_id = "
                 "(SELECT batch_id FROM items WHERE reviewer = ? AND state = 'open' ORDER BY turn LIMIT 1)",
@@ -227,8 +231,8 @@ class Desk:
             batch_done=int(done),
             batch_size=size,
             done=sum(totals.decided.values()) + int(everyone),
-            left=max(totals.left - int(closed), size - int(done)),
-            disputed=totals.disputed,
+            left=max(totals.left - int(closed) + adjudicated, 0),
+            disputed=max(totals.disputed - adjudicated, 0),
             lead=self.is_lead(reviewer),
             trouble=self._follower.trouble,
         )
@@ -244,7 +248,7 @@ class Desk:
             until = expires_at.timestamp()
             queue.add_claims(
                 database,
-                [(batch_id, reviewer, task.subject, until) for task in tasks if task.purpose != "check"],
+                [(batch_id, reviewer, task.subject, until, task.purpose != "check") for task in tasks],
             )
             known = {row["batch_id"] for row in database.execute("SELECT DISTINCT batch_id FROM claims")}
         return Batch(batch_id, reviewer, expires_at, tuple(tasks)), known
@@ -255,7 +259,7 @@ class Desk:
         for tries in range(_PULL_TRIES):
             if tries or size > WINDOW / 2:
                 time.sleep(random.uniform(0, tries))
-                self._follower.refresh(WINDOW + size)
+                self._follower.refresh(size)
             else:
                 self._follower.catch_up()
             now = datetime.now(UTC)
@@ -275,7 +279,8 @@ class Desk:
             self.lake.append([lease])
             # Of two machines that claim at once, at least the later sees the other here, and steps back.
             with self.lake.snapshot(Review) as snapshot:
-                taken = {claim[2] for claim in claims(snapshot, self._store.desk) if claim[0] not in known}
+                found = claims(snapshot, self._store.desk)
+            taken = {subject for other, _, subject, _, holds in found if holds and other not in known}
             if taken.isdisjoint(subjects):
                 return batch
             release(self.lake, batch.batch_id)

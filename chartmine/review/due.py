@@ -26,10 +26,10 @@ DOUBTS = {
 _PAST = 200
 
 _CLAIMS = """
-    SELECT batch_id, reviewer, subject, epoch(expires_at) AS expires
+    SELECT batch_id, reviewer, subject, epoch(expires_at) AS expires, purpose <> 'check' AS holds
     FROM (SELECT *, unnest(subjects) AS subject, unnest(purposes) AS purpose FROM leases
         WHERE desk IS DISTINCT FROM $desk)
-    WHERE purpose <> 'check' AND reviewer NOT IN (SELECT subject FROM rulings WHERE ruling = 'void_reviewer')
+    WHERE reviewer NOT IN (SELECT subject FROM rulings WHERE ruling = 'void_reviewer')
 """
 _HEAD = f"""
     SELECT subject, figure_id, CASE lane WHEN 0 THEN 'adjudication' WHEN 1 THEN 'spot_check' ELSE 'review' END,
@@ -51,8 +51,8 @@ _STANDING = """
         WHERE later.supersedes = r.review_id)
 """
 
-Claim = tuple[str, str, str, float]
-"""A batch, its reviewer, a subject that it holds, and until when."""
+Claim = tuple[str, str, str, float, bool]
+"""A batch, its reviewer, a subject in it, until when, and whether that is kept from others, as a check is not."""
 HeadRow = tuple[str, str, Purpose, int, int, int, str | None, bool, str, str | None]
 
 
@@ -85,6 +85,8 @@ class Due(Struct, frozen=True):
     totals: Totals
     past: list[Review]
     """Recent decisions that the desk did not know, oldest first."""
+    retracted: list[str]
+    """Decisions that the desk takes to stand, and that were superseded elsewhere."""
 
 
 def question_from(body: str | None) -> Question | None:
@@ -141,8 +143,7 @@ def _totals(snapshot: Snapshot) -> Totals:
     return Totals(questions, left, disputed, decided, tuple(name for (name,) in voided))
 
 
-def _past(snapshot: Snapshot, known: Sequence[str]) -> list[Review]:
-    _list_table(snapshot, "known", known)
+def _past(snapshot: Snapshot) -> list[Review]:
     newest = "row_number() OVER (PARTITION BY reviewer ORDER BY decided_at DESC, review_id)"
     return snapshot.rows(
         Review,
@@ -176,9 +177,13 @@ def due(
     for name, value in variables.items():
         run(f'SET VARIABLE "{name}" = ?', [value])
     _list_table(snapshot, "held", held)
+    _list_table(snapshot, "known", known)
     run(f"CREATE TEMP TABLE due_claims AS {_CLAIMS}", {"desk": desk})
     run(Path(__file__).with_suffix(".sql").read_text(encoding="utf-8"))
     head: list[HeadRow] = run(_HEAD).fetchall()
-    past = _past(snapshot, known)
+    past = _past(snapshot)
     shown = bodies(snapshot, [*(row[0] for row in head), *map(subject_of, past)])
-    return Due(head, shown, run("FROM due_claims").fetchall(), _totals(snapshot), past)
+    retracted = [
+        one for (one,) in run("FROM known WHERE subject IN (SELECT supersedes FROM reviews)").fetchall()
+    ]
+    return Due(head, shown, run("FROM due_claims").fetchall(), _totals(snapshot), past, retracted)

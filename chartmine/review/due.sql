@@ -59,7 +59,7 @@ FROM due_figures WHERE unsure AND shown AND NOT getvariable('selected') AND figu
 -- reviewer apart, or one reviewer's could fill the lane and leave that reviewer with none.
 CREATE TEMP TABLE due_head AS
 WITH taken AS (
-    SELECT subject, list(reviewer) AS holders FROM due_claims GROUP BY subject
+    SELECT subject, list(reviewer) AS holders FROM due_claims WHERE holds GROUP BY subject
 ), free AS (
     SELECT due.* FROM due LEFT JOIN taken USING (subject)
     WHERE holders IS NULL OR len(list_filter(holders, lambda name: name IS DISTINCT FROM heard)) < wanted

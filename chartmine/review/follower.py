@@ -14,7 +14,7 @@ import msgspec
 from chartmine.review import ledger, queue
 from chartmine.review.checks import as_check
 from chartmine.review.due import Due, claims, due, subject_of
-from chartmine.review.store import Store
+from chartmine.review.store import Store, json_fields, to_json
 from chartmine.settings import Settings
 from storage.lake import delta
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
@@ -60,10 +60,6 @@ def _steps(rows: Sequence[T], size: int = _STEP) -> Iterator[Sequence[T]]:
         yield rows[start : start + size]
         # A lock is not fair: without a pause this thread would take it again before a waiting reviewer does.
         time.sleep(0.005)
-
-
-def _json(values: object) -> str:
-    return msgspec.json.encode(values).decode()
 
 
 def _known(database: Connection) -> list[str]:
@@ -164,7 +160,8 @@ class Follower:
             if freed or self._state() != self._followed:
                 self.refresh()
 
-    def refresh(self, window: int = WINDOW) -> None:
+    def refresh(self, more: int = 0) -> None:
+        """`more` tasks are fetched beyond the usual window."""
         with self._refreshing:
             started, name = time.time(), self._selection or ""
             with self._flushing:
@@ -186,7 +183,7 @@ class Follower:
                     self._settings,
                     self._selection,
                     desk=self._store.desk,
-                    window=window,
+                    window=WINDOW + more,
                     held=list(held.values()),
                     known=known,
                 )
@@ -197,18 +194,18 @@ class Follower:
             self._followed, self._rested = state, time.time() + _REST * (time.time() - started)
 
     def _write(self, generation: int, found: Due) -> None:
-        fields = ", ".join(f"value ->> {index}" for index in range(10))
+        fields = json_fields([*range(10), 5])  # `free` starts as `wanted`
         for head in _steps(found.head):
             with self._store.transaction() as database:
                 database.execute(
-                    f"INSERT INTO queue SELECT ?, {fields}, value ->> 5 FROM json_each(?)",
-                    [generation, _json(head)],
+                    f"INSERT INTO queue SELECT ?, {fields} FROM json_each(?)",
+                    [generation, to_json(head)],
                 )
         for bodies in _steps([*found.bodies.questions.items(), *found.bodies.cards.items()]):
             with self._store.transaction() as database:
                 database.execute(
                     "INSERT INTO bodies SELECT ?, key, value FROM json_each(?)",
-                    [generation, _json(dict(bodies))],
+                    [generation, to_json(dict(bodies))],
                 )
         for reviews in _steps(found.past, 20):
             with self._store.transaction() as database:
@@ -227,6 +224,7 @@ class Follower:
         )
         if not switched.rowcount:  # another process has put in a newer one
             return
+        database.executemany("UPDATE decisions SET standing = 0 WHERE review_id = ?", zip(found.retracted))
         database.execute("DELETE FROM claims WHERE noted < ?", [started])
         queue.add_claims(database, found.claims)
         touched = database.execute(
@@ -236,7 +234,9 @@ class Follower:
             [settled, generation],
         )
         queue.recount(database, [row["figure_id"] for row in touched.fetchall()])
-        queue.lapse(database, _NO_LONGER_DUE, [_json(held), settled, generation, _json(found.totals.voided)])
+        queue.lapse(
+            database, _NO_LONGER_DUE, [to_json(held), settled, generation, to_json(found.totals.voided)]
+        )
         queue.yield_to_claims(database)
 
     def _sweep(self) -> None:

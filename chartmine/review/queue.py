@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from chartmine.review.checks import as_check
 from chartmine.review.due import Claim, card_from, question_from, votes_from
 from chartmine.review.records import Task
+from chartmine.review.store import json_fields, to_json
 
 # The lake's views decide what is due. This only takes off what they cannot know yet, or what is merely leased.
 _RECOUNT = """
@@ -26,7 +27,7 @@ _RECOUNT = """
             AND i.reviewer IS NOT queue.heard
             AND (i.state = 'open' OR i.state = 'done' AND i.seq > q.settled)
     ) - (
-        SELECT count(*) FROM claims c WHERE c.subject = queue.subject AND c.reviewer IS NOT queue.heard
+        SELECT count(*) FROM claims c WHERE c.subject = queue.subject AND holds AND c.reviewer IS NOT queue.heard
     ) END
     FROM queues q WHERE q.generation = queue.generation AND queue.figure_id = ?
 """
@@ -78,7 +79,7 @@ def yield_to_claims(database: Connection) -> None:
     """A file cannot be called back, so where both hold a question the app lets go."""
     lapse(
         database,
-        "purpose <> 'check' AND subject IN (SELECT subject FROM claims) AND EXISTS ("
+        "purpose <> 'check' AND subject IN (SELECT subject FROM claims WHERE holds) AND EXISTS ("
         "SELECT 1 FROM queues JOIN queue USING (generation) WHERE queue.subject = items.subject AND free < 0)",
     )
 
@@ -87,16 +88,15 @@ def add_claims(database: Connection, claims: Sequence[Claim]) -> None:
     """Only a refresh takes claims away, because only it knows what was decided under them."""
     if not claims:
         return
-    now, rows = time.time(), msgspec.json.encode(claims).decode()
+    now, rows = time.time(), to_json(claims)
     added = database.execute(
-        "INSERT OR IGNORE INTO claims SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, ? FROM json_each(?) "
-        "RETURNING subject",
+        f"INSERT OR IGNORE INTO claims SELECT {json_fields(range(5))}, ? FROM json_each(?) RETURNING subject",
         [now, rows],
     ).fetchall()
     figures = database.execute(
         "SELECT DISTINCT figure_id FROM queues JOIN queue USING (generation) "
         "WHERE subject IN (SELECT value FROM json_each(?))",
-        [msgspec.json.encode([row["subject"] for row in added]).decode()],
+        [to_json([row["subject"] for row in added])],
     )
     recount(database, [row["figure_id"] for row in figures.fetchall()])
     yield_to_claims(database)
@@ -106,7 +106,7 @@ def _tasks(database: Connection, pile: Sequence[sqlite3.Row], check_share: float
     ids = [pile[0]["figure_id"], *(row["subject"] for row in pile)]
     found = database.execute(
         "SELECT id, body FROM bodies WHERE generation = ? AND id IN (SELECT value FROM json_each(?))",
-        [pile[0]["generation"], msgspec.json.encode(ids).decode()],
+        [pile[0]["generation"], to_json(ids)],
     )
     body = dict(map(tuple, found.fetchall()))
     card, tasks = card_from(body.pop(ids[0])), []

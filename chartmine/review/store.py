@@ -4,7 +4,7 @@ import logging
 import socket
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -17,9 +17,10 @@ from storage.records.ids import content_id
 from storage.records.reviews import Review
 
 # The name holds the layout's version. Only unflushed decisions need carrying over to a later one.
-_FILE = "desk-1.sqlite"
+_FILE = "desk-2.sqlite"
 # Seconds to wait for another process, which holds the file for a fraction of one.
 _BUSY_SECONDS = 60
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 
 
 def desk_folder(lake: Lake, settings: Settings) -> Path:
@@ -33,10 +34,24 @@ def desk_folder(lake: Lake, settings: Settings) -> Path:
     return platformdirs.user_state_path("chartmine") / "review" / content_id(lake.url)
 
 
+def to_json(values: object) -> str:
+    """Rows go in as one JSON value, because SQLite then takes them all while Python's other threads run."""
+    return msgspec.json.encode(values).decode()
+
+
+def json_fields(indexes: Iterable[int]) -> str:
+    """The columns of such a row, for a query over `json_each`."""
+    return ", ".join(f"json_extract(value, '$[{index}]')" for index in indexes)
+
+
 class Store:
     """One connection for all threads. They queue at a lock, which is fairer and quicker than SQLite's polling."""
 
     def __init__(self, lake: Lake, settings: Settings) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise LakeError(
+                f"review needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}"
+            )
         self.lake = lake
         self.path = desk_folder(lake, settings) / _FILE
         self.desk = content_id(socket.gethostname(), str(self.path))

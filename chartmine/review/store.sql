@@ -32,6 +32,7 @@ CREATE TABLE IF NOT EXISTS claims (
     reviewer TEXT NOT NULL,
     subject TEXT NOT NULL,
     expires REAL NOT NULL,
+    holds INTEGER NOT NULL,  -- false for a check, which leaves its question to others
     noted REAL NOT NULL,
     PRIMARY KEY (subject, batch_id)
 ) WITHOUT ROWID;
@@ -67,7 +68,7 @@ CREATE TABLE IF NOT EXISTS items (
 CREATE INDEX IF NOT EXISTS items_open ON items (reviewer, turn) WHERE state = 'open';
 CREATE INDEX IF NOT EXISTS items_batch ON items (batch_id, state);
 CREATE INDEX IF NOT EXISTS items_figure ON items (figure_id);
-CREATE INDEX IF NOT EXISTS items_seq ON items (seq);
+CREATE INDEX IF NOT EXISTS items_adjudicated ON items (seq) WHERE state = 'done' AND purpose = 'adjudication';
 
 CREATE TABLE IF NOT EXISTS decisions (
     review_id TEXT PRIMARY KEY,

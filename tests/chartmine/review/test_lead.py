@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from chartmine.cli import main
 from chartmine.review.rates import rate
+from chartmine.review.records import NotAllowed
 from chartmine.review.spot_checks import Sample, draw, objection
 from chartmine.review.statistics import statistics
 from classifiers.corrections import Correction, reviewers_corrections
@@ -26,7 +27,7 @@ def test_a_voided_reviewers_questions_return_until_that_is_taken_back(tmp_path):
         assert "It has: a" in command(lake, "review", "void", "nobody", expect=1)
         assert "count: 2." in command(lake, "review", "void", "a")
         desk.refresh()
-        with pytest.raises(Exception, match="voided"):
+        with pytest.raises(NotAllowed, match="voided"):
             desk.next("a")
         assert set(ids(done)) < set(ids(held := desk.next("b", 9))) and len(held) == 6
         command(lake, "review", "void", "a", "--take-back")
@@ -50,6 +51,7 @@ def test_a_template_is_accepted_only_on_a_whole_sample_that_supports_it(tmp_path
         assert desk.next("a") == []
         assert sorted(states(desk).values()) == ["rejected"] + ["reviewed"] * 19 + ["spot_checked"] * 20
     assert "1 of 20 = 5.0% (0.1% to 24.9%)  yes" in command(lake, "review", "stats")
+    assert "wait for review again: value" in command(lake, "review", "void", "a")
 
 
 def test_a_sample_ignores_earlier_decisions_and_a_larger_one_holds_the_smaller(tmp_path):
