@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 from airflow.sdk import Asset, Connection, TriggerRule, chain, conf, get_current_context, task, task_group
-from airflow.sdk.exceptions import AirflowFailException, AirflowNotFoundException
+from airflow.sdk.exceptions import AirflowFailException, AirflowNotFoundException, AirflowSkipException
 
 from chartmine.errors import UsageError
 from chartmine.pipeline.stages import STAGES
@@ -129,6 +129,23 @@ def prune_sources() -> dict[str, int]:
 
     with _settings() as settings:
         return msgspec.structs.asdict(crawling.prune_sources(settings, _params()["keep_days"]))
+
+
+@task
+def list_reviewers() -> list[str]:
+    return list(_params()["reviewers"])
+
+
+# One at a time, since two that lease at once want the same questions.
+@task(max_active_tis_per_dag=1, map_index_template="{{ task.op_kwargs.reviewer }}")
+def pull_review_batch(reviewer: str) -> list[str]:
+    from chartmine.scheduling import reviewing
+
+    with _settings() as settings:
+        written = reviewing.pull_batch(reviewer, _params(), settings, _run_id())
+    if not written:
+        raise AirflowSkipException(f"nothing is left for {reviewer}")
+    return list(written.files)
 
 
 @task(task_id="find_batches")
