@@ -2,6 +2,7 @@
 
 import click
 
+from chartmine.cli.review_files import pull, push
 from chartmine.cli.review_lead import accept_template, release, spot_check, void
 from chartmine.cli.review_serve import serve, token
 from chartmine.cli.review_stats import stats
@@ -11,6 +12,8 @@ from chartmine.cli.review_stats import stats
     commands=[
         serve,
         token,
+        pull,
+        push,
         stats,
         void,
         spot_check,

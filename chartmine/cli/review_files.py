@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from chartmine.cli.options import existing_file, json_option, lake_option
+from chartmine.cli.options import existing_file, json_option, lake_option, reviewed_lake
 from chartmine.cli.status import parts
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
@@ -73,10 +73,9 @@ def pull(
     import getpass
 
     from chartmine.review import files
-    from storage.lake import Lake
 
     settings, target = load_settings(lake=lake), files.Target.of(out, form)
-    store = Lake(settings.lake)
+    store = reviewed_lake(settings)
     if batch and (reviewer or selection):
         raise UsageError("--batch has its reviewer and its questions already")
     if not days > 0:
@@ -131,9 +130,8 @@ def push(
     """
     from chartmine.review import files
     from chartmine.review.records import Refused
-    from storage.lake import Lake
 
-    path, store = existing_file(file), Lake(load_settings(lake=lake).lake)
+    path, store = existing_file(file), reviewed_lake(load_settings(lake=lake))
     try:
         pushed = files.push(store, path, encoding=encoding, dry_run=dry_run, give_back=release)
     except Refused as error:

@@ -9,7 +9,7 @@ import click
 import msgspec
 
 from chartmine.cli.filters import filter_options
-from chartmine.cli.options import json_option, lake_option
+from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.cli.status import parts
 from chartmine.errors import UsageError
 from chartmine.settings import Settings, load_settings
@@ -130,7 +130,6 @@ def select(
     What is rejected is topped up. An existing NAME alone shows its progress, and no NAME lists them all.
     """
     from chartmine import selection as selections
-    from storage.lake import Lake
 
     shape = {field: value for field, value in shape.items() if value is not None}
     defined = bool(shape) or filters != Filters() or replace
@@ -138,7 +137,7 @@ def select(
         raise UsageError("name the selection: chartmine select NAME ...")
     if delete and (defined or dry_run):
         raise UsageError("--delete takes only the selection's name")
-    store = Lake(load_settings(lake=lake).lake)
+    store = reviewed_lake(load_settings(lake=lake))
     known = selections.definitions(store)
     if name is None:
         every = [selections.show(store, selection) for selection in known.values()]

@@ -9,7 +9,10 @@ _TRUTHS = {
     "True": ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "prawda", "sant", "истина"),
     "False": ("false", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"),
 }
-_MONTH = r"(?:jan|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[iy]|jui?[nl]|a[uo][gû]|ago|se[pt]|o[cku]t|nov|d[eéi][cz]|ene)[a-zéû]{0,6}\.?"
+_MONTH = (
+    r"(?:jan|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[iy]|jui?[nl]|a[uo][gû]|ago|se[pt]|o[cku]t|nov|d[eéi][cz]|ene)"
+    r"[a-zéû]{0,6}\.?"
+)
 _DATE = re.compile(
     rf"\d{{1,2}}\.?[- ]{_MONTH}(?:[- ]\d{{2,4}})?|{_MONTH}[- ]\d\d|\d{{1,4}}([-/.])\d{{1,2}}\1\d{{2,4}}(?:[ T][\d:]+)?"
     r"|\d{1,2}:\d\d:\d\d(?: [AP]M)?|\d+月\d+日",

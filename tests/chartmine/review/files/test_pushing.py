@@ -151,7 +151,7 @@ def test_label_studio_gives_each_annotators_last_word_and_no_skips(out, lake, tm
     assert rows(lake, "SELECT DISTINCT reviewer, seconds FROM reviews") == [("ann", 4.5)]
     tasks[2]["annotations"].append(annotation("reject_figure", by=2))
     path.write_text(json.dumps(tasks))
-    with pytest.raises(Refused, match="task 102 .* decided otherwise"):
+    with pytest.raises(Refused, match=r"task 102 .* decided otherwise"):
         push(lake, path)
 
 
