@@ -11,7 +11,7 @@ from storage.records.geometry import PixelBox
 
 MARK_COLOUR = "#e6007e"
 # Pixels between a mark and what it rings, so that it hides nothing.
-_MARGIN = 7
+_MARGIN = 14
 _MOST_IN_WORDS = 8
 
 

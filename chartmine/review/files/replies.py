@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from chartmine.review.decisions import REASONS
 from chartmine.review.files import mangling
-from chartmine.review.files.rows import EDITS, VERDICTS, Entry, Row, column_name
+from chartmine.review.files.rows import EDITS, VERDICTS, Entry, Row, keyword
 from chartmine.review.records import Decision, Draft, Refused
 from storage.records.figures import Kind
 
@@ -20,6 +20,8 @@ _SPELLINGS = {
 }
 _LETTER = re.compile(r"\((?P<a>[A-Za-z])\)|(?P<b>[A-Za-z])(?:[.)](?:\s+(?P<text>.+))?)?", re.DOTALL)
 _DECIMAL_COMMA = re.compile(r"(?P<whole>[+-]?\d+),(?P<part>\d+)(?P<rest>\s?%?)")
+# Characters. Excel itself holds no more in a cell.
+_LONGEST_CELL = 32_767
 _AS_TEXT = "format the cell as text and type it again"
 
 
@@ -29,7 +31,9 @@ def _shown(text: str) -> str:
 
 def verdict_of(entry: Entry) -> str:
     """Empty for a row that is undecided."""
-    word = column_name(entry.text("verdict"))
+    if long := [name for name in entry.cells if len(entry.text(name)) > _LONGEST_CELL]:
+        raise Refused(f"`{long[0]}` has over {_LONGEST_CELL:,} characters")
+    word = keyword(entry.text("verdict"))
     word = next((verdict for verdict, others in _SPELLINGS.items() if word in others), word)
     if word and word not in VERDICTS:
         near = difflib.get_close_matches(word[:40], VERDICTS, 1)
@@ -42,8 +46,8 @@ def verdict_of(entry: Entry) -> str:
 
 def _reason(entry: Entry, verdict: str) -> str | None:
     """Its word or its meaning."""
-    said, known = column_name(entry.text("reason")), REASONS.get(verdict, {})
-    return next((word for word, meaning in known.items() if said == column_name(meaning)), said) or None
+    said, known = keyword(entry.text("reason")), REASONS.get(verdict, {})
+    return next((word for word, meaning in known.items() if said == keyword(meaning)), said) or None
 
 
 def _check_untouched(entry: Entry, row: Row, verdict: str) -> None:
@@ -106,10 +110,10 @@ def _options(entry: Entry, row: Row) -> tuple[str, ...] | None:
         return tuple(map(str, cell)) or None
     if not (text := _typed(entry, row, "new_options")):
         return None
-    lettered = r"(?:^|\s*[|\n]\s*)([A-Z])[.)]\s+"
+    lettered = r"(?:^|[|\n] *)([A-Z])[.)]\s+"
     before, *pieces = re.split(lettered, text)
     if not before and len(pieces) > 2 and ascii_uppercase.startswith("".join(pieces[::2])):
-        return tuple(pieces[1::2])
+        return tuple(map(str.strip, pieces[1::2]))
     return tuple(filter(None, map(str.strip, text.split("\n" if "\n" in text else "|"))))
 
 
@@ -190,7 +194,7 @@ def decision_of(entry: Entry, row: Row, verdict: Any) -> Decision:
         return Decision(verdict=verdict, reason=_reason(entry, verdict), **said)
     if row.task.question:
         return Decision(verdict="edit", draft=_draft(entry, row), **said)
-    kind: Any = _option_named(column_name(entry.text("new_answer")), row.options)
+    kind: Any = _option_named(keyword(entry.text("new_answer")), row.options)
     if kind not in get_args(Kind):
         raise Refused(f"`new_answer` is the figure's kind here: one of {', '.join(row.options)}")
     return Decision(verdict="correct", kind=kind, **said)

@@ -1,6 +1,7 @@
 """A batch's rows as every format shows them, and as they come back."""
 
 import re
+import unicodedata
 from string import ascii_uppercase
 from typing import get_args
 
@@ -63,7 +64,8 @@ class Entry(Struct, frozen=True):
 
     def text(self, column: str) -> str:
         cell = self.cells.get(column)
-        return "" if cell is None else number_text(cell) if isinstance(cell, float) else str(cell).strip()
+        text = "" if cell is None else number_text(cell) if isinstance(cell, float) else str(cell)
+        return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
 
 
 def number_text(value: float) -> str:
@@ -93,5 +95,7 @@ def rows_of(batch: Batch) -> list[Row]:
     ]
 
 
-def column_name(header: object) -> str:
-    return re.sub(r"[\s_-]+", "_", str(header or "").strip("\ufeff\u200b'\"*: \t\r\n\xa0").lower())
+def keyword(cell: object) -> str:
+    """A header, a verdict or a reason in its one spelling."""
+    text = unicodedata.normalize("NFKC", str(cell or ""))
+    return re.sub(r"[\s_-]+", "_", text.strip("\ufeff\u200b'\"*:.! \t\r\n").lower())

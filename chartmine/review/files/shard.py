@@ -8,7 +8,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from chartmine.review.files.rows import READ, TO_FILL, Entry, Row, column_name
+from chartmine.review.files.rows import READ, TO_FILL, Entry, Row, keyword
 from chartmine.review.files.tables import MOST_ROWS, MOST_TEXT_BYTES
 from chartmine.review.records import Refused
 from storage.files import Blobs
@@ -56,8 +56,8 @@ def read_parquet(path: Path) -> list[Entry]:
     """The images are not read."""
     try:
         with pq.ParquetFile(path) as file:
-            names = [name for name in file.schema_arrow.names if column_name(name) in READ]
-            if not {"item", "verdict"} <= set(map(column_name, names)):
+            names = [name for name in file.schema_arrow.names if keyword(name) in READ]
+            if not {"item", "verdict"} <= set(map(keyword, names)):
                 raise Refused("it lacks the column `item` or `verdict`")
             chunks = [
                 group.column(column)
@@ -72,6 +72,6 @@ def read_parquet(path: Path) -> list[Entry]:
         raise Refused(f"it is not a whole Parquet file: {error}") from error
     # pandas writes NaN for a cell left empty, and only NaN differs from itself.
     return [
-        Entry(f"row {n}", {column_name(name): cell for name, cell in record.items() if cell == cell})
+        Entry(f"row {n}", {keyword(name): cell for name, cell in record.items() if cell == cell})
         for n, record in enumerate(records, 1)
     ]

@@ -12,14 +12,18 @@ from pathlib import Path
 import ftfy
 
 from chartmine.errors import UsageError
-from chartmine.review.files.rows import READ, Entry, column_name
+from chartmine.review.files.rows import READ, Entry, keyword
 from chartmine.review.records import Refused
 
 MOST_ROWS = 50_000
 MOST_TEXT_BYTES = 64 * 2**20
 # The workbook reader holds the whole rectangle around a sheet's cells, the empty ones too.
 _MOST_CELLS = 5_000_000
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?:\s[^<>]*|/)?>")
+_ODS_REPEATED = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
+_XLSX_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+# A spreadsheet may save every one of its empty rows, and has this many.
+_MOST_LINES = 2**20
 _HEADER_WITHIN = 100  # rows
 _SEPARATORS = ",;\t|"
 _NO_HEADER = "no row near its top heads the columns `item` and `verdict`. Was it made by `review pull`?"
@@ -29,7 +33,7 @@ _Line = tuple[int, Sequence[object]]
 
 def _is_header(cells: Sequence[object]) -> bool:
     return {"item", "verdict"} <= {
-        column_name(cell) for cell in cells if isinstance(cell, str) and len(cell) < 40
+        keyword(cell) for cell in cells if isinstance(cell, str) and len(cell) < 40
     }
 
 
@@ -40,7 +44,7 @@ def _entries(
     names: list[str] = []
     for count, (number, cells) in enumerate(lines):
         if _is_header(cells):
-            names = [column_name(cell) for cell in cells]
+            names = [keyword(cell) for cell in cells]
             if twice := [name for name in READ if names.count(name) > 1]:
                 raise Refused(f"{word} {number}: two columns are headed `{twice[0]}`")
         elif not names and count > _HEADER_WITHIN:
@@ -84,6 +88,8 @@ def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
 def read_csv(path: Path, encoding: str | None) -> list[Entry]:
     text, used = _decoded(path.read_bytes(), encoding)
     text = text.lstrip("\ufeff")
+    if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
+        raise Refused(f"it has over {_MOST_LINES:,} lines")
     # Label Studio's CSV export has an image in a cell.
     csv.field_size_limit(max(csv.field_size_limit(), MOST_TEXT_BYTES))
     for separator in _SEPARATORS:
@@ -100,18 +106,37 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
+def _xlsx_extent(xml: bytes) -> tuple[int, int]:
+    """The last row and the last column with something in them."""
+    cells = _XLSX_CELL.findall(xml)
+    columns = map(_column_number, {letters for letters, _ in cells})
+    return max((int(digits) for _, digits in cells), default=0), max(columns, default=0)
+
+
+def _ods_extent(xml: bytes) -> tuple[int, int]:
+    """The same over all sheets, where one tag can stand for a million rows."""
+    row = column = last_row = last_column = 0
+    for tag in _ODS_TAG.finditer(xml):
+        times = int(repeated[1]) if (repeated := _ODS_REPEATED.search(tag[0])) else 1
+        if tag[1] == b"table":
+            row = 0
+        elif tag[1] == b"table-row":
+            row, column = row + times, 0
+        else:
+            column += times
+            if b"value" in tag[0] or b"formula" in tag[0]:
+                last_row, last_column = max(last_row, row), max(last_column, column)
+    return last_row, last_column
+
+
 def _check_size(path: Path) -> None:
     with zipfile.ZipFile(path) as archive:
         if sum(part.file_size for part in archive.infolist()) > MOST_TEXT_BYTES:
             raise Refused(f"it unpacks to over {MOST_TEXT_BYTES // 2**20} MiB")
-        for name in archive.namelist():
-            if name.endswith(".xml") and (cells := _FILLED_CELL.findall(archive.read(name))):
-                column = max((letters for letters, _ in cells), key=lambda letters: (len(letters), letters))
-                row = max(int(digits) for _, digits in cells)
-                if _column_number(column) * row > _MOST_CELLS:
-                    raise Refused(
-                        f"a sheet reaches column {column.decode()} and row {row:,}: clear the stray cells"
-                    )
+        for name in (name for name in archive.namelist() if name.endswith(".xml")):
+            rows, columns = (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
+            if rows * columns > _MOST_CELLS:
+                raise Refused(f"a sheet reaches row {rows:,} and column {columns:,}: clear the stray cells")
 
 
 def read_workbook(path: Path) -> list[Entry]:

@@ -9,6 +9,7 @@ from chartmine.cli import main
 from chartmine.cli.filters import quarter_days
 from chartmine.errors import UsageError
 from chartmine.selection import Filters, Selection, chosen, select
+from chartmine.selection.filters import conditions
 from storage.lake import Lake
 from storage.records.reviews import Edit
 from tests.made_up import attempt, later, made_up_lake, paper_attempts, question, review, ruling
@@ -39,7 +40,7 @@ def edit(lake, parent, child, **fields):
     return decide(lake, parent, "edit", edit=Edit(question=made), **fields)
 
 
-def grow(lake, first=10, papers=40):
+def grow(lake, first=10, papers=20):
     lake.commit([one for n in range(first, first + papers) for one in paper_attempts(lake, f"p{n}")])
 
 
@@ -63,6 +64,12 @@ def varied(tmp_path_factory):
     return lake
 
 
+@pytest.fixture(scope="module")
+def opened(varied):
+    with varied.snapshot() as snapshot:
+        yield snapshot
+
+
 def run(lake, *arguments):
     return CliRunner().invoke(main, ["select", "--lake", lake.url, *arguments])
 
@@ -83,8 +90,9 @@ def run(lake, *arguments):
         ({"where": "title = 'It''s {odd}' AND caption LIKE '%f1%' AND answer = '2'"}, "d"),
     ],
 )
-def test_filters_take_the_papers_that_they_name(varied, filters, papers):
-    assert {one[0] for one in ids(varied, None, **filters)} == set(papers)
+def test_filters_take_the_papers_that_they_name(opened, filters, papers):
+    tests = " AND ".join(f"({test.sql})" for test in conditions(opened, Filters(**filters), "scratch"))
+    assert set(opened.database.sql(f"SELECT paper_id FROM questions q WHERE {tests}").fetchall()) == set(zip(papers))
 
 
 @pytest.mark.parametrize(
@@ -96,9 +104,9 @@ def test_filters_take_the_papers_that_they_name(varied, filters, papers):
         {"where": "true; DROP VIEW papers"},
     ],
 )
-def test_a_bad_filter_is_wrong_usage(varied, filters):
+def test_a_bad_filter_is_wrong_usage(opened, filters):
     with pytest.raises(UsageError):
-        ids(varied, None, **filters)
+        chosen(opened, None, Filters(**filters))
 
 
 def test_the_last_quarter_can_lie_in_the_last_year():
@@ -145,14 +153,16 @@ def test_draws_and_top_ups_that_were_handed_out_or_reviewed_stay_as_the_lake_gro
     assert ids(lake) == before
 
 
+@pytest.mark.slow
 def test_an_undone_rejection_does_not_push_out_a_reviewed_top_up(lake):
     make(lake, size=3)
     rejection = decide(lake, ids(lake)[0], "reject")
     top_up = ids(lake, keep_in=lake)[-1]
     decide(lake, top_up, "accept")
     decide(lake, rejection.question_id, "undo", supersedes=rejection.review_id)
-    assert len(ids(lake)) == 3
-    assert top_up in ids(lake)
+    after = ids(lake)
+    assert len(after) == 3
+    assert top_up in after
 
 
 def test_an_edit_of_an_edit_keeps_the_place_although_it_fails_the_filters(lake):
@@ -161,6 +171,11 @@ def test_an_edit_of_an_edit_keeps_the_place_although_it_fails_the_filters(lake):
     edit(lake, parent, f"{parent}-child")
     edit(lake, f"{parent}-child", f"{parent}-grandchild", reviewer="b")
     assert ids(lake) == [first, f"{parent}-grandchild", *rest]
+
+
+def test_filters_narrow_a_selection_and_draw_nothing_more(lake):
+    make(lake, size=12)
+    assert ids(lake, papers=("p1",)) == [one for one in ids(lake) if one.startswith("p1")]
 
 
 def test_a_disputed_edit_takes_one_place(lake):
@@ -179,10 +194,12 @@ def test_twins_come_and_go_with_their_family_outside_the_size(lake):
     )
     assert ids(lake) == [first, "twin", *rest]
     decide(lake, first, "reject")
-    assert len(ids(lake)) == 3
-    assert "twin" not in ids(lake)
+    after = ids(lake)
+    assert len(after) == 3
+    assert "twin" not in after
 
 
+@pytest.mark.slow
 def test_a_larger_size_keeps_what_was_drawn_but_needs_replace(lake):
     make(lake, size=4)
     before = ids(lake)
@@ -190,8 +207,8 @@ def test_a_larger_size_keeps_what_was_drawn_but_needs_replace(lake):
     with pytest.raises(UsageError, match="--replace"):
         make(lake, size=8)
     make(lake, size=8, replace=True)
-    assert ids(lake)[:4] == before
-    assert len(ids(lake)) == 8
+    after = ids(lake)
+    assert (after[:4], len(after)) == (before, 8)
 
 
 def test_a_short_selection_names_the_dearest_filter(varied):

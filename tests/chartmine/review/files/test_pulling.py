@@ -61,7 +61,7 @@ def test_evidence_is_ringed_and_put_in_words(out):
     evidence = Evidence("max", (EvidencePoint("g", 0, "Adam", "ResNet", 0.25, (40, 30, 50, 40)),))
     task = out.rows[0].task
     row = replace(out.rows[0], task=replace(task, question=replace(task.question, evidence=evidence)))
-    assert pictures.marks(row) == [(33, 23, 57, 47)]
+    assert pictures.marks(row) == [(26, 16, 64, 54)]
     assert pictures.evidence_text(row) == "Adam (ResNet, 0.25)"
 
 

@@ -172,13 +172,17 @@ def test_oversized_files_are_refused_unread(out, tmp_path):
         file.truncate(2**31)
     with zipfile.ZipFile(tmp_path / "bomb.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(65 * 2**20))
+    with zipfile.ZipFile(tmp_path / "filled.ods", "w") as archive:
+        cell = '<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="60"/>'
+        archive.writestr("content.xml", f'<table:table-row table:number-rows-repeated="1000000">{cell}')
     book = openpyxl.load_workbook(out.xlsx)
     book["Review"]["XFD1048576"] = "stray"
     book.save(tmp_path / "far.xlsx")
     for name, message in {
         "huge.csv": "at most 64 MiB",
         "bomb.xlsx": "unpacks to",
-        "far.xlsx": "column XFD",
+        "far.xlsx": "column 16,384",
+        "filled.ods": "row 1,000,000 and column 60",
     }.items():
         with pytest.raises(Refused, match=message):
             push(out.lake, tmp_path / name)

@@ -117,6 +117,11 @@ def test_options_are_split_at_lines_or_letters_before_bars(cell):
     assert decided("z", {"new_options": cell}, ("w", "z")).edit.question.options == ("x|y", "z")
 
 
+def test_typing_habits_do_not_change_a_decision():
+    review = decided("4", {"verdict": "Ｅｄｉｔ.", "new_question": "Ou\u0300\xa0donc?"})
+    assert review.edit.question.question == "Où donc?"
+
+
 def test_a_reason_is_its_word_or_its_meaning():
     for said in ("Wrong key", "the key is wrong"):
         assert decided("4", {"verdict": "R", "reason": said}).reason == "wrong_key"
