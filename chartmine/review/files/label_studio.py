@@ -91,8 +91,8 @@ def _annotated(place: str, item: str | None, annotation: _Annotation) -> Entry:
         said = result.value.choices or result.value.text
         if result.from_name in TO_FILL:
             cells[result.from_name] = said if isinstance(said, str) else "\n".join(said)
-    # A box that was filled in and then hidden by another verdict is exported all the same.
-    hidden = () if cells.get("verdict") == "edit" else EDITS
+    # A box that was filled in and then hidden by another verdict may be exported all the same.
+    hidden = {"edit": ("reason",), "reject": EDITS}.get(str(cells.get("verdict")), ("reason", *EDITS))
     return Entry(place, {name: cell for name, cell in cells.items() if name not in hidden})
 
 

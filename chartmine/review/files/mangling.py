@@ -5,6 +5,8 @@ import re
 import unicodedata
 from datetime import date, time, timedelta
 
+import ftfy
+
 _TRUTHS = {
     "True": ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "prawda", "sant", "истина"),
     "False": ("false", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"),
@@ -27,6 +29,13 @@ _FORMULA_START = ("=", "+", "-", "@", "'")
 _DATE_SERIALS = range(20_000, 60_000)
 # Longer text is neither a number nor a date.
 _SHORT = 40
+
+
+def mended(text: str) -> str:
+    """Also UTF-8 that was opened as another encoding and saved again, which a spreadsheet's import may do."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", ftfy.fix_encoding(text)).replace("\xa0", " ")
+    return text.strip()
 
 
 def truth(text: str) -> str | None:
@@ -89,7 +98,7 @@ def same_value(text: str, cell: str) -> bool:
 
 
 def _plain(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", text).casefold().split()).lstrip("'")
+    return "".join(unicodedata.normalize("NFKC", mended(text)).casefold().split()).lstrip("'")
 
 
 def _same_but_for_lost_letters(text: str, cell: str) -> bool:

@@ -31,7 +31,7 @@ def _shown(text: str) -> str:
 
 def verdict_of(entry: Entry) -> str:
     """Empty for a row that is undecided."""
-    if long := [name for name in entry.cells if len(entry.text(name)) > _LONGEST_CELL]:
+    if long := [name for name, cell in entry.cells.items() if len(str(cell)) > _LONGEST_CELL]:
         raise Refused(f"`{long[0]}` has over {_LONGEST_CELL:,} characters")
     word = keyword(entry.text("verdict"))
     word = next((verdict for verdict, others in _SPELLINGS.items() if word in others), word)
@@ -66,7 +66,7 @@ def _check_untouched(entry: Entry, row: Row, verdict: str) -> None:
         if found and not dated and not copied and not mangling.survives_as(text, found, legacy=entry.legacy):
             raise Refused(
                 f"`{name}` was {_shown(text)}, and now reads {_shown(entry.text(name))}. Make a change in "
-                f"`new_{name}`, with the verdict edit. If only some columns were sorted, undo that"
+                f"`new_{name}`, with the verdict edit. If you sorted only some columns, undo that"
             )
 
 

@@ -7,6 +7,7 @@ from typing import get_args
 
 from msgspec import Struct
 
+from chartmine.review.files.mangling import mended
 from chartmine.review.records import Batch, Task
 from storage.records.figures import Kind
 from storage.records.ids import content_id
@@ -65,7 +66,7 @@ class Entry(Struct, frozen=True):
     def text(self, column: str) -> str:
         cell = self.cells.get(column)
         text = "" if cell is None else number_text(cell) if isinstance(cell, float) else str(cell)
-        return unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+        return mended(text)
 
 
 def number_text(value: float) -> str:

@@ -67,8 +67,7 @@ def _lines(text: str, separator: str, *, strict: bool) -> Iterator[_Line]:
     first = 1
     try:
         for cells in reader:
-            # Text that was opened as Windows-1252 and saved again is mended.
-            yield first, [cell if cell.isascii() else ftfy.fix_encoding(cell) for cell in cells]
+            yield first, cells
             first = reader.line_num + 1
     except csv.Error as error:
         raise Refused(

@@ -40,6 +40,7 @@ def decided(key, cells, options=(), untyped=True, legacy=False, **fields):
         ("-x", "#NAME?"),
         ("α ≤ 2", "a = 2"),
         ("λ", "?"),
+        ("α ≤ β", "Î± â‰¤ Î²"),
     ],
 )
 def test_a_mangled_answer_is_no_change(key, cell):
