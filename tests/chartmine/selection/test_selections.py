@@ -92,7 +92,9 @@ def run(lake, *arguments):
 )
 def test_filters_take_the_papers_that_they_name(opened, filters, papers):
     tests = " AND ".join(f"({test.sql})" for test in conditions(opened, Filters(**filters), "scratch"))
-    assert set(opened.database.sql(f"SELECT paper_id FROM questions q WHERE {tests}").fetchall()) == set(zip(papers))
+    assert set(opened.database.sql(f"SELECT paper_id FROM questions q WHERE {tests}").fetchall()) == set(
+        zip(papers)
+    )
 
 
 @pytest.mark.parametrize(
