@@ -9,6 +9,8 @@ from chartmine.cli.airflow import airflow
 from chartmine.cli.classify import classify
 from chartmine.cli.crawl import crawl, prune
 from chartmine.cli.doctor import doctor
+from chartmine.cli.export import export
+from chartmine.cli.publish import publish
 from chartmine.cli.read import read
 from chartmine.cli.retrain import retrain
 from chartmine.cli.review import review
@@ -16,6 +18,7 @@ from chartmine.cli.run import run
 from chartmine.cli.select import select
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
+from chartmine.cli.versions import versions
 from chartmine.errors import CrawlError, UsageError
 
 
@@ -50,7 +53,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[run, crawl, prune, status, sql, select, read, classify, retrain, review, airflow, doctor],
+    commands=[
+        *(run, crawl, prune, status, sql, read, classify, retrain),
+        *(select, review, export, versions, publish, airflow, doctor),
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="chartmine")

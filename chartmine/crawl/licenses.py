@@ -23,6 +23,15 @@ def short_name(url: str | None) -> str | None:
     return next((name for name, path in _PATHS.items() if address.startswith(path)), None)
 
 
+def may_share(url: str | None) -> bool:
+    """Whether others may pass a paper's figures on. A licence that is unknown does not let them."""
+    return short_name(url) not in (None, "arxiv")
+
+
+def forbids_changes(url: str | None) -> bool:
+    return bool(re.search(r"creativecommons\.org/licenses/[a-z-]*\bnd\b", url or ""))
+
+
 def licenses_named(names: Iterable[str]) -> frozenset[str]:
     chosen: set[str] = set()
     for name in names:

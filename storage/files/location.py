@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import shutil
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO, cast
 
 from msgspec import Struct
 
@@ -62,17 +64,36 @@ class Location(Struct, frozen=True):
             return bytes(self.filesystem().cat_file(self.join(path)))
         return Path(self.join(path)).read_bytes()
 
+    def open(self, path: str) -> BinaryIO:
+        if self.remote:
+            return cast(BinaryIO, self.filesystem().open(self.join(path), "rb"))
+        return Path(self.join(path)).open("rb")
+
+    def upload(self, file: Path, path: str) -> None:
+        """Like `write`, for a file that is too large to hold in memory."""
+        if self.remote:
+            self.filesystem().put_file(str(file), self.join(path))
+            return
+        with self._draft(path) as draft:
+            shutil.copyfile(file, draft)
+            draft.replace(self.join(path))
+
     def write(self, path: str, data: bytes) -> None:
         """The file appears whole or not at all."""
         if self.remote:
             self.filesystem().pipe_file(self.join(path), data)
             return
+        with self._draft(path) as draft:
+            draft.write_bytes(data)
+            draft.replace(self.join(path))
+
+    @contextmanager
+    def _draft(self, path: str) -> Iterator[Path]:
         target = Path(self.join(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".{uuid.uuid4().hex}.part")
         try:
-            draft.write_bytes(data)
-            draft.replace(target)
+            yield draft
         finally:
             draft.unlink(missing_ok=True)
 

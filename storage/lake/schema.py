@@ -13,6 +13,7 @@ from storage.records.figures import Classification, Figure, Graphic, GraphicRead
 from storage.records.questions import Question, RejectedQuestion
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.selections import Draw, Selection
+from storage.records.splits import Placement
 from storage.records.variants import Variant
 from storage.records.work import Call, Run, Unit
 
@@ -45,6 +46,7 @@ LOGS: dict[type[Struct], str] = {
     Ruling: "rulings",
     Selection: "selections",
     Draw: "draws",
+    Placement: "splits",
 }
 """The tables whose rows belong to no unit of work."""
 TABLES |= LOGS

@@ -114,6 +114,11 @@ CREATE VIEW selections AS
 SELECT * EXCLUDE (attempt_id, deleted) REPLACE (filters::JSON AS filters) FROM stored.selections
 QUALIFY row_number() OVER (PARTITION BY name ORDER BY made_at DESC, attempt_id) = 1 AND NOT deleted;
 
+CREATE VIEW splits AS
+SELECT DISTINCT split_set, paper_id, figure_id,
+    first_value(split) OVER (PARTITION BY split_set, paper_id ORDER BY placed_at, attempt_id) AS split
+FROM stored.splits;
+
 CREATE VIEW variants AS
 SELECT * REPLACE (reading::JSON AS reading) FROM won.variants WHERE figure_id IN (SELECT figure_id FROM won.figures);
 CREATE VIEW rejected_questions AS

@@ -1,0 +1,47 @@
+"""Why rows are left out, in words."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+
+class _Reason(Struct, frozen=True):
+    why: str
+    remedy: str = ""
+
+
+_REASONS = {
+    "unreviewed": _Reason("not reviewed", "--include-unreviewed includes them"),
+    "unlicensed": _Reason(
+        "the paper's licence is unknown or forbids redistribution",
+        "--include-unlicensed includes them, for your own use",
+    ),
+    "review_state": _Reason("in another review state than was asked for"),
+    "disputed": _Reason("reviewers disagree", "an adjudication settles them"),
+    "no_derivatives": _Reason("twins of a figure whose licence forbids changes"),
+    "not_rebuildable": _Reason(
+        "twins, or from no known version of an arXiv paper, so nobody could rebuild them"
+    ),
+    "before_cutoff": _Reason("the paper is from before the cut-off, or has no date"),
+    "excluded_paper": _Reason("the paper is on a list of exclusions"),
+    "excluded_image": _Reason("the figure matches an excluded image"),
+    "joins_splits": _Reason("the figure has a near-duplicate in another split"),
+    "balance": _Reason("too many of their format or kind"),
+    "not_rebuilt": _Reason(
+        "the figure could not be fetched or rendered again", "`chartmine status` says why"
+    ),
+}
+
+
+def explained(left_out: Mapping[str, int], *, remedies: bool) -> list[tuple[int, str]]:
+    return [
+        (left_out[name], f"{reason.why}; {reason.remedy}" if remedies and reason.remedy else reason.why)
+        for name, reason in _REASONS.items()
+        if name in left_out
+    ]
+
+
+def left_out_lines(left_out: Mapping[str, int], content: str) -> list[str]:
+    lines = [f"  {count:>9,}  {why}" for count, why in explained(left_out, remedies=True)]
+    overlap = " (one can have several reasons)" if len(lines) > 1 else ""
+    return [f"{content.capitalize()} left out{overlap}:", *lines] if lines else []
