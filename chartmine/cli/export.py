@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from chartmine.cli.filters import filter_options
-from chartmine.cli.options import DAY, json_option, lake_option
+from chartmine.cli.options import DAY, json_option, lake_option, reviewed_lake
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
@@ -111,12 +111,11 @@ def export(
     """Make an immutable dataset version, which `datasets.load_dataset` opens."""
     from chartmine.export import job
     from chartmine.export.plan import Plan
-    from storage.lake import Lake
 
     plan = Plan(
         formats=layouts,
         cutoff=cutoff and cutoff.date(),
         **{key: value for key, value in flags.items() if value is not None},
     )
-    opened = Lake(load_settings(lake=lake).lake)
+    opened = reviewed_lake(load_settings(lake=lake))
     print_exported(job.export(opened, name, plan, out, dry_run=dry_run, watch=progress_bar), as_json)
