@@ -122,7 +122,7 @@ def survives_as(text: str, cell: str, *, legacy: bool) -> bool:
         if _DATE.fullmatch(cell):
             return True
         if _SCIENTIFIC.fullmatch(cell):
-            return any(math.isclose(value, _values(cell)[0], rel_tol=0.01) for value in _values(text))
+            return any(math.isclose(a, b, rel_tol=0.01) for a in _values(text) for b in _values(cell))
         return not _values(text) and cell.isdecimal() and len(cell) == 5 and int(cell) in _DATE_SERIALS
     lossy = legacy or cell.isascii() or cell.count("?") > text.count("?") or "\ufffd" in cell
     return lossy and _same_but_for_lost_letters(text, cell)

@@ -19,6 +19,7 @@ _SPELLINGS = {
     "": ("skip", "skipped", "?", "_"),
 }
 _LETTER = re.compile(r"\((?P<a>[A-Za-z])\)|(?P<b>[A-Za-z])(?:[.)](?:\s+(?P<text>.+))?)?", re.DOTALL)
+_LIST_MARKS = re.compile(r"""[][|,'"\\]""")
 _DECIMAL_COMMA = re.compile(r"(?P<whole>[+-]?\d+),(?P<part>\d+)(?P<rest>\s?%?)")
 # Characters. Excel itself holds no more in a cell.
 _LONGEST_CELL = 32_767
@@ -58,9 +59,11 @@ def _check_untouched(entry: Entry, row: Row, verdict: str) -> None:
     for name, text in given.items():
         cell, found = entry.cells.get(name), entry.text(name)
         if name == "options":
-            if isinstance(cell, list):
-                text, found = " ".join(row.options), " ".join(map(str, cell))
-            text, found = text.replace("|", ""), found.replace("|", "")
+            # A shard has a list with no letters, which a data frame writes to CSV in brackets.
+            if found.startswith("["):
+                listed = " ".join(map(str, cell)) if isinstance(cell, list) else found
+                text, found = " ".join(row.options), listed
+            text, found = (_LIST_MARKS.sub("", one) for one in (text, found))
         dated = mangling.is_date(cell) and mangling.convertible(text)
         copied = verdict == "edit" and entry.text(name) == entry.text(f"new_{name}")
         if found and not dated and not copied and not mangling.survives_as(text, found, legacy=entry.legacy):
@@ -108,7 +111,7 @@ def _with_point(text: str, name: str) -> str:
 def _options(entry: Entry, row: Row) -> tuple[str, ...] | None:
     if isinstance(cell := entry.cells.get("new_options"), list):
         return tuple(map(str, cell)) or None
-    if not (text := _typed(entry, row, "new_options")):
+    if (text := _typed(entry, row, "new_options")) in ("", "[]"):
         return None
     lettered = r"(?:^|[|\n] *)([A-Z])[.)]\s+"
     before, *pieces = re.split(lettered, text)
@@ -145,11 +148,13 @@ def _answer(entry: Entry, row: Row, options: Sequence[str]) -> str | None:
         return _option_named(text, options)
     if row.task.question and row.task.question.format == "true_false":
         return mangling.truth(text) or text
-    if (entry.untyped or not isinstance(cell, str)) and mangling.same_value(row.answer, text):
+    as_typed = isinstance(cell, str) and (not entry.untyped or cell.startswith("'"))
+    if not as_typed and mangling.same_value(row.answer, text):
         return None
     if (
         isinstance(cell, float)
         and cell % 1
+        and abs(cell) < 10
         and re.search(r"%|percent", row.question + row.answer, re.IGNORECASE)
     ):
         raise Refused(

@@ -9,7 +9,7 @@ from chartmine.review.decisions import REASONS
 from chartmine.review.files.mangling import guarded
 from chartmine.review.files.rows import TO_FILL, VERDICTS, Row
 
-# In characters. Up to `note`, they fit a laptop's screen.
+# In characters. Up to `new_answer`, they fit a laptop's screen.
 _WIDTHS = {
     "no": 6,
     "question": 48,

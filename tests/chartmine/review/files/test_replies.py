@@ -118,6 +118,16 @@ def test_options_are_split_at_lines_or_letters_before_bars(cell):
     assert decided("z", {"new_options": cell}, ("w", "z")).edit.question.options == ("x|y", "z")
 
 
+def test_a_guarded_new_answer_counts_although_it_has_the_old_value():
+    assert decided("7", {"new_answer": "'007"}).edit.question.answer == "007"
+
+
+def test_options_that_a_data_frame_wrote_are_compared_too():
+    assert decided("a", {"verdict": "accept", "options": "['a' 'b c']"}, ("a", "b c")).verdict == "accept"
+    with pytest.raises(Refused, match="new_options"):
+        decided("a", {"verdict": "accept", "options": "['a' 'd']"}, ("a", "b c"))
+
+
 def test_typing_habits_do_not_change_a_decision():
     review = decided("4", {"verdict": "Ｅｄｉｔ.", "new_question": "Ou\u0300\xa0donc?"})
     assert review.edit.question.question == "Où donc?"
