@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct, structs
 
-from chartmine.crawl.licenses import short_name
+from chartmine.crawl.licenses import may_share
 from chartmine.selection.drawing import reach
 from chartmine.selection.filters import flags
 from storage.lake import Snapshot
@@ -85,7 +85,7 @@ def standing(snapshot: Snapshot, selection: Selection) -> Standing:
     licences = snapshot.database.sql(
         "SELECT license, count(DISTINCT paper_id), count(*) FROM select_taken JOIN papers USING (paper_id) GROUP BY 1"
     ).fetchall()
-    unlicensed = [row for row in licences if short_name(row[0]) in (None, "arxiv")]
+    unlicensed = [row for row in licences if not may_share(row[0])]
     return Standing(
         selection=selection,
         questions=taken,
