@@ -56,6 +56,7 @@ def serve(
     shared = bool(hosts) or not server.is_loopback(host)
     if shared and not tokens.holders():
         raise UsageError("beyond loopback each reviewer needs a token: run `chartmine review token add NAME`")
+    click.echo("Reading the lake...", err=True)
     with (
         server.listen(host, port) as listener,
         Desk(opened, settings, selection, leads=tokens.is_lead) as desk,

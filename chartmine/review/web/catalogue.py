@@ -24,6 +24,8 @@ Row = dict[str, Any]
 PAGE_ROWS = 48
 FRESH_SECONDS = 300
 """The lake is opened again after this long, or when a reader asks."""
+KEPT_FIGURES = 200
+"""Whose readings stay in memory."""
 MAX_WORDS = 12
 """Of a search. Each is one more pass over the list."""
 FACETS: dict[Listing, tuple[str, ...]] = {
@@ -77,6 +79,7 @@ class _Moment:
         self.opened = time.monotonic()
         self.as_of = datetime.now(UTC)
         self._facets: dict[Listing, dict[str, dict[str, int]]] = {}
+        self._parts: dict[str, list[Part]] = {}
         self._listing = threading.Lock()
 
     def rows(self, query: str, *values: object) -> list[Row]:
@@ -91,6 +94,27 @@ class _Moment:
                     cursor.execute(f"CREATE OR REPLACE TABLE listed_{name} AS {_QUERIES[name]}")
                 self._facets[name] = {column: self._counts(name, column) for column in FACETS[name]}
             return self._facets[name]
+
+    def parts(self, figure_id: str) -> list[Part]:
+        """Kept for a while, since each question on a figure wants them."""
+        parts = self._parts.get(figure_id)
+        if parts is None:
+            if len(self._parts) >= KEPT_FIGURES:
+                self._parts = {}
+            parts = self._parts[figure_id] = self._read_parts(figure_id)
+        return parts
+
+    def _read_parts(self, figure_id: str) -> list[Part]:
+        graphics = self.rows(
+            "SELECT graphic_id, box, subcaption FROM won.graphics WHERE figure_id = ? ORDER BY position",
+            figure_id,
+        )
+        # Readings are most of a lake's bytes. Asked for by id and not through a join, few are decoded.
+        ids = [row["graphic_id"] for row in graphics]
+        query = "SELECT graphic_id, reading::JSON AS reading FROM won.readings WHERE graphic_id IN ({})"
+        found = self.rows(query.format(", ".join("?" * len(ids))), *ids) if ids else []
+        readings = {row["graphic_id"]: row["reading"] for row in found}
+        return [msgspec.convert(row | {"reading": readings.get(row["graphic_id"])}, Part) for row in graphics]
 
     def _counts(self, name: Listing, column: str) -> dict[str, int]:
         value = f"unnest({column})" if column in _LISTS else column
@@ -147,17 +171,7 @@ class Catalogue:
         return found[0] if found else None
 
     def parts(self, figure_id: str) -> list[Part]:
-        moment = self._now()
-        graphics = moment.rows(
-            "SELECT graphic_id, box, subcaption FROM won.graphics WHERE figure_id = ? ORDER BY position",
-            figure_id,
-        )
-        # Readings are most of a lake's bytes. Asked for by id and not through a join, few are decoded.
-        ids = [row["graphic_id"] for row in graphics]
-        query = "SELECT graphic_id, reading::JSON AS reading FROM won.readings WHERE graphic_id IN ({})"
-        found = moment.rows(query.format(", ".join("?" * len(ids))), *ids) if ids else []
-        readings = {row["graphic_id"]: row["reading"] for row in found}
-        return [msgspec.convert(row | {"reading": readings.get(row["graphic_id"])}, Part) for row in graphics]
+        return self._now().parts(figure_id)
 
     def questions(self, figure_id: str) -> list[Asked]:
         rows = self._now().rows(

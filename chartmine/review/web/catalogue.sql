@@ -17,11 +17,11 @@ SELECT row_number() OVER (ORDER BY paper_id, figure_id, question_id) AS place,
 FROM questions JOIN review_states USING (question_id);
 
 -- name: failures
-SELECT row_number() OVER (ORDER BY paper_id, figure_id, stage, cause, message) AS place,
-    paper_id, figure_id, stage, cause, message, lower(concat_ws(' ', paper_id, cause, message)) AS words
-FROM failures;
+SELECT row_number() OVER (ORDER BY paper_id, position, stage, cause, message) AS place,
+    paper_id, figure_id, number, stage, cause, message, lower(concat_ws(' ', paper_id, cause, message)) AS words
+FROM failures LEFT JOIN won.figures USING (paper_id, figure_id);
 
 -- name: abstentions
-SELECT row_number() OVER (ORDER BY paper_id, figure_id, graphic_id, stage, reason, detail) AS place,
-    paper_id, figure_id, stage, reason, detail, lower(concat_ws(' ', paper_id, reason, detail)) AS words
-FROM abstentions;
+SELECT row_number() OVER (ORDER BY paper_id, position, graphic_id, stage, reason, detail) AS place,
+    paper_id, figure_id, number, stage, reason, detail, lower(concat_ws(' ', paper_id, reason, detail)) AS words
+FROM abstentions LEFT JOIN won.figures USING (paper_id, figure_id);

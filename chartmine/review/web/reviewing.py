@@ -50,11 +50,18 @@ class History(Struct, frozen=True):
     more: bool
 
 
+class Upcoming(Struct, frozen=True):
+    """A figure to load ahead. Its questions are not sent, as they may have to be blind when they are shown."""
+
+    figure_id: str
+    kind: str | None
+    image_path: str
+
+
 class Turn(Struct, frozen=True):
     item: Item | None
     progress: Progress
-    upcoming: list[str] = []
-    """Only the images: an item that is not on screen yet may have to be blind by the time that it is."""
+    upcoming: list[Upcoming] = []
     count: int = 0
     """How many things were undone or put back."""
 
@@ -82,10 +89,13 @@ class Reviewing:
     def _next(self, reviewer: str, queue: _Queue, count: int = 0) -> Turn:
         # The desk notes each key that it gives out, so those further on are asked for blind.
         items = self._desk.next(reviewer, 1 + LOOK_AHEAD, blind=True, adjudicate=queue.adjudicate)
-        images = dict.fromkeys((item.question or item.figure).image_path for item in items)
+        figures = dict.fromkeys(
+            Upcoming(item.figure.figure_id, item.figure.kind, (item.question or item.figure).image_path)
+            for item in items
+        )
         if items and not queue.blind:
             items = self._desk.next(reviewer, adjudicate=queue.adjudicate)
-        return Turn(items[0] if items else None, self._desk.progress(reviewer), list(images)[1:], count)
+        return Turn(items[0] if items else None, self._desk.progress(reviewer), list(figures)[1:], count)
 
     def _decide(self, reviewer: str, asked: _Decide) -> Turn:
         self._desk.decide(reviewer, asked.item_id, asked.decision)

@@ -25,7 +25,9 @@ def is_loopback(host: str) -> bool:
 def listen(host: str, port: int) -> socket.socket:
     """Port 0 takes any that is free."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except (TypeError, UnicodeError) as error:
         raise UsageError(f"{host!r} is no host name or address") from error
     except OSError as error:
@@ -34,6 +36,9 @@ def listen(host: str, port: int) -> socket.socket:
                 f"port {port} is in use: stop what holds it, or pass another with --port"
             ) from error
         raise OSError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
+    # asyncio leaves Nagle's algorithm on for such a socket, and each reply's body then waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def url_of(listener: socket.socket) -> str:

@@ -4,7 +4,7 @@ import { get, session } from "./api.js";
 import { toggle } from "./dialog.js";
 import { put } from "./dom.js";
 import { listen } from "./keys.js";
-import { clearProblem, showProblem } from "./notice.js";
+import { clearProblem, say, showProblem } from "./notice.js";
 import { dashboard } from "./pages/dashboard.js";
 import { figure } from "./pages/figure.js";
 import { gallery } from "./pages/gallery.js";
@@ -30,6 +30,7 @@ async function route() {
   document.title = `${capital(section)} · chartmine`;
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
   clearProblem();
+  if (section !== "history") say("");
   // A filter that was changed with the keyboard is built anew, and should keep the focus.
   const filter = document.activeElement.matches("select") && document.activeElement.id;
   try {

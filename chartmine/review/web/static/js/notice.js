@@ -1,4 +1,4 @@
-// The line that says what was just done, and the banner that says what went wrong.
+// The line that says what was just done, a hint that fades, and the banner that says what went wrong.
 
 import { h, put } from "./dom.js";
 
@@ -7,6 +7,10 @@ const banner = document.getElementById("alert");
 
 export function say(text, tone = "") {
   put(status, text && h("span", { class: `said ${tone}` }, text));
+}
+
+export function hint(text) {
+  put(document.getElementById("hint"), h("span", {}, text));
 }
 
 export function clearProblem() {

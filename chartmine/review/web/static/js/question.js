@@ -55,7 +55,7 @@ const OUTCOMES = { true: ["passed", "good"], false: ["failed", "bad"], null: ["n
 
 export function originOf(question) {
   const { origin, template, skill, category, checks } = question;
-  const by = { computed: "Computed from the plotted data", reviewer: "Written by a reviewer" }[origin];
+  const by = { computed: "Computed from what was read out of the figure", reviewer: "Written by a reviewer" }[origin];
   return h(
     "section",
     { class: "facts" },

@@ -2,13 +2,16 @@
 
 import { get } from "./api.js";
 import { h, keyed, put, tag } from "./dom.js";
-import { say, showProblem } from "./notice.js";
+import { hint, showProblem } from "./notice.js";
 import { boundsOf, evidenceLayer, panelsOf, readingLayer } from "./overlays.js";
 import { Viewer } from "./viewer.js";
 import { capital, spaced } from "./words.js";
 
 /** Of the viewer, for what is zoomed to. The rest is for axis labels and titles. */
-const SHARE = 0.68;
+const SHARE = 0.62;
+
+/** Without them the whole figure is shown, which loses nothing. */
+const panelsOfFigure = (figureId) => get(`figures/${encodeURIComponent(figureId)}/panels`).catch(() => ({}));
 
 export class Stage {
   #on = { evidence: true, reading: false, context: false, panel: localStorage.getItem("panel") === "true" };
@@ -71,6 +74,12 @@ export class Stage {
     };
   }
 
+  /** Loads a figure ahead of its turn. Asking for its panels makes the server fetch its arrows too. */
+  preload({ figure_id: figureId, kind, image_path: path }) {
+    new Image().src = `/${path}`;
+    if (this.#on.panel || kind === "flowchart") panelsOfFigure(figureId);
+  }
+
   /** `arrows` is a promise of the cited edges' shapes, which take the server longer to find. */
   async cite(evidence, arrows = []) {
     [this.#evidence, this.#arrows] = [evidence, []];
@@ -94,13 +103,13 @@ export class Stage {
   async toggleReading() {
     const figure = this.#figure;
     if (!figure) return;
-    if (this.readingBarred()) return say(this.readingBarred());
+    if (this.readingBarred()) return hint(this.readingBarred());
     try {
       const shapes = this.#shapes ?? (await get(`figures/${encodeURIComponent(figure.figure_id)}/shapes`));
       if (figure.figure_id !== this.#figure.figure_id || this.readingBarred()) return;
       this.#shapes = shapes;
       if (shapes.length) this.#flip("reading");
-      else say("Nothing was read from this figure.");
+      else hint("Nothing was read from this figure.");
     } catch (error) {
       showProblem(error);
     }
@@ -108,9 +117,7 @@ export class Stage {
 
   async #findPanels({ figure_id: figureId }) {
     if (!this.#on.panel || figureId === this.#panels.figureId) return;
-    // Without them the whole figure is shown, which loses nothing.
-    const boxes = await get(`figures/${encodeURIComponent(figureId)}/panels`).catch(() => ({}));
-    this.#panels = { figureId, boxes };
+    this.#panels = { figureId, boxes: await panelsOfFigure(figureId) };
   }
 
   async #togglePanel() {
@@ -133,7 +140,7 @@ export class Stage {
     const bounds = boundsOf(this.#evidence, this.#arrows);
     if (this.viewer.zoomed) this.viewer.fit();
     else if (bounds) this.viewer.focus(bounds, SHARE);
-    else say("No evidence is marked on the figure.");
+    else hint("No evidence is marked on the figure.");
   }
 
   #flip(name) {

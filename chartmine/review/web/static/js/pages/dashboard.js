@@ -24,15 +24,15 @@ function headlines({ states, decisions, reviewers, agreement, baseline }) {
     headline("Reviewed", count(reviewed), `of ${counted(total, "question")}; ${count(sampled)} spot-checked`),
     headline("Rejected", count(rejected), `${count(replaced)} replaced, ${count(disputed)} disputed`),
     headline("Agreement (Krippendorff's α)", alpha?.toFixed(2) ?? "–", agreed.of ? `the same verdict on ${fraction(agreed)}` : "no question has two reviewers yet"),
-    headline("Human baseline", percent(baseline.right.share), baseline.right.of ? `${fraction(baseline.right)} blind answers · ${interval(baseline.right)}` : "no blind answers yet"),
+    headline("Human baseline", percent(baseline.right.share), baseline.right.of ? `${fraction(baseline.right)} blind answers · ${interval(baseline.right)}` : "no blind answer counts yet"),
   );
 }
 
 const REVIEWERS = [
   ["Reviewer", ({ name, voided }) => [name, " ", voided && tag("voided", "bad")]],
   number("Decisions", (row) => row.decisions),
-  number("Median s", (row) => rounded(row.median_seconds, 1)),
-  number("An hour", (row) => rounded(row.per_hour, 0)),
+  number("Seconds each", (row) => rounded(row.median_seconds, 1)),
+  number("Per hour", (row) => rounded(row.per_hour, 0)),
   ["Accepted", (row) => share(row.accepted), "number"],
   ["Checks caught", (row) => share(row.checks_caught), "number"],
   ["Right blind", (row) => share(row.baseline), "number"],
@@ -72,9 +72,9 @@ export function dashboard() {
     const found = await get("statistics");
     const people = [
       card("Throughput", "Decisions a day, in UTC.", dailyBars(found.days)),
-      card("Reviewers", "A check is a key made wrong on purpose. It is caught if it is rejected or edited.", table(REVIEWERS, found.reviewers)),
+      card("Reviewers", "Seconds are the median. A check is a key made wrong on purpose.", table(REVIEWERS, found.reviewers)),
       card("Reasons for rejecting", "", table(REASONS, Object.entries(found.reasons))),
-      card("Blind answers", `${count(found.baseline.unjudged)} in other words than the key are left out.`, table(FORMATS, Object.entries(found.baseline.by_format))),
+      card("Blind answers", `Left out: those on rejected questions, and ${count(found.baseline.unjudged)} in other words than the key.`, table(FORMATS, Object.entries(found.baseline.by_format))),
       card("Batches that are out", "", table(BATCHES, found.batches, "None.")),
     ];
     const questions = [

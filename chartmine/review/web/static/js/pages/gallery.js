@@ -10,7 +10,7 @@ const figureLink = (row, ...content) => {
   const query = row.question_id ? `?question=${encodeURIComponent(row.question_id)}` : "";
   return h("a", { class: "step", href: `#/figure/${encodeURIComponent(row.figure_id)}${query}` }, content);
 };
-const where = ["Paper", (row) => (row.figure_id ? figureLink(row, row.paper_id) : row.paper_id), "tight"];
+const where = ["Paper", (row) => (row.figure_id ? figureLink(row, `${row.paper_id}, figure ${row.number}`) : row.paper_id), "tight"];
 const word = (name) => [capital(name), (row) => spaced(row[name]), "tight"];
 const listed = (columns) => (rows) => h("div", { class: "card" }, table(columns, rows));
 

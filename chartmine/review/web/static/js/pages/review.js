@@ -4,7 +4,7 @@ import { get, isBlind, post, session, setBlind } from "../api.js";
 import { h, keyed, put, tag } from "../dom.js";
 import { blankQuestion, editQuestion } from "../editor.js";
 import { Gate } from "../keys.js";
-import { clearProblem, say, showProblem } from "../notice.js";
+import { clearProblem, hint, say, showProblem } from "../notice.js";
 import { panelOf } from "../panel.js";
 import { pickKind, pickReason } from "../pickers.js";
 import { showProgress } from "../progress.js";
@@ -52,7 +52,7 @@ class Screen {
     return actions.map(([key, label, offered, action, kind]) => {
       const run = this.guarded(() => {
         if (this.item ? offered(this.item) : key === "u") action();
-        else if (this.item?.hidden) say("Give your own answer first.");
+        else if (this.item?.hidden) hint("Give your own answer first.");
       });
       return { key, offered, run, button: keyed(label, key, run, { class: kind }) };
     });
@@ -120,13 +120,14 @@ class Screen {
   async undo() {
     const turn = await this.send("undo", {});
     await this.show(turn);
-    say(h("strong", {}, turn.count ? "Undone" : "There is nothing to undo."));
+    if (turn.count) say(h("strong", {}, "Undone"));
+    else hint("There is nothing to undo.");
   }
 
   async unskip() {
     const turn = await this.send("unskip", {});
     await this.show(turn);
-    say(turn.count ? `${counted(turn.count, "skipped question")} put back.` : "You have skipped none.");
+    hint(turn.count ? `${counted(turn.count, "skipped question")} put back.` : "You have skipped none.");
   }
 
   async answer(response) {
@@ -137,10 +138,10 @@ class Screen {
 
   toggleBlind() {
     if (this.adjudicate) return;
-    if (session.blind) return say("This server keeps blind mode on for everyone.");
+    if (session.blind) return hint("This server keeps blind mode on for everyone.");
     setBlind(!isBlind());
     this.blind.setAttribute("aria-pressed", isBlind());
-    say(isBlind() ? "Blind mode starts with the next question: you answer, then see the key." : "Blind mode is off.");
+    hint(isBlind() ? "Blind mode starts with the next question: you answer, then see the key." : "Blind mode is off.");
     if (this.item?.hidden && !isBlind()) this.load().catch(showProblem);
   }
 
@@ -158,7 +159,7 @@ class Screen {
     } else this.showEnd(progress);
     this.shownAt = performance.now();
     this.gate.open();
-    for (const path of upcoming) new Image().src = `/${path}`;
+    for (const figure of upcoming) this.stage.preload(figure);
   }
 
   showItem(item) {
