@@ -72,8 +72,12 @@ def test_a_batch_is_reviewed_by_keyboard_alone(browser, tmp_path):
         one.do("a")
         one.do("a")
         dropped = one.question_id
+        one.do("x", "1")
+        assert one.page.get_by_text("Nothing is left").is_visible()
+        one.do("u")
+        assert one.question_id == dropped
         one.do("f", "1")
-        assert "Nothing is left" in one.text(".empty")
+        assert one.page.get_by_text("Nothing is left").is_visible()
 
         one.go("H", "tbody tr")
         assert_only_text(one, "tbody")
@@ -143,7 +147,7 @@ def test_neither_a_held_key_nor_a_failed_request_decides_or_loses_anything(brows
 def test_blind_reviewers_disagree_and_a_lead_settles_it(browser, tmp_path):
     lake, tokens = hostile_lake(tmp_path / "lake", figures=1, questions=1), Tokens(tmp_path)
     with app_over(lake, tokens, review_blind=True, review_double_share=1) as app, on_loopback(app) as url:
-        for name, answer, verdict in (("a", "2", ["a"]), ("b", "3", ["r", "1"])):
+        for name, answer, verdict in (("a", "2", ["a"]), ("b", "3", ["e", "!", "Enter"])):
             one = Reviewer(browser, url, tokens.add(name))
             one.do("a")
             assert SECRET.replace("_", " ") not in one.text("main")
@@ -168,7 +172,7 @@ def test_blind_reviewers_disagree_and_a_lead_settles_it(browser, tmp_path):
         lead.press("j", "Enter")
         lead.page.wait_for_selector(".asked")
         assert lead.faults == []
-    assert states(lake) == {"p0-f0-q0": "rejected"}
+    assert sorted(states(lake).values()) == ["replaced", "reviewed"]
     assert rows(lake, "SELECT reviewer, response, purpose = 'adjudication' FROM reviews ORDER BY 1") == [
         ("a", "2", False),
         ("b", "3", False),

@@ -78,7 +78,7 @@ export function dashboard() {
       card("Batches that are out", "", table(BATCHES, found.batches, "None.")),
     ];
     const questions = [
-      card("Spot checks", "A random sample of each template. Intervals are exact, at 95%.", table(SAMPLES, found.spot_checks, "No sample has been drawn.")),
+      card("Spot checks", "A random sample of each template. Intervals are exact, at 95%.", table(SAMPLES, found.spot_checks.toSorted((a, b) => b.errors.of - a.errors.of), "No sample has been drawn.")),
       card("Acceptance by origin", "The doubtful are reviewed first, so this is no estimate for the rest.", acceptance("Origin", found.by_origin)),
       card("Acceptance by template", "The lowest first.", acceptance("Template", found.by_template)),
     ];
