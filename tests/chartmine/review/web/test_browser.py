@@ -144,6 +144,7 @@ def test_neither_a_held_key_nor_a_failed_request_decides_or_loses_anything(brows
     assert rows(lake, "SELECT right(question, 5) FROM questions WHERE origin = 'reviewer'") == [("Kept.",)]
 
 
+@pytest.mark.slow
 def test_blind_reviewers_disagree_and_a_lead_settles_it(browser, tmp_path):
     lake, tokens = hostile_lake(tmp_path / "lake", figures=1, questions=1), Tokens(tmp_path)
     with app_over(lake, tokens, review_blind=True, review_double_share=1) as app, on_loopback(app) as url:
