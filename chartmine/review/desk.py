@@ -91,10 +91,10 @@ class Desk:
         return msgspec.json.decode(totals, type=Totals), settled
 
     @contextmanager
-    def _working(self, reviewer: str) -> Iterator[Connection]:
+    def _working(self, reviewer: str, *, synced: bool = False) -> Iterator[Connection]:
         if reviewer != reviewer_name(reviewer):
             raise Refused("a reviewer's name has no space at either end")
-        with self._store.transaction() as database:
+        with self._store.transaction(synced=synced) as database:
             if reviewer in self._totals(database)[0].voided:
                 raise NotAllowed(
                     f"the decisions of {reviewer} were voided, so new ones would not count: ask a lead"
@@ -160,7 +160,7 @@ class Desk:
 
     def decide(self, reviewer: str, item_id: str, decision: Decision) -> Past:
         """Once this returns, the decision is on the disk. The same one again changes nothing."""
-        with self._working(reviewer) as database:
+        with self._working(reviewer, synced=True) as database:
             item = ledger.find(database, reviewer, item_id)
             on_key = decision.verdict in ("accept", "edit") and item["subject"] != item["figure_id"]
             if on_key and not item["seen"]:
@@ -184,7 +184,7 @@ class Desk:
 
     def undo(self, reviewer: str, review_id: str | None = None) -> Item | None:
         """Take back a decision, by default the newest one or skip. None if there is none."""
-        with self._working(reviewer) as database:
+        with self._working(reviewer, synced=True) as database:
             if (last := ledger.last_action(database, reviewer, review_id)) is None:
                 return None
             try:
@@ -230,7 +230,7 @@ class Desk:
             mine=totals.decided.get(reviewer, 0) + int(mine),
             batch_done=int(done),
             batch_size=size,
-            done=sum(totals.decided.values()) + int(everyone),
+            done=sum(n for name, n in totals.decided.items() if name not in totals.voided) + int(everyone),
             left=max(totals.left - int(closed) + adjudicated, 0),
             disputed=max(totals.disputed - adjudicated, 0),
             lead=self.is_lead(reviewer),

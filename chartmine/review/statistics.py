@@ -79,7 +79,7 @@ class Statistics(Struct, frozen=True):
     states: dict[str, int]
     """Questions by review state."""
     decisions: int
-    """Those that were not taken back or voided."""
+    """Those that were not taken back or voided. Unlike in `status`, decisions on checks are among them."""
     reviewers: list[Reviewer]
     days: list[Day]
     by_origin: list[Acceptance]

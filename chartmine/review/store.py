@@ -63,7 +63,7 @@ class Store:
                 self.path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._connection.row_factory = sqlite3.Row
-            self._connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+            self._connection.executescript("PRAGMA journal_mode = WAL")
             schema = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
             self._connection.executescript(f"BEGIN IMMEDIATE; {schema} COMMIT")
 
@@ -75,9 +75,12 @@ class Store:
             raise LakeError(f"cannot use the review queue in {self.path}: {error}") from error
 
     @contextmanager
-    def transaction(self) -> Iterator[sqlite3.Connection]:
+    def transaction(self, *, synced: bool = False) -> Iterator[sqlite3.Connection]:
+        """Any survives a killed process. A `synced` one waits for the disk, and survives a power cut too."""
         with self._lock, self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
+            self._connection.executescript(
+                f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}; BEGIN IMMEDIATE"
+            )
             yield self._connection
 
     def flush(self) -> int:

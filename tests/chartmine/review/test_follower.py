@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from unittest.mock import Mock
 
 import pytest
+from moto.server import ThreadedMotoServer
 
 import chartmine
 from chartmine.review import follower
@@ -18,6 +19,7 @@ from storage.files import LakeError
 from storage.lake import Lake, delta
 from storage.records.reviews import Review
 from tests.chartmine.review.desks import ACCEPT, REJECT, desk_at, ids, states, work
+from tests.command import run_command
 from tests.made_up import made_up_lake, paper_attempts, review, rows
 
 # Prints each decision once it is acknowledged, while the desk flushes as fast as it can.
@@ -172,3 +174,37 @@ def test_an_expired_file_returns_to_the_queue_and_can_still_be_looked_up(lake):
         desk.refresh()
         assert len(desk.next("b", 9)) == 6
     assert pulled(lake, batch.batch_id) == batch
+
+
+@pytest.mark.slow
+def test_a_lake_on_an_object_store_keeps_its_queue_on_this_machine(tmp_path, monkeypatch):
+    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+    server.start()
+    variables = {
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
+        "AWS_ACCESS_KEY_ID": "test",
+        "AWS_SECRET_ACCESS_KEY": "test",
+        "AWS_REGION": "us-east-1",
+        "AWS_ALLOW_HTTP": "true",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "XDG_STATE_HOME": str(tmp_path),
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    script = """
+import os, s3fs
+from tests.chartmine.review.desks import desk_at, work
+from tests.made_up import made_up_lake
+s3fs.S3FileSystem().mkdir("reviewed")
+work(desk_at(made_up_lake("s3://reviewed/lake")), "a", most=4)
+os._exit(0)
+"""
+    try:
+        subprocess.run([sys.executable, "-c", script], check=True)
+        assert (
+            json.loads(run_command("status", "--json", "--lake", "s3://reviewed/lake").stdout)["decisions"]
+            == 4
+        )
+    finally:
+        server.stop()
+    assert list(tmp_path.rglob("*.sqlite")) or sys.platform != "linux"
