@@ -15,7 +15,7 @@ def moved_to_edges(lines: Sequence[AxisLine]) -> list[Rule]:
     moved: list[Rule] = []
     for h, v in product(level, upright):
         if _reaches(h.rule, v.rule) and _reaches(v.rule, h.rule):
-            moved += _moved(h, v.rule, v.rule.high) + _moved(v, h.rule, h.rule.low)
+            moved += _moved(h, v, v.rule.high) + _moved(v, h, h.rule.low)
     return list(dict.fromkeys(moved))
 
 
@@ -23,14 +23,14 @@ def _reaches(rule: Rule, other: Rule) -> bool:
     return rule.low - CORNER_SLACK <= other.at <= rule.high + CORNER_SLACK
 
 
-def _moved(line: AxisLine, other: Rule, edge: float) -> list[Rule]:
-    # A line that is only as far in as a tick mark is long has its marks at the edge already.
-    margin = CORNER_SLACK + line.marks[0].length
-    if (
-        not other.low + CORNER_SLACK < line.rule.at < other.high - CORNER_SLACK
-        or abs(line.rule.at - edge) <= margin
-    ):
+def _moved(line: AxisLine, crossed: AxisLine, edge: float) -> list[Rule]:
+    other = crossed.rule
+    if not other.low + CORNER_SLACK < line.rule.at < other.high - CORNER_SLACK:
         return []
     shift = edge - line.rule.at
+    if abs(shift) <= CORNER_SLACK + line.marks[0].length:
+        # A line that is only as far in as a tick mark is long has its marks at the edge already.
+        ticked = any(abs(mark.at - edge) <= CORNER_SLACK for mark in crossed.marks)
+        return [replace(line.rule, at=edge)] if ticked else []
     marks = [replace(mark, low=mark.low + shift, high=mark.high + shift) for mark in line.marks]
     return [replace(line.rule, at=edge), *marks]

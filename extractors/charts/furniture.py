@@ -126,8 +126,10 @@ def _is_furniture(shape: Shape, frame: Box) -> bool:
         and any(boxes.holds(shape.box, tip, EDGE) for tip in tips)
     ):
         return True
+    # cairo clips a dashed line to its last dash.
+    gap = max(shape.stroke.dash[1:], default=0) if shape.stroke else 0
     if boxes.extent(shape.box, 1) <= UPRIGHT and boxes.same_span(
-        boxes.intersection(seen, frame), frame, 0, EDGE
+        boxes.intersection(seen, frame), frame, 0, EDGE + gap
     ):
         return True
     rules = rules_of(shape)

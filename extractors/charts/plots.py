@@ -256,7 +256,7 @@ def _plot(
     second: dict[Side, Ruler | None] = {}
     for side in (Side.RIGHT, Side.TOP):
         ticks = find_ticks(box, side, [text for text in free if is_number(text.text)], rules)
-        if not ticks or _belongs_elsewhere(box, ticks, places):
+        if not ticks or _belongs_elsewhere(box, ticks, places) or _is_boxed(box, side, ticks, rules):
             continue
         if _is_second_axis(box, side, ticks, rules):
             second[side] = build_ruler(box, side, ticks, free, rules)
@@ -276,6 +276,18 @@ def _plot(
     if None in second.values() or (top and not same_ticks(top, x)):
         return replace(plot, fault="second_axis")
     return plot
+
+
+def _is_boxed(frame: Box, side: Side, ticks: Ticks, rules: Sequence[Rule]) -> bool:
+    """A few numbers behind a border of their own are the names in a legend, even if they fall on minor marks."""
+    labels = label_box(ticks)
+    return boxes.extent(labels, side.along) < AXIS_SHARE * boxes.extent(frame, side.along) and any(
+        rule.along == side.along
+        and ALIGNED < (rule.at - frame[side.index]) * side.outward < side.near(frame, labels)
+        and rule.low <= labels[side.along] <= labels[side.along + 2] <= rule.high
+        and rule.length < AXIS_SHARE * boxes.extent(frame, side.along)
+        for rule in rules
+    )
 
 
 def _is_second_axis(frame: Box, side: Side, ticks: Ticks, rules: Sequence[Rule]) -> bool:

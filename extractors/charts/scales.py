@@ -11,6 +11,9 @@ TICK_SLACK = 0.25
 """Points by which any tick may miss its scale: the rounding of coordinates in the file."""
 TICK_SLACK_SHARE = 0.003
 """The same, as a share of the distance from the first tick to the last, for files snapped to pixels."""
+SNAPPED_SLACK = 0.75
+SNAPPED_SHARE = 0.005
+"""The same two, of which the smaller holds, where all ticks were moved to whole points."""
 NARROW_RATIO = 1.6
 """Two ticks whose values differ by a larger factor could as well be on a log scale."""
 RESOLUTION = 0.006
@@ -20,7 +23,9 @@ _ROUND_STEPS = ("1.000", "2.000", "2.500", "5.000")
 
 
 def _slack(positions: Sequence[float]) -> float:
-    return max(TICK_SLACK, TICK_SLACK_SHARE * abs(positions[-1] - positions[0]))
+    span = abs(positions[-1] - positions[0])
+    snapped = len(positions) > 3 and all(float(p - positions[0]).is_integer() for p in positions)
+    return max(TICK_SLACK, TICK_SLACK_SHARE * span, min(SNAPPED_SLACK, SNAPPED_SHARE * span) * snapped)
 
 
 def _straight(values: Sequence[float], positions: Sequence[float]) -> bool:

@@ -126,7 +126,7 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
         solid = [shape for shape in others if len(shape.points) > 2]
         # Strokes that cross are a marker, unless they have caps or lie under the line, as error bars do.
         crossed = [s for s in others if s.order >= line.order and any(_cross(s, other) for other in others)]
-        parts = solid or (crossed if len(crossed) == len(others) else [])
+        parts = solid or (_without_error_bar(crossed, line) if len(crossed) == len(others) else [])
         return Look(line=line.stroke, symbol=symbol_of(parts) if parts else None)
     if marker := _lone_marker(swatch, box):
         return marker_look(marker)
@@ -140,6 +140,12 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
     # A square may stand for bars or for markers.
     square = abs(boxes.extent(top[-1].box, 0) - boxes.extent(top[-1].box, 1)) <= CENTRED if top else False
     return replace(look, symbol=symbol_of(top), ink=marker_look(top).ink) if square else look
+
+
+def _without_error_bar(strokes: Sequence[Shape], line: Shape) -> list[Shape]:
+    """The bar is drawn in the line's pen. A marker in another pen is whole without it."""
+    arms = [stroke for stroke in strokes if stroke.stroke != line.stroke]
+    return arms if len(arms) > 1 else list(strokes)
 
 
 def _box_plot_body(line: Shape, swatch: Sequence[Shape]) -> list[Shape]:
@@ -165,8 +171,12 @@ def _area_under(line: Shape, swatch: Sequence[Shape]) -> list[Shape]:
 def _is_star(line: Shape, swatch: Sequence[Shape], em: float) -> bool:
     """Whether the level stroke is no line, but one arm of a plus sign or an asterisk."""
     length = boxes.extent(line.box, 0)
+    pens = {shape.stroke.width for shape in swatch if shape.stroke and len(shape.points) == 2}
+    # A marker of its own on the crossing, solid or in another pen, makes the upright stroke an error bar.
+    marked = len(pens) > 1 or any(len(s.points) > 2 and boxes.extent(s.box, 0) < length for s in swatch)
     return (
         length <= MAX_MARKER * em
+        and not marked
         and any(
             _cross(line, other) and abs(boxes.extent(other.box, 1) - length) <= CENTRED
             for other in swatch

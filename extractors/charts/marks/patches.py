@@ -19,7 +19,7 @@ from storage.records.reading import Axis, Mark
 
 TOUCH = 0.3
 """Points by which a bar may miss the frame, or the bar under it or beside it."""
-ON_BASELINE = 0.6
+ON_BASELINE = 0.75
 """The same for the baseline. Vega snaps its ticks to pixels, and not its bars."""
 SAME_BOX = 0.12
 """Points by which the fill and the outline of one bar may differ."""

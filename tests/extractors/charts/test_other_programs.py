@@ -49,6 +49,8 @@ EXPECTED = {"ours": close(UP), "theirs": close(DOWN)}, True
         "library(ggplot2); ggplot(d, aes(x, y, colour = g)) + geom_line() + geom_point()",
         "library(ggplot2); ggplot(d, aes(x, y, linetype = g)) + geom_line() + scale_y_log10() + theme_minimal()",
         "library(ggplot2); ggplot(d, aes(k, y, fill = g)) + geom_col() + coord_flip()",
+        "library(ggplot2); ggplot(d, aes(x, y, colour = g, shape = g, ymin = y - .4, ymax = y + .4)) +"
+        "geom_line() + geom_linerange() + geom_point() + scale_shape_manual(values = c(2, 4)) + theme_bw(14)",
     ],
     ids=[
         "lines",
@@ -59,6 +61,7 @@ EXPECTED = {"ours": close(UP), "theirs": close(DOWN)}, True
         "ggplot2 lines",
         "ggplot2 log",
         "ggplot2 stack",
+        "ggplot2 error bars",
     ],
 )
 def test_r_chart_is_read(tmp_path, code):
@@ -76,6 +79,15 @@ def test_r_chart_is_read(tmp_path, code):
 )
 def test_gnuplot_chart_is_read(tmp_path, code):
     assert read_drawn(tmp_path, ["gnuplot"], GNUPLOT_DATA + code) == EXPECTED
+
+
+def test_numbers_in_a_boxed_legend_are_no_second_axis(tmp_path):
+    code = (
+        "set term pdfcairo font ',8' size 7.6,3.6; set logscale y; set yrange [0.1:100]; set key outside box;"
+        "plot $d using 1:2 with lines title '0.1', $d using 1:3 with lines title '0.25'"
+    )
+    names = {"0.1": close(UP), "0.25": close(DOWN)}
+    assert read_drawn(tmp_path, ["gnuplot"], GNUPLOT_DATA + code) == (names, True)
 
 
 def test_facets_share_axes_and_are_named_by_their_strips(tmp_path):
