@@ -16,6 +16,7 @@ from extractors.charts.labels import (
     could_be_label,
     find_label,
     is_partial,
+    label_at_end,
     spelled,
 )
 from extractors.charts.paragraphs import SIZE_SLACK, merged, paragraph
@@ -41,6 +42,9 @@ def add_axis_labels(plots: Sequence[Plot], texts: Sequence[Text], shapes: Sequen
     texts = [text for text in texts if text not in titles]
     rulers = {id(ruler): ruler for plot in plots for ruler in plot.rulers()}
     own = {key: _with_own_label(ruler, places, texts) for key, ruler in rulers.items()}
+    for plot in plots:
+        if plot.x and plot.y:
+            own[id(plot.x)], own[id(plot.y)] = _with_end_labels(own[id(plot.x)], own[id(plot.y)], texts)
     done = {
         key: _with_shared_label(ruler, list(own.values()), places, texts, shapes)
         for key, ruler in own.items()
@@ -112,6 +116,14 @@ def _with_own_label(ruler: Ruler, places: Sequence[Box], texts: Sequence[Text]) 
     return _labelled(
         ruler, below or find_label(frame, label_box(ruler.ticks), ruler.side, LABEL_REACH, places, texts)
     )
+
+
+def _with_end_labels(x: Ruler, y: Ruler, texts: Sequence[Text]) -> tuple[Ruler, Ruler]:
+    """Only if both are set so, since a note on the source may also end where the frame does."""
+    if x.label_runs or y.label_runs or (x.side, y.side) != (Side.BOTTOM, Side.LEFT):
+        return x, y
+    across, up = (label_at_end(ruler.frame, label_box(ruler.ticks), ruler.side, texts) for ruler in (x, y))
+    return (_labelled(x, across), _labelled(y, up)) if across and up else (x, y)
 
 
 def _with_shared_label(

@@ -99,6 +99,17 @@ def could_be_label(text: Text, inner: Box, side: Side, reach: float) -> bool:
     return upright and worded and side.near(inner, text.box) <= reach * text.size
 
 
+def label_at_end(frame: Box, inner: Box, side: Side, texts: Sequence[Text]) -> list[Text]:
+    """The nearest label beyond `inner`, if it ends at the right or the top of the frame, as ROOT sets it."""
+    within = beyond(inner, frame, side, texts)
+    seeds = (t for t in within if could_be_label(t, inner, side, LABEL_REACH) and t.angle == 90 * side.along)
+    seed = next((text for text in seeds if not resembles_multiplier(text.text)), None)
+    if not seed:
+        return []
+    runs, end = paragraph(seed, within), 1 if side.along else 2
+    return runs if abs(boxes.union(run.box for run in runs)[end] - frame[end]) <= FLUSH * seed.size else []
+
+
 def find_label(
     frame: Box, inner: Box, side: Side, reach: float, places: Sequence[Box], texts: Sequence[Text]
 ) -> list[Text]:

@@ -24,7 +24,7 @@ from extractors.charts.numbers import tick_values
 from extractors.charts.plots import Plot
 from extractors.charts.reasons import REASONS
 from extractors.charts.scales import as_categories, evenly_spaced
-from extractors.charts.scraps import has_lettered_marks, is_scrap, without_doubtful
+from extractors.charts.scraps import has_lettered_marks, is_part_of_line, is_scrap, without_doubtful
 from extractors.charts.series import merge_colored, on_ticks, to_series, with_categories
 from extractors.charts.twins import assign_axes
 from extractors.charts.visibility import hidden_points
@@ -99,6 +99,8 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     for trace, side, name in zip(traces, sides, names, strict=True):
         one = to_series(trace, x, y2 if y2 and side == "y2" else y)
         if one is None or side is None or (not name and is_scrap(trace, traces, left_over)):
+            continue
+        if is_part_of_line(trace, left_over):
             continue
         hidden = hidden_points(trace, plot.box, layout.covers, traces[-MAX_COMPARED:], layout.page)
         series.append(replace(one, name=name, hidden=tuple(sorted({*hidden, *trace.cut})), axis=side))

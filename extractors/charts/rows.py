@@ -6,9 +6,10 @@ from math import inf
 
 from extractors.charts.crowding import parted
 from extractors.charts.levels import grouped, is_stacked, is_staggered, second_row
-from extractors.charts.numbers import is_number
+from extractors.charts.numbers import is_number, tick_values
 from extractors.charts.paragraphs import is_next_line, merged, paragraph
 from extractors.charts.rules import MAX_MARK_LENGTH, Rule
+from extractors.charts.scales import fit_scale
 from extractors.charts.sides import Side
 from extractors.charts.ticks import (
     AT_EDGE,
@@ -125,9 +126,9 @@ def _with_second_row(
 ) -> Ticks:
     names = [label.text for label in ticks.labels]
     repeated = len(set(names)) < len(names)
-    if not repeated and all(map(is_number, names)):
-        return ticks
     row = second_row(side, ticks.labels, beside)
+    if not repeated and all(map(is_number, names)) and not _are_first_lines(side, ticks, row):
+        return ticks
     if side is Side.BOTTOM and is_stacked(side, ticks.labels, row) and len({t.text for t in row}) == len(row):
         # Small print, such as the size of a sample, is a note on the name.
         if row[0].size > (1 + SAME_SIZE / 2) * ticks.labels[0].size:
@@ -145,6 +146,16 @@ def _with_second_row(
         return ticks
     both = sorted([*ticks.labels, *row], key=lambda text: side.middle(text.box))
     return place_labels(frame, side, [[text] for text in both], rules) or ticks
+
+
+def _are_first_lines(side: Side, ticks: Ticks, row: Sequence[Text]) -> bool:
+    """Numbers that fit no scale are names, and so may go on in the line under them."""
+    if side is not Side.BOTTOM or not is_stacked(side, ticks.labels, row):
+        return False
+    values = tick_values([label.text for label in ticks.labels])
+    return all(map(is_next_line, ticks.labels, row)) and not (
+        values and fit_scale(values, ticks.positions, (), powers=False)
+    )
 
 
 def _is_beside(frame: Box, side: Side, text: Text) -> bool:

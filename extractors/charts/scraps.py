@@ -33,7 +33,16 @@ def is_scrap(trace: Trace, traces: Sequence[Trace], unread: Sequence[Shape]) -> 
     if len(trace.spots) < MIN_DOTS:
         # Unless every point has a look to itself, one or two are a key, a typical error or a square bar.
         return bool(unread) or any(len(other.spots) >= MIN_DOTS for other in traces)
-    return any(_tops_bodies(trace, unread, d) for d in (0, 1)) or _marks_unread_line(trace, unread)
+    lines = [shape for shape in unread if len(shape.points) == len(trace.spots)]
+    return any(_tops_bodies(trace, unread, d) for d in (0, 1)) or _mark_vertices(trace, lines)
+
+
+def is_part_of_line(trace: Trace, unread: Sequence[Shape]) -> bool:
+    """Whether its markers are only some of those on a line that was not read, such as one that leaves the frame."""
+    if trace.mark != "scatter" or len(trace.spots) < MIN_DOTS:
+        return False
+    lines = [s for s in unread if len(s.points) > len(trace.spots)]
+    return _mark_vertices(trace, [s for s in lines if s.stroke and s.stroke.paint.color == trace.look.ink])
 
 
 def without_doubtful(series: Sequence[Series]) -> list[Series]:
@@ -49,12 +58,12 @@ def _could_be_trimming(series: Series) -> bool:
     return series.mark in ("area", "scatter")
 
 
-def _marks_unread_line(trace: Trace, unread: Sequence[Shape]) -> bool:
+def _mark_vertices(trace: Trace, shapes: Sequence[Shape]) -> bool:
     dots = shapely.points(trace.spots)
     return any(
         shapely.dwithin(shapely.MultiPoint(shape.points), dots, SNAPPED).all()
-        for shape in unread
-        if not shape.fill and not shape.closed and len(shape.points) == len(trace.spots)
+        for shape in shapes
+        if not shape.fill and not shape.closed
     )
 
 

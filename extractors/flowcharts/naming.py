@@ -95,13 +95,19 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
 def _rivals(text: Place, title: Place, group: Place, frame: Place | None, em: float) -> bool:
     """A text that stands on the frame from outside may be its title, and so may any in it if `title` is at its foot."""
     if frame is group:
-        return title.area.centroid.y > group.area.centroid.y
+        return title.area.centroid.y > group.area.centroid.y or _head_lanes(title, text, group, em)
     above = text.area.bounds[3] <= group.area.bounds[1] + MARGIN * em
     return (
         above
         and text.area.distance(group.area) <= LABEL_GAP * em
         and not (frame and _heads_frame(text, frame, em))
     )
+
+
+def _head_lanes(first: Place, other: Place, group: Place, em: float) -> bool:
+    """Texts that are set flush along the frame's left side each name a part of it."""
+    left = first.area.bounds[0]
+    return left - group.area.bounds[0] <= TITLE_GAP * em and abs(other.area.bounds[0] - left) <= MARGIN * em
 
 
 def _is_beside(text: Place, link: Link, em: float) -> bool:

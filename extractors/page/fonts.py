@@ -28,6 +28,8 @@ DIGIT_ADVANCE = 0.52
 """Ems."""
 LIGATURE_ADVANCE = 0.495
 """Ems. An f or a t this wide, in a font whose widths vary, is a ligature that is mapped to its first letter."""
+HARD_SPACE, SOFT_HYPHEN = 0xA0, 0xAD
+"""Codes in WinAnsiEncoding."""
 
 _SIZED_SYMBOL = re.compile(r"(?:[bB]igg?|display|text|wide|oldstyle)$")
 _CODE_POINT = re.compile(r"u(?:ni)?[0-9A-F]{4,6}")
@@ -140,6 +142,9 @@ def _advance(font: SimpleFont, code: int) -> float:
 
 def _simple_char(font: SimpleFont, code: int) -> str:
     name = font.encoding.get(code, "")
+    if code == SOFT_HYPHEN and name == font.encoding.get(HARD_SPACE) == "space":
+        # playa's WinAnsiEncoding has a space here, where the PDF standard has a second hyphen.
+        name = "hyphen"
     mapped = _plain(font.tounicode.bytes2unicode.get(bytes([code]), "")) if font.tounicode else ""
     if name and mapped in _KEY_SYMBOLS and "Dingbats" not in font.fontname:
         return named_char(name) or UNKNOWN

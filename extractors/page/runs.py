@@ -17,6 +17,7 @@ from extractors.page import boxes
 from extractors.page.model import UNKNOWN, Glyph, Point, Text
 from extractors.page.spelling import (
     ACCENTS,
+    HANGING,
     SAME_BASELINE,
     SCRIPT_SIZE,
     SPACE,
@@ -54,6 +55,7 @@ MAX_SCRIPTS = 50
 COMBINING = 0.25
 """How far before its origin a combining accent is drawn."""
 
+_OPERATORS = frozenset("∑∏∫")
 _ROW_OF_NUMBERS = re.compile(r"-?[\d.]+(?: -?[\d.]+)+")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(?: \d{3})+")
 
@@ -109,7 +111,20 @@ def _all_runs(glyphs: Iterable[Glyph]) -> list[_Run]:
             along -= COMBINING * glyph.size
         # Keyed by place, so that text painted twice is read once.
         by_angle[glyph.angle][glyph.char, round(along, 1), round(up, 1)] = Placed(glyph, along, up)
-    return [part for placed in by_angle.values() for run in _runs(placed.values()) for part in _unwoven(run)]
+    lines = (_with_operators_lowered(list(placed.values())) for placed in by_angle.values())
+    return [part for placed in lines for run in _runs(placed) for part in _unwoven(run)]
+
+
+def _with_operators_lowered(placed: list[Placed]) -> list[Placed]:
+    """TeX hangs a sum or an integral from its origin. Its baseline is that of what follows its limits."""
+    for index, item in enumerate(placed):
+        if item.glyph.char in _OPERATORS:
+            following = placed[index + 1 : index + DISTANT]
+            term = next((other for other in following if other.glyph.size == item.glyph.size), item)
+            hung = HANGING <= (item.up - term.up) / item.glyph.size <= 2 * DIGIT_HEIGHT
+            if hung and term.glyph.block == item.glyph.block and term.along > item.along:
+                placed[index] = replace(item, up=term.up)
+    return placed
 
 
 def _unwoven(run: _Run) -> list[_Run]:

@@ -54,9 +54,9 @@ def close(expected):
     return pytest.approx(expected, rel=2e-3, abs=1e-9)
 
 
-def bare_pdf(content, form="", more=""):
+def bare_pdf(content, form="", more="", fonts=""):
     """A page of 200 by 100 points with Helvetica as /F and, as /X, a form that may use itself."""
-    resources = f"/Resources << /Font << /F 5 0 R >> /XObject << /X 6 0 R >> {more} >>"
+    resources = f"/Resources << /Font << /F 5 0 R {fonts}>> /XObject << /X 6 0 R >> {more} >>"
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",

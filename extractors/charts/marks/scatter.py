@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
-from math import gcd
+from math import dist, gcd
 
+import numpy as np
 import shapely
 from msgspec.structs import replace
 
@@ -25,6 +26,8 @@ ON_VERTEX = 0.6
 """Points by which a marker may miss its vertex, in files that snap markers to pixels."""
 MIN_DENSE = 50
 """Vertices of a line whose markers may crowd."""
+MAX_PER_VERTEX = 2
+"""Markers. More on a line of few vertices are measurements, and the line is a fit to them."""
 ALONG = 0.95
 """The share of markers in a dense line's colour that lie on it, from which they are its own."""
 TILED = 0.3
@@ -206,7 +209,8 @@ def with_own_markers(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
 
 def _along(dots: Trace, line: Trace) -> bool:
     """Where markers crowd, the line drops some of their vertices, and their strokes are paired wrongly."""
-    return len(line.spots) >= MIN_DENSE and _on_course(dots, line)
+    bent = MIN_DOTS <= len(dots.spots) <= MAX_PER_VERTEX * len(line.spots) and len(line.spots) > MIN_DOTS
+    return (bent or len(line.spots) >= MIN_DENSE) and _on_course(dots, line)
 
 
 def _follow(dots: Trace, line: Trace) -> bool:
@@ -218,7 +222,10 @@ def _follow(dots: Trace, line: Trace) -> bool:
 def _on_course(dots: Trace, line: Trace) -> bool:
     course = shapely.LineString(line.spots)
     shapely.prepare(course)
-    return bool(shapely.dwithin(course, shapely.points(dots.spots), ON_VERTEX).mean() >= ALONG)
+    near = np.asarray(shapely.dwithin(course, shapely.points(dots.spots), ON_VERTEX))
+    # A curve that is sampled up to its last marker stops a step short of it.
+    near[-1] |= dist(dots.spots[-1], line.spots[-1]) <= 2 * ON_VERTEX
+    return bool(near.mean() >= ALONG)
 
 
 def _on_vertices(dots: Trace, line: Trace, frame: Box) -> bool:

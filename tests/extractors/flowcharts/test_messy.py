@@ -109,3 +109,11 @@ def test_shadow_is_no_part_of_the_graph(shadow):
     filled = "0.9 g 10 42 30 16 re B 0 g " + words("A", 14, 47)
     reading = flowchart(shadow, box("B", 150, 50), arrow(40, 50, 150, 50), filled)
     assert (edges(reading), reading.status, reading.graph.groups) == (["A>B"], "read", ())
+
+
+def test_name_of_the_first_lane_is_not_the_title_of_the_whole_frame():
+    frame = "2 2 196 96 re S "
+    pair = box("A", 70, 75) + box("B", 150, 75) + arrow(100, 75, 150, 75)
+    (titled,) = flowchart(frame, pair, words("Stage 1", 6, 88)).graph.groups
+    (laned,) = flowchart(frame, pair, words("Stage 1", 6, 88), words("Stage 2", 6, 40)).graph.groups
+    assert (titled.text, laned.text) == ("Stage 1", None)
