@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from math import isfinite, log2, log10
 
 from msgspec import Struct
@@ -44,6 +45,7 @@ class _Quantity(Struct, frozen=True):
     unit: str
 
 
+@lru_cache(maxsize=1024)
 def _quantity(label: str) -> _Quantity | None:
     label = re.sub(r"(?<=\d) (?=\d{3}\b)|(?<!\d) | (?!\d)", "", label.replace("–", "-"))
     label = label.replace(",", "" if _GROUPED.fullmatch(label) else ".")

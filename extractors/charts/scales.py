@@ -1,6 +1,7 @@
 """Fits a scale to ticks, and converts between page positions and values."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil, isclose, log, log2, log10, sqrt
 from statistics import linear_regression
@@ -86,8 +87,12 @@ def _on_round_values(values: Sequence[float], positions: Sequence[float], marks:
 
 def _line(axis: Axis) -> tuple[float, float]:
     """Slope and intercept from page position to value, or to its logarithm."""
-    values = [log10(float(tick)) if axis.scale == "log" else float(tick) for tick in axis.ticks]
-    return linear_regression(axis.tick_positions, values)
+    return _fitted(axis.ticks, axis.tick_positions, axis.scale)
+
+
+@lru_cache(maxsize=256)
+def _fitted(ticks: tuple[Position, ...], positions: tuple[float, ...], scale: Scale) -> tuple[float, float]:
+    return linear_regression(positions, [log10(float(t)) if scale == "log" else float(t) for t in ticks])
 
 
 def to_values(axis: Axis, positions: Sequence[float]) -> list[float]:

@@ -30,7 +30,7 @@ def render(page: pdfium.PdfPage, glyphs: Sequence[Glyph]) -> Raster:
         .copy()
     )
     red, green, blue = cv2.split(cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))[:3]
-    contrast = np.maximum(np.maximum(red, green), blue).astype(np.uint8)
+    contrast = np.asarray(np.maximum(np.maximum(red, green), blue), np.uint8)
     # PDFium rounds the size up to whole pixels, and stretches the page to fill them.
     return Raster(pixels, contrast, (pixels.shape[1] / size[0], pixels.shape[0] / size[1]))
 

@@ -68,7 +68,9 @@ def _in_markers(
 
 def _shows(color: str | None, places: Points, reach: int, sheet: Sheet) -> NDArray[np.bool_]:
     """Whether ink of this colour, perhaps thin or translucent, is in the square around each place."""
-    if color is None or not len(places):
+    if not len(places):
+        return np.zeros(0, bool)
+    if color is None:
         return any_within(sheet.raster.contrast >= FAINT, places, reach)
     pixels = sheet.raster.pixels
     height, width = pixels.shape[:2]
@@ -85,9 +87,18 @@ def _shows(color: str | None, places: Points, reach: int, sheet: Sheet) -> NDArr
 
 
 def _holds(windows: NDArray[np.float32], color: NDArray[np.float32]) -> NDArray[np.bool_]:
-    """The ground under the ink is taken to be the window's least or its most usual distant colour, or white."""
     apart = ((windows - color) ** 2).sum(axis=2)
     found: NDArray[np.bool_] = apart.min(axis=1) <= SAME_COLOR**2
+    if not found.all():
+        found[~found] = _tinted(windows[~found], apart[~found], color)
+    return found
+
+
+def _tinted(
+    windows: NDArray[np.float32], apart: NDArray[np.float32], color: NDArray[np.float32]
+) -> NDArray[np.bool_]:
+    """The ground under the ink is taken to be the window's least or its most usual distant colour, or white."""
+    found = np.zeros(len(windows), bool)
     ranks, rows = np.argsort(apart, axis=1, kind="stable"), np.arange(len(windows))
     for ground in (
         windows[rows, ranks[:, -1]],

@@ -81,6 +81,8 @@ def _mitres(line: Points, width: float) -> Points:
 def _has_blot(ink: Mask) -> bool:
     if np.count_nonzero(ink) < MIN_BLOT:
         return False
+    left, top, width, height = cv2.boundingRect(ink)
+    ink = ink[top : top + height, left : left + width]
     return bool(cv2.connectedComponentsWithStats(ink)[2][1:, cv2.CC_STAT_AREA].max() >= MIN_BLOT)
 
 
