@@ -44,7 +44,7 @@ class Stage(Struct, frozen=True):
 STAGES = [
     Stage("extract", version=1),
     Stage("classify", version=2, needs=("extract",), settings=("head_hash",)),
-    Stage("read", version=2, needs=("extract",)),
+    Stage("read", version=3, needs=("extract",)),
     Stage("settle", version=1, needs=("extract", "classify", "read"), settings=("model",), needs_model=True),
     Stage(
         "questions",
