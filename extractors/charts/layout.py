@@ -18,7 +18,7 @@ from extractors.charts.plots import Plot, find_plots
 from extractors.charts.right_side import with_right_sides
 from extractors.charts.rules import Rule, axis_lines, find_rules
 from extractors.charts.sides import Side
-from extractors.charts.strays import has_stray_panel
+from extractors.charts.strays import has_stray_panel, has_twin_frame
 from extractors.charts.ticks import tick_marks
 from extractors.charts.titles import add_titles
 from extractors.charts.visibility import Cover, find_covers, is_covered
@@ -44,7 +44,7 @@ class Layout(Struct, frozen=True):
     tick_marks: frozenset[Shape]
     """They stay among `shapes`, since half of a plus-shaped marker on the edge looks the same."""
     stray_panel: bool
-    """Whether there are tick labels with ink beside them outside all plots."""
+    """Whether tick labels or a frame, with ink, stand outside all plots."""
 
 
 def lay_out(shown: Page) -> Layout:
@@ -85,7 +85,8 @@ def lay_out(shown: Page) -> Layout:
     plots = with_sure_multipliers(with_right_sides(plots, texts + cut, page, strips), texts + cut)
     if not plots and len(texts) <= len(legends):
         legends = [replace(legend, alone=True) for legend in legends]
-    stray = bool(plots) and has_stray_panel(texts, rest, [plot.box for plot in plots])
+    places = [plot.box for plot in plots]
+    stray = bool(plots) and (has_stray_panel(texts, rest, places) or has_twin_frame(frames, rest, places))
     return Layout(
         page, zoom, tuple(plots), tuple(legends), tuple(frames), tuple(covers), rest, frozenset(marks), stray
     )

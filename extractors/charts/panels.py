@@ -33,6 +33,8 @@ from extractors.page import Shape, Text, boxes
 from storage.records.geometry import Box
 from storage.records.reading import Axis, Panel, Reading, Series
 
+LEAP = 1.005
+"""The ratio by which equal numbers of days differ as shares of a year, at most."""
 MAX_COMPARED = 60
 """Only so many of the topmost series are asked whether they hide another, since that is done in pairs."""
 
@@ -155,8 +157,8 @@ def _markers_outside(layout: Layout, traces: Sequence[Trace], frame: Box) -> lis
 
 def _are_names(dates: Axis, traces: Sequence[Trace]) -> bool:
     """Dates are names where each has its bars, or where they are set out evenly though time passes unevenly."""
-    steps = {round(float(b) - float(a), 4) for a, b in pairwise(dates.ticks)}
-    forced = len(steps) > 1 and evenly_spaced(dates.tick_positions)
+    steps = [float(b) - float(a) for a, b in pairwise(dates.ticks)]
+    forced = max(steps) > LEAP * min(steps) and evenly_spaced(dates.tick_positions)
     return (forced or any(trace.mark in ("bar", "box") for trace in traces)) and all(
         on_ticks(t, dates) for t in traces
     )

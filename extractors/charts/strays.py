@@ -1,8 +1,9 @@
-"""Notices a panel whose plot area was not found, by its tick labels and the ink beside them."""
+"""Notices a panel whose plot area was not found, by its frame or by its tick labels and the ink beside them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from extractors.charts.frames import Evidence, Frame
 from extractors.charts.numbers import is_number, tick_values
 from extractors.charts.scales import fit_scale
 from extractors.charts.sides import Side
@@ -14,6 +15,8 @@ MIN_DEPTH = 4.0
 """Ems that the ink reaches from its labels. Separates a panel from a colour bar."""
 MAX_GAP = 8.0
 """Ems from the labels to the nearest of that ink."""
+TWIN_SLACK = 1.5
+"""Points by which the frames of one grid's panels may differ in size."""
 
 
 def has_stray_panel(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence[Box]) -> bool:
@@ -24,6 +27,28 @@ def has_stray_panel(texts: Sequence[Text], shapes: Sequence[Shape], plots: Seque
         for side in (Side.LEFT, Side.BOTTOM)
         for row in _scales(numbers, side)
     )
+
+
+def has_twin_frame(frames: Sequence[Frame], shapes: Sequence[Shape], plots: Sequence[Box]) -> bool:
+    """Whether a rectangle as large as a plot area stands apart from them all, with ink in it."""
+    twins = [
+        frame.box
+        for frame in frames
+        if frame.evidence is Evidence.RECTANGLE
+        and any(_are_twins(frame.box, plot) for plot in plots)
+        and not any(boxes.meets(frame.box, plot, -TWIN_SLACK) for plot in plots)
+    ]
+    return any(
+        len(shape.points) > 2
+        and boxes.contains(twin, shape.box, TWIN_SLACK)
+        and not boxes.same(twin, shape.box, TWIN_SLACK)
+        for twin in twins
+        for shape in shapes
+    )
+
+
+def _are_twins(a: Box, b: Box) -> bool:
+    return all(abs(boxes.extent(a, d) - boxes.extent(b, d)) <= TWIN_SLACK for d in (0, 1))
 
 
 def _scales(numbers: Sequence[Text], side: Side) -> Iterator[list[Text]]:

@@ -1,5 +1,7 @@
 """Frames, ticks and reference lines that are not quite where a plotting program would put them."""
 
+from datetime import date, timedelta
+
 import pytest
 
 from extractors.charts.scales import fit_scale
@@ -47,3 +49,21 @@ def test_ticks_that_were_moved_to_whole_points_fit_their_scale():
     ticks = [198.5, 163.5, 127.5, 92.5, 58.5, 23.5]
     assert fit_scale(range(6), ticks, (), powers=False) == "linear"
     assert fit_scale(range(6), [*ticks[:2], 126.5, *ticks[3:]], (), powers=False) is None
+
+
+def test_frame_with_ink_but_no_axes_is_an_unread_panel():
+    figure, axes = chart(size=(8, 4))
+    figure.set_layout_engine("none")
+    axes.set_position((0.1, 0.2, 0.35, 0.6))
+    axes.bar(NAMES, UP)
+    other = figure.add_axes((0.55, 0.25, 0.35, 0.6), xticks=[], yticks=[])
+    other.bar(range(5), DOWN)
+    assert read(figure).reason == "unread_panel"
+
+
+def test_dates_stay_dates_when_a_leap_year_ends():
+    figure, axes = chart(size=(8, 3))
+    days = [date(2016, 1, 1) + timedelta(200 * step) for step in range(5)]
+    axes.plot(days, UP)
+    axes.set_xticks(days, map(str, days))
+    assert read(figure).panels[0].x.dates
