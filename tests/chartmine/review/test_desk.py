@@ -17,6 +17,7 @@ def lake(tmp_path):
     return made_up_lake(tmp_path / "lake")
 
 
+@pytest.mark.slow
 def test_reviewers_at_once_share_out_every_question_once_and_by_figure(tmp_path):
     lake = made_up_lake(tmp_path, papers=4, figures=4)
     with desk_at(lake, batch=4) as desk, ThreadPoolExecutor(4) as pool:
@@ -114,8 +115,8 @@ def test_an_edit_makes_a_child_and_a_written_question_leaves_the_item_open(lake)
     "decision",
     [
         Decision(verdict="reject_figure"),
-        Decision(verdict="reject_reading"),
-        Decision(verdict="correct", kind="other"),
+        pytest.param(Decision(verdict="reject_reading"), marks=pytest.mark.slow),
+        pytest.param(Decision(verdict="correct", kind="other"), marks=pytest.mark.slow),
     ],
 )
 def test_a_figure_falls_once_for_all_its_questions_and_rises_again(tmp_path, decision):

@@ -72,6 +72,7 @@ def test_kills_during_flushes_lose_no_decision_and_double_none(tmp_path):
     assert acknowledged <= found.keys() and len(set(found.values())) == len(found)
 
 
+@pytest.mark.slow
 def test_a_deleted_file_loses_neither_the_place_nor_the_history(lake, tmp_path):
     with desk_at(lake) as desk:
         done = work(desk, "a", most=2)

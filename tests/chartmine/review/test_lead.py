@@ -37,6 +37,7 @@ def test_a_voided_reviewers_questions_return_until_that_is_taken_back(tmp_path):
     assert (status["decisions"], status["questions_by_state"]) == (2, {"unreviewed": 4, "reviewed": 2})
 
 
+@pytest.mark.slow
 def test_a_template_is_accepted_only_on_a_whole_sample_that_supports_it(tmp_path):
     lake = made_up_lake(tmp_path, figures=10, questions=4)
     accept = ("review", "accept-template", "value")
