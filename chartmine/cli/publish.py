@@ -1,9 +1,12 @@
 """`chartmine publish`."""
 
+import os
+
 import click
 
 from chartmine.cli.options import lake_option
 from chartmine.cli.versions import lake_and_version
+from chartmine.errors import UsageError
 
 
 @click.command()
@@ -29,6 +32,11 @@ def publish(
 
     VERSION is a name in the lake, or a version's folder. The token is HF_TOKEN, or that of `hf auth login`.
     """
+    if endpoint is not None:
+        if not endpoint.startswith(("http://", "https://")):
+            raise UsageError(f"--endpoint is an http or https URL, and not {endpoint!r}")
+        # The client makes requests of its own to the hub that this names when it is imported.
+        os.environ["HF_ENDPOINT"] = endpoint
     from chartmine.export.publish import Permits, publish
 
     opened, version = lake_and_version(lake, name)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from chartmine.crawl.ids import parse_id
 from chartmine.crawl.licenses import short_name
-from chartmine.export.markdown import plain, table
+from chartmine.export.markdown import one_line, plain, table
 from chartmine.export.plots import bar_chart
 from chartmine.export.reasons import explained
 from storage.versions import Manifest, Version
@@ -107,7 +107,7 @@ def _notices(manifest: Manifest, tally: _Tally) -> Iterator[str]:
         if settings.get(name):
             yield f"It has none of a list of {plain(settings[name]['count'])} {what} from other benchmarks."
     if settings.get("canary"):
-        yield f"Each row carries this canary: {plain(settings['canary'])}"
+        yield f"Each row carries this canary:\n\n      {one_line(settings['canary'])}"
 
 
 def _key(answer: str, tolerance: float | None) -> str:

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from chartmine.export.card import write_card
 from chartmine.export.formats import WRITERS
-from chartmine.export.plan import FileFormat
+from chartmine.export.plan import FileFormat, beside_shards
 from storage.files import Location
 from storage.versions import Manifest, Row, Version
 from storage.versions.manifest import MANIFEST, File, encode
@@ -40,7 +40,7 @@ def write_folder(
     rows: Iterator[Row], manifest: Manifest, formats: Iterable[FileFormat], folder: Path, watch: Watch
 ) -> Manifest:
     """Returns the manifest with the folder's files."""
-    forms = sorted(set(formats) & set(WRITERS))
+    forms = beside_shards(formats)
     write_shards(watch(rows, manifest.rows), ROWS[manifest.content], folder)
     manifest = structs.replace(manifest, files=(), settings=manifest.settings | {"formats": forms})
     version = Version(_with_files(manifest, folder), folder)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from datetime import date
 from typing import Any, Literal
 
@@ -38,6 +39,10 @@ def check_name(name: str) -> None:
         raise UsageError(
             f"a version's name has up to 64 letters, digits, dots, dashes and underscores: not {name!r}"
         )
+
+
+def beside_shards(formats: Iterable[FileFormat]) -> list[FileFormat]:
+    return sorted(set(formats) - {"datasets"})
 
 
 def check_formats(formats: tuple[FileFormat, ...], content: Content, *, references_only: bool) -> None:
@@ -104,6 +109,7 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         """For the manifest. Exclusions are given by what they held, since their paths are nobody else's business."""
         settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
         return settings | {
+            "formats": beside_shards(self.formats),
             "exclude_papers": _summary(excluded.papers),
             "exclude_images": _summary(excluded.images),
         }

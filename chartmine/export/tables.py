@@ -16,13 +16,18 @@ from storage.records.geometry import Box
 from storage.records.reading import Axis, Graph, Panel, Position, Reading, Series
 from storage.versions import TableRow
 
-# Pixels from a point of a curve to the edges of its box.
-_POINT_RADIUS = 5
+# Pixels from a point of a curve, or from an arrow, to the edges of its box.
+_MARGIN = 5
 
 
 class _Line(Struct, frozen=True):
     cells: tuple[object, ...]
     box: Box | None
+
+
+def _padded(box: Box) -> Box:
+    left, top, right, bottom = box
+    return left - _MARGIN, top - _MARGIN, right + _MARGIN, bottom + _MARGIN
 
 
 def _scale(axis: Axis, panel: Panel, frame: Frame, *, vertical: bool) -> Callable[[Position], float]:
@@ -46,7 +51,7 @@ def _boxes(panel: Panel, series: Series, frame: Frame) -> Iterator[Box | None]:
     for position, value in series.points:
         x, y = (across(value), up(position)) if series.lying else (across(position), up(value))
         placed = math.isfinite(x + y) and not series.stacked
-        yield (x - _POINT_RADIUS, y - _POINT_RADIUS, x + _POINT_RADIUS, y + _POINT_RADIUS) if placed else None
+        yield _padded((x, y, x, y)) if placed else None
 
 
 def _points(reading: Reading, frame: Frame) -> Iterator[_Line]:
@@ -65,7 +70,7 @@ def _edges(graph: Graph, frame: Frame) -> Iterator[_Line]:
     names = {node.id: node.text for node in graph.nodes} | {group.id: group.text for group in graph.groups}
     for edge in graph.edges:
         xs, ys = [x for x, _ in edge.path], [y for _, y in edge.path]
-        box = frame.pixels((min(xs), min(ys), max(xs), max(ys))) if edge.path else None
+        box = _padded(frame.pixels((min(xs), min(ys), max(xs), max(ys)))) if edge.path else None
         source, target = (names.get(end) or end for end in (edge.source, edge.target))
         yield _Line((source, target, edge.label, edge.directed), box)
 

@@ -217,3 +217,19 @@ def process(batches: Any) -> None:
     stages: Any = _stages.expand(batch=batches)
     # It waits for every stage, since one in the middle may be cleared without those after it.
     chain(list(stages), _summarise())
+
+
+@task(execution_timeout=timedelta(hours=12))
+def export_version() -> str:
+    from chartmine.scheduling import exporting
+
+    with _settings() as settings:
+        return exporting.export_version(_params(), settings, get_current_context()["dag_run"].run_after)
+
+
+@task
+def verify_version(name: Any) -> dict[str, Any]:
+    from chartmine.scheduling import exporting
+
+    with _settings() as settings:
+        return exporting.verify_version(name, settings)
