@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
+from collections.abc import Sequence
 
-from storage.records.questions import Format, Question
+from msgspec import Struct, structs
+
+from storage.records.questions import UNDETERMINED, Format, Question
 
 
 class Choice(Struct, frozen=True, tag="choice"):
@@ -47,10 +49,29 @@ class Key(Struct, frozen=True):
     """Absolute. With None, a number may be off by 5% of the key, and a year not at all."""
     question: str = ""
     """Its numbers are not taken for answers when a response repeats them."""
+    computed: bool = False
+    """The key is a name or a value from the figure, so other words than its own are wrong, and need no judge."""
+    rivals: tuple[str, ...] = ()
+    """For a choice that was put without its options: those options, the key among them."""
 
     @classmethod
-    def of(cls, question: Question) -> Key:
-        """A question of ours that states no tolerance, such as a count, has none."""
+    def of(cls, question: Question, options: Sequence[str] | None = None) -> Key:
+        """`options` are those that were shown, in their order. With none shown, a choice is an open question.
+
+        An open question of ours that states no tolerance, such as a count, has none.
+        """
+        shown = question.options if options is None else tuple(options)
+        stripped = question.format == "choice" and not shown
         return cls(
-            question.format, question.answer, question.options, question.tolerance or 0, question.question
+            "open" if stripped else question.format,
+            question.answer,
+            shown,
+            question.tolerance if stripped else question.tolerance or 0,
+            question.question,
+            question.origin == "computed",
+            question.options if stripped else (),
         )
+
+    def unanswerable(self) -> Key:
+        """The key when the text that the question needs was withheld."""
+        return structs.replace(self, answer=UNDETERMINED)

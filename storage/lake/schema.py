@@ -10,6 +10,7 @@ from msgspec import Struct, inspect
 from storage.records.crawl import Download, Watermark
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
+from storage.records.judgements import Judgement
 from storage.records.questions import Question, RejectedQuestion
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.selections import Draw, Selection
@@ -44,6 +45,7 @@ LOGS: dict[type[Struct], str] = {
     SpotCheck: "spot_checks",
     Review: "reviews",
     Ruling: "rulings",
+    Judgement: "judgements",
     Selection: "selections",
     Draw: "draws",
     Placement: "splits",

@@ -110,6 +110,10 @@ LEFT JOIN review.made m USING (question_id)
 LEFT JOIN (FROM rulings WHERE ruling = 'accept_template') t
     ON t.subject = if(q.origin = 'computed' AND q.variant_id IS NULL, q.template, NULL);
 
+CREATE VIEW judgements AS
+SELECT * EXCLUDE (attempt_id) FROM stored.judgements
+QUALIFY row_number() OVER (PARTITION BY case_id, judge, person, rubric ORDER BY judged_at DESC, attempt_id) = 1;
+
 CREATE VIEW selections AS
 SELECT * EXCLUDE (attempt_id, deleted) REPLACE (filters::JSON AS filters) FROM stored.selections
 QUALIFY row_number() OVER (PARTITION BY name ORDER BY made_at DESC, attempt_id) = 1 AND NOT deleted;

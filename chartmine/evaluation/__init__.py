@@ -1,0 +1,1 @@
+"""Exams, running models on them, scoring their responses, and reports."""
