@@ -16,6 +16,9 @@ from storage.versions import Row, TableRow
 from storage.versions.manifest import Count
 from storage.versions.rows import ROWS
 
+# One join and sort of all rows, with their captions and evidence, would not fit in DuckDB's memory.
+_PART_ROWS = 20_000
+
 
 def counts(work: Workspace) -> dict[Split, Count]:
     rows = work.fetch(
@@ -26,17 +29,30 @@ def counts(work: Workspace) -> dict[Split, Count]:
     return {split: found[split] for split in get_args(Split) if split in found}
 
 
+def _texts(work: Workspace, plan: Plan) -> Iterator[str]:
+    """Each row as JSON."""
+    database = work.database
+    for name, value in {
+        "canary": plan.canary,
+        "hide": plan.hide_test_keys,
+        "part_rows": _PART_ROWS,
+        "part": 0,
+    }.items():
+        database.execute(f"SET VARIABLE {name} = ?", [value])
+    database.execute(script("rows"))
+    if plan.content != "triplets":
+        database.execute(script(f"{plan.content}_once"))
+    for (part,) in work.fetch("SELECT DISTINCT part FROM parts ORDER BY part"):
+        database.execute("SET VARIABLE part = ?", [part])
+        rows = database.sql(script(plan.content)).project("to_json(struct_pack(*COLUMNS(*)))")
+        yield from (text for (text,) in rows.iter_rows())
+
+
 def kept_rows(work: Workspace, plan: Plan, blobs: Blobs) -> Iterator[Row]:
     """With every key, and without image bytes."""
-    database, record = work.database, ROWS[plan.content]
-    database.execute("SET VARIABLE canary = ?", [plan.canary])
-    database.execute("SET VARIABLE hide = ?", [plan.hide_test_keys])
-    database.execute(script("rows"))
-    if plan.content == "questions":
-        database.execute(script("question_ids"))
-    decoder = msgspec.json.Decoder(record)
-    texts = database.sql(script(plan.content)).project("to_json(struct_pack(*COLUMNS(*)))").iter_rows()
+    record = ROWS[plan.content]
+    rows = map(msgspec.json.Decoder(record).decode, _texts(work, plan))
     # Of two questions with one id, the computed one comes first.
-    for _, same in groupby((decoder.decode(text) for (text,) in texts), key=attrgetter(record.ID)):
+    for _, same in groupby(rows, key=attrgetter(record.ID)):
         row = next(same)
         yield with_table(row, blobs) if isinstance(row, TableRow) else row

@@ -1,5 +1,5 @@
 SELECT s.* REPLACE (g.kind AS kind, g.chart_types AS chart_types), picture(g.image_path) AS image,
-    digest(g.image_path) AS image_sha256, false AS altered, graphic_id, g.subcaption, g.reading::VARCHAR AS reading,
+    digest(g.image_path) AS image_sha256, false AS altered, graphic_id, g.subcaption, g.reading,
     NOT g.overlaid AS complete, NULL AS "table", NULL AS boxes
-FROM graphics g JOIN shown s USING (figure_id) WHERE graphic_id IN (SELECT id FROM kept)
+FROM x_graphics g JOIN shown s USING (figure_id) WHERE g.part = getvariable('part')
 ORDER BY place, s.paper_id, s.position, figure_id, g.position

@@ -83,6 +83,7 @@ def test_bytes_depend_on_neither_name_folder_threads_nor_compaction(tmp_path, mo
     assert files_of(export(lake, "two", **plan).folder / "data") == files_of(first.folder / "data")
     copy.compact()
     monkeypatch.setattr(workspace, "_MOST_THREADS", 1)
+    monkeypatch.setattr("chartmine.export.rows._PART_ROWS", 10)
     assert files_of(export(copy, "one", tmp_path / "b", **plan).folder) == files_of(first.folder)
 
 
