@@ -1,5 +1,6 @@
 """A model's name, and the settings that belong to it."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -40,6 +41,8 @@ class Profile(Struct, frozen=True, forbid_unknown_fields=True):
     timeout: Annotated[float, Meta(gt=0, le=86_400)] = 180
     """Seconds that one try may wait for the server."""
     retries: Annotated[int, Meta(ge=0, le=100)] = 5
+    cutoff: date | None = None
+    """The last day of its training data. A report shows the papers from after it apart."""
 
     @property
     def voice(self) -> tuple[object, ...]:

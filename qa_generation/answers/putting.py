@@ -3,13 +3,32 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
+from msgspec import Struct
+
 from qa_generation.prompts import prompt, quoted
 from storage.records.questions import Question
 from vision_models import Request
 
 
+class Instructions(Struct, frozen=True):
+    """The words around every question. An exam keeps those that it was made with."""
+
+    system: str = prompt("answer")
+    choice: str = prompt("answer_choice")
+    true_false: str = prompt("answer_true_false")
+    open: str = prompt("answer_open")
+
+
+_CURRENT = Instructions()
+
+
 def put(
-    question: Question, *, image: bytes | None = None, caption: str | None = None, context: Sequence[str] = ()
+    question: Question,
+    *,
+    image: bytes | None = None,
+    caption: str | None = None,
+    context: Sequence[str] = (),
+    instructions: Instructions = _CURRENT,
 ) -> Request:
     """The model sees the question, its options in their order, and whatever else is passed. Never the key."""
     if len(question.options) > len(ascii_uppercase):
@@ -21,6 +40,6 @@ def put(
         quoted("caption", caption) if caption else "",
         quoted("context", context) if context else "",
         "\n".join((question.question, *options)),
-        prompt(f"answer_{question.format}"),
+        getattr(instructions, question.format),
     ]
-    return Request(prompt("answer"), "\n\n".join(filter(None, parts)), (image,) if image else ())
+    return Request(instructions.system, "\n\n".join(filter(None, parts)), (image,) if image else ())

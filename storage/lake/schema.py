@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from storage.records.crawl import Download, Watermark
+from storage.records.evaluations import Answer, Evaluation
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
 from storage.records.judgements import Judgement
@@ -49,6 +50,8 @@ LOGS: dict[type[Struct], str] = {
     Selection: "selections",
     Draw: "draws",
     Placement: "splits",
+    Evaluation: "evaluations",
+    Answer: "answers",
 }
 """The tables whose rows belong to no unit of work."""
 TABLES |= LOGS

@@ -18,6 +18,7 @@ from storage.files import Journal, LakeError, Location
 from storage.lake import delta
 from storage.lake.schema import ATTEMPT, LOGS, TABLES, R, columns, empty_query, from_row
 from storage.records.crawl import Download, Watermark
+from storage.records.evaluations import Answer, Evaluation
 from storage.records.questions import Question
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.work import Call, Unit
@@ -90,6 +91,8 @@ class Snapshot:
             wanted.add(Watermark)
         if Review in wanted:
             wanted |= {Ruling, Lease, SpotCheck}
+        if Answer in wanted:
+            wanted.add(Evaluation)
         self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
         if location.remote:
             self.database.register_filesystem(location.filesystem())
@@ -103,6 +106,8 @@ class Snapshot:
             script.append(_sql("crawl"))
         if Review in wanted:
             script.append(_sql("reviews"))
+        if Answer in wanted:
+            script.append(_sql("evaluations"))
         if records is None:
             script += [f"CREATE MACRO question_from(text) AS from_json(text, {_shape(columns(Question))})"]
             script += [_sql("views")]
