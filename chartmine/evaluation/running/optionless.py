@@ -2,7 +2,6 @@
 
 import re
 
-from qa_generation.answers import Key
 from storage.records.questions import UNDETERMINED
 from storage.versions import QuestionRow
 
@@ -28,16 +27,15 @@ def _values(options: list[str]) -> list[float] | None:
 
 
 def _tolerance(row: QuestionRow, options: list[str], values: list[float]) -> float:
-    """An amount is right if it is nearer to the key than the key is to the middle between it and another option."""
+    """Half the way from the key to the nearest other option."""
     if row.tolerance is not None or row.answer not in options:
         return row.tolerance or 0
     key = values[options.index(row.answer)]
     return min((abs(value - key) for value in values if value != key), default=0) / 2
 
 
-def open_key(row: QuestionRow) -> Key | None:
+def open_tolerance(row: QuestionRow) -> float | None:
     """None: the question needs its options. That is told from them all, so it says nothing of the key."""
-    assert row.answer is not None
     options = [option for option in row.options if option != UNDETERMINED]
     words = _QUOTED.sub("“”", row.question)
     if _POINTS_AT_OPTIONS.search(words):
@@ -50,4 +48,4 @@ def open_key(row: QuestionRow) -> Key | None:
         or any(_DESCRIPTION.search(option) or len(option.split()) > _LONGEST_NAME for option in options)
     ):
         return None
-    return Key("open", row.answer, (), tolerance, row.question)
+    return tolerance

@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from chartmine.evaluation.running.optionless import open_key
+from chartmine.evaluation.running.optionless import open_tolerance
 from qa_generation.answers import Key
 from qa_generation.answers.putting import Instructions, put
 from storage.records.evaluations import Answer, Condition, Part
+from storage.records.questions import Question
 from storage.versions import QuestionRow
 from vision_models import Request
 
@@ -29,14 +30,16 @@ class Trial(Struct, frozen=True):
     def slot(self) -> Slot:
         return self.question.question_id, self.rotation, self.repeat
 
+    def _as_question(self) -> Question:
+        return structs.replace(self.question, evidence=None, checks=None).as_question()
+
     @property
     def key(self) -> Key:
         """The full key, for the options as they are shown. Without them, that of an open question."""
-        row = self.question
-        assert row.answer is not None
-        if "options" in self.withheld and (key := open_key(row)):
-            return key
-        return Key(row.format, row.answer, self.options, row.tolerance or 0, row.question)
+        key = Key.of(self._as_question(), self.options)
+        if "options" in self.withheld:
+            return structs.replace(key, tolerance=open_tolerance(self.question))
+        return key
 
     @property
     def lacks_text(self) -> bool:
@@ -45,9 +48,8 @@ class Trial(Struct, frozen=True):
 
     def request(self, instructions: Instructions) -> Request:
         row = self.question
-        shown = structs.replace(row, format=self.key.format, options=self.options, evidence=None, checks=None)
         return put(
-            shown.as_question(),
+            structs.replace(self._as_question(), format=self.key.format, options=self.options),
             image=None if "image" in self.withheld or not row.image else row.image.data,
             caption=None if "caption" in self.withheld else row.caption,
             context=() if "context" in self.withheld else row.context,
@@ -85,7 +87,7 @@ def _withheld(row: QuestionRow, condition: Condition) -> tuple[Part, ...]:
 def trials(row: QuestionRow, condition: Condition, repeats: int = 1) -> Iterator[Trial]:
     """None at all for a question that the condition leaves out."""
     withheld = _withheld(row, condition)
-    if "options" in withheld and open_key(row) is None:
+    if "options" in withheld and open_tolerance(row) is None:
         return
     options = row.options if condition.options else ()
     for repeat in range(repeats):
