@@ -23,13 +23,13 @@ from storage.records.work import Unit
 
 T = TypeVar("T")
 
-WINDOW = 10_000
-"""Tasks of a lane that are kept in SQLite: for twenty reviewers, the work of half an hour."""
+WINDOW = 4000
+"""Tasks of a lane that are kept in SQLite: for twenty reviewers, the work of ten minutes or more."""
 _TICK_SECONDS = 2
 # After a refresh the follower rests this many times as long, so that on a large lake it leaves most of a core.
 _REST = 4
 # Rows in one transaction of a refresh, which is what a reviewer may have to wait for.
-_STEP = 400
+_STEP = 100
 _COMPACT_AFTER = 40  # flushes, each of which makes a shard
 # More than the lake's newest decisions of one reviewer that `due` offers, as skips and undos are not among those.
 _KNOWN = 400
@@ -207,7 +207,7 @@ class Follower:
                     "INSERT INTO bodies SELECT ?, key, value FROM json_each(?)",
                     [generation, to_json(dict(bodies))],
                 )
-        for reviews in _steps(found.past, 20):
+        for reviews in _steps(found.past, 10):
             with self._store.transaction() as database:
                 for review in reviews:
                     task = found.bodies.task(subject_of(review), review.purpose)
