@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from datetime import date
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 from msgspec import Struct
@@ -42,7 +42,7 @@ def check_name(name: str) -> None:
 
 
 def beside_shards(formats: Iterable[FileFormat]) -> list[FileFormat]:
-    return sorted(set(formats) - {"datasets"})
+    return sorted(set(formats).intersection(get_args(FileFormat)) - {"datasets"})
 
 
 def check_formats(formats: tuple[FileFormat, ...], content: Content, *, references_only: bool) -> None:

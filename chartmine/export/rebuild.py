@@ -102,7 +102,9 @@ def rebuild(
         manifest = structs.replace(manifest, left_out=before.left_out | {"not_rebuilt": lost})
     with drafting(target) as draft:
         rows = with_images(_filled_rows(references, lake), lake.location)
-        manifest = write_folder(rows, manifest, formats or before.settings["formats"], draft.folder, watch)
+        manifest = write_folder(
+            rows, manifest, formats or before.settings.get("formats", ()), draft.folder, watch
+        )
         draft.finish()
     note = (
         f"Images rendered to other bytes than `image_sha256` says, so that boxes may be off: {differing:,}."
