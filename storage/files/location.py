@@ -45,12 +45,14 @@ class Location(Struct, frozen=True):
     def join(self, path: str) -> str:
         return f"{self.url}/{path}"
 
-    def filesystem(self) -> AbstractFileSystem:
+    def filesystem(self, *, remembering: bool = False) -> AbstractFileSystem:
+        """Other machines write to the store too, so only one that is `remembering` keeps what it has listed."""
         import fsspec
 
         try:
-            # Other machines write to the store too, so a cached listing would hide their shards.
-            return fsspec.url_to_fs(self.url, use_listings_cache=False)[0]
+            return fsspec.url_to_fs(
+                self.url, use_listings_cache=remembering, skip_instance_cache=remembering
+            )[0]
         except (ImportError, ValueError) as error:
             raise LakeError(f"cannot open {self.url}: {error}") from error
 

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 import msgspec
@@ -22,6 +22,9 @@ from storage.records.evaluations import Answer, Evaluation
 from storage.records.questions import Question
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.work import Call, Unit
+
+if TYPE_CHECKING:
+    from fsspec import AbstractFileSystem
 
 _WINNERS = f"""
     CREATE VIEW winners AS
@@ -62,12 +65,16 @@ def _journal_table(location: Location) -> str:
     return f"CREATE TABLE stored.journal AS SELECT unnest(from_json({calls}, {shape}), recursive := true)"
 
 
-def _opening(location: Location, record: type[Struct]) -> Iterator[str]:
+def _opening(location: Location, record: type[Struct], store: AbstractFileSystem | None) -> Iterator[str]:
     name = TABLES[record]
     # The journal is read before its table, so a call that moves meanwhile is in one of them.
     if record is Call:
         yield _journal_table(location)
-    yield f"CREATE VIEW stored.{name} AS {_stored_query(record, delta.shards(location, record))}"
+    shards = delta.shards(location, record)
+    if store and shards:
+        # DuckDB asks for a shard's size and date many times in a query. One listing answers all of those.
+        store.ls(shards[0].rpartition("/")[0])
+    yield f"CREATE VIEW stored.{name} AS {_stored_query(record, shards)}"
     if record is Unit:
         yield _WINNERS
     if record not in LOGS:
@@ -94,14 +101,15 @@ class Snapshot:
         if Answer in wanted:
             wanted.add(Evaluation)
         self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
-        if location.remote:
-            self.database.register_filesystem(location.filesystem())
+        store = location.filesystem(remembering=True) if location.remote else None
+        if store:
+            self.database.register_filesystem(store)
         # DuckDB draws the progress of a slow query on stdout, in among the results.
         script = ["SET enable_progress_bar = false", "SET TimeZone = 'UTC'"]
         script += ["CREATE SCHEMA stored", "CREATE SCHEMA won"]
         for record in TABLES:
             if record in wanted:
-                script += _opening(location, record)
+                script += _opening(location, record, store)
         if Download in wanted:
             script.append(_sql("crawl"))
         if Review in wanted:

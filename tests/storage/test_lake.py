@@ -181,8 +181,9 @@ def test_a_missing_lake_is_not_made_by_reading(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_lake_works_on_an_object_store(monkeypatch):
-    server = ThreadedMotoServer("127.0.0.1", port=0, verbose=False)
+def test_a_lake_works_on_an_object_store(monkeypatch, caplog):
+    caplog.set_level("INFO", "werkzeug")
+    server = ThreadedMotoServer("127.0.0.1", port=0)
     server.start()
     variables = {
         "AWS_ENDPOINT_URL": f"http://127.0.0.1:{server.get_host_and_port()[1]}",
@@ -207,3 +208,6 @@ print(first["done"], second["done"], bool(images), all(s3fs.S3FileSystem().exist
     finally:
         server.stop()
     assert result.stdout.strip() == "{'extract': 3} {'extract': 0} True True", result.stderr
+    on_shards = [line for line in caplog.messages if ".parquet HTTP" in line]
+    assert any("GET" in line for line in on_shards)
+    assert not [line for line in on_shards if "HEAD" in line], "a listing gives the shards' sizes"
