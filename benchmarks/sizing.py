@@ -15,8 +15,8 @@ _CHOICES = (
     ("--model", _FLASH),
     ("--model", _FLASH, "--checker", _LITE),
     ("--model", _LITE),
-    ("--model", _FLASH, "--questions-per-figure", "4"),
-    ("--model", _FLASH, "--checker", _LITE, "--questions-per-figure", "4", "--batch"),
+    ("--model", _FLASH, "--written-per-figure", "4"),
+    ("--model", _FLASH, "--checker", _LITE, "--written-per-figure", "4", "--batch"),
 )
 
 

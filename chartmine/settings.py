@@ -26,6 +26,8 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 0
     questions_per_figure: Annotated[int, Meta(ge=1)] = 15
     questions_per_paper: Annotated[int, Meta(ge=1)] = 150
+    written_per_figure: Annotated[int, Meta(ge=1)] | None = None
+    """A model's own cap on one figure, so that it can cost less with no computed question lost."""
     formats: str = "5:4:1"
     """The proportions of multiple-choice, true/false and open questions."""
     where: str | None = None
@@ -110,6 +112,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         if self.head and not Path(self.head).is_file():
             raise UsageError(f"the `head` setting names no file: {self.head}")
         return hashlib.sha256(Path(self.head).read_bytes()).hexdigest() if self.head else None
+
+    @property
+    def written_cap(self) -> int:
+        return self.written_per_figure or self.questions_per_figure
 
     @property
     def mix(self) -> tuple[float, float, float]:

@@ -87,6 +87,9 @@ def _format_estimate(estimate: Estimate) -> str:
 )
 @click.option("--seed", type=int, help="Seed for the choice of questions. Default: 0.")
 @click.option("--questions-per-figure", type=int, help="The most questions on one figure. Default: 15.")
+@click.option(
+    "--written-per-figure", type=int, help="The same for a model's questions alone. Default: as above."
+)
 @click.option("--questions-per-paper", type=int, help="The most questions on one paper. Default: 150.")
 @click.option("--formats", metavar="C:T:O", help="Choice, true/false and open questions. Default: 5:4:1.")
 @click.option(

@@ -57,7 +57,7 @@ STAGES = [
         "write",
         version=1,
         needs=("extract", "read", "questions"),
-        settings=("seed", "questions_per_figure", "questions_per_paper", "mix", "model", "checker"),
+        settings=("seed", "written_cap", "questions_per_paper", "mix", "model", "checker"),
         filtered=True,
         needs_model=True,
         part_of="questions",

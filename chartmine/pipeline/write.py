@@ -36,7 +36,7 @@ def run(job: Job, tools: Tools) -> Outcome:
     briefs = briefs_for(
         list(_subjects(job, tools.blobs)),
         seed=settings.seed,
-        per_figure=settings.questions_per_figure,
+        per_figure=settings.written_cap,
         per_paper=settings.questions_per_paper,
         mix=settings.mix,
     )

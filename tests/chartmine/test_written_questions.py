@@ -162,10 +162,12 @@ def test_a_check_that_got_no_answer_is_the_only_call_of_the_next_run(own_sample_
 
 @pytest.mark.slow
 def test_a_dry_run_counts_the_checks_and_batch_jobs_take_one_round_each(own_sample_lake):
-    lake, flags = own_sample_lake, ("--questions-per-figure", 2, "--json")
+    lake, flags = own_sample_lake, ("--written-per-figure", 2, "--json")
     with Server(diligent) as server:
         estimates = json.loads(run(server, lake, *flags, "--dry-run").stdout)["estimates"]
         assert not server.asked and not written(lake) and not failures(lake)
         run(server, lake, *flags, "--batch")
     assert len(written(lake)) == 6 and len(server.jobs) == 3
+    most = "SELECT max(n) AS n FROM (SELECT count(*) AS n FROM questions WHERE origin = 'computed' GROUP BY figure_id)"
+    assert next(iter(chartmine.query(most, lake=lake)))["n"] > 2
     assert len(server.asked) <= sum(estimate["calls"] for estimate in estimates) < 2 * len(server.asked)
