@@ -44,6 +44,13 @@ _OPTIONS = [
     _many("--skill", "skills", "perception or reasoning."),
     _many("--template", "templates", "Of computed questions."),
     click.option(
+        "--min-difficulty",
+        type=float,
+        metavar="0..1",
+        help="As `report` measured it. 1: every model missed it.",
+    ),
+    click.option("--max-difficulty", type=float, metavar="0..1", help="0: no model missed it."),
+    click.option(
         "--where", metavar="SQL", help="A condition on the columns of questions, figures and papers."
     ),
 ]

@@ -15,7 +15,8 @@ from chartmine.selection.filters import conditions
 def _want_figures(work: Workspace, plan: Plan) -> None:
     """A selection, or a filter that only questions can meet, stands for the figures of its questions."""
     filters = plan.filters
-    if plan.selection or filters.origins or filters.formats or filters.skills or filters.templates:
+    measured = (filters.min_difficulty, filters.max_difficulty) != (None, None)
+    if any((plan.selection, filters.origins, filters.formats, filters.skills, filters.templates, measured)):
         chosen(work.snapshot, plan.selection, filters)
         source = "questions SEMI JOIN chosen USING (question_id)"
         work.database.execute(f"CREATE TEMP TABLE wanted AS SELECT DISTINCT figure_id FROM {source}")

@@ -49,6 +49,9 @@ def checked(filters: Filters) -> Filters:
     """Refuse unknown names, and give equal filters one spelling."""
     if filters.since and filters.until and filters.since > filters.until:
         raise UsageError(f"--since {filters.since} is after --until {filters.until}")
+    least, most = filters.min_difficulty or 0, 1 if filters.max_difficulty is None else filters.max_difficulty
+    if not 0 <= least <= most <= 1:
+        raise UsageError(f"difficulty runs from 0 to 1, and not from {least:g} to {most:g}")
     for category in filters.categories:
         set_of(category)
     return structs.replace(
@@ -84,6 +87,10 @@ def _on_figures(test: str) -> str:
     return f"q.figure_id IN (SELECT figure_id FROM figures WHERE {test})"
 
 
+def _on_difficulty(test: str) -> str:
+    return f"q.question_id IN (SELECT question_id FROM difficulty WHERE {test})"
+
+
 def _licensed(snapshot: Snapshot, names: Sequence[str]) -> str:
     urls = snapshot.database.sql("SELECT DISTINCT license FROM papers").fetchall() if names else []
     return _on_papers(_one_of("license", (url for (url,) in urls if short_name(url) in names)))
@@ -107,7 +114,7 @@ def flags(filters: Filters) -> dict[str, str]:
     if set(filters.licenses) >= OPEN:
         filters = structs.replace(filters, licenses=("open", *sorted(set(filters.licenses) - OPEN)))
     for field, value in structs.asdict(filters).items():
-        if value:
+        if value not in (None, (), ""):
             flag = names.get(field, field.removesuffix("s").replace("_", "-"))
             text = ",".join(map(str, value)) if isinstance(value, tuple) else value
             typed[field] = f"--{flag} {text!r}" if field == "where" else f"--{flag} {text}"
@@ -134,6 +141,8 @@ def conditions(snapshot: Snapshot, filters: Filters, scratch: str) -> list[Condi
         "formats": _one_of("q.format", f.formats),
         "skills": _one_of("q.skill", f.skills),
         "templates": _one_of("q.template", f.templates),
+        "min_difficulty": _on_difficulty(f"difficulty >= {f.min_difficulty}"),
+        "max_difficulty": _on_difficulty(f"difficulty <= {f.max_difficulty}"),
         "where": _meeting(snapshot, f.where, scratch) if f.where else "",
     }
     return [Condition(flag, tests[field]) for field, flag in flags(f).items()]

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct, inspect
 
 from storage.records.crawl import Download, Watermark
+from storage.records.difficulty import Credit
 from storage.records.evaluations import Answer, Evaluation
 from storage.records.failures import Abstention, Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Opinion, Paper
@@ -49,6 +50,7 @@ LOGS: dict[type[Struct], str] = {
     Judgement: "judgements",
     Selection: "selections",
     Draw: "draws",
+    Credit: "credits",
     Placement: "splits",
     Evaluation: "evaluations",
     Answer: "answers",

@@ -118,6 +118,19 @@ CREATE VIEW selections AS
 SELECT * EXCLUDE (attempt_id, deleted) REPLACE (filters::JSON AS filters) FROM stored.selections
 QUALIFY row_number() OVER (PARTITION BY name ORDER BY made_at DESC, attempt_id) = 1 AND NOT deleted;
 
+-- Each model has one say, however many evaluations it sat and however often they were reported.
+CREATE VIEW difficulty AS
+WITH newest AS (
+    FROM stored.credits
+    QUALIFY row_number() OVER (PARTITION BY evaluation_id, question_id ORDER BY measured_at DESC, attempt_id) = 1
+), by_model AS (
+    SELECT question_id, avg(credit) AS credit, max(chance) AS chance, count(*) AS evaluations
+    FROM newest GROUP BY question_id, examinee
+)
+SELECT question_id, round(1 - avg(credit), 6) AS difficulty, max(chance) AS chance,
+    count(*) AS models, sum(evaluations)::BIGINT AS evaluations
+FROM by_model GROUP BY question_id;
+
 CREATE VIEW splits AS
 SELECT DISTINCT split_set, paper_id, figure_id,
     first_value(split) OVER (PARTITION BY split_set, paper_id ORDER BY placed_at, attempt_id) AS split

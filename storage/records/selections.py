@@ -28,6 +28,9 @@ class Filters(Struct, frozen=True, kw_only=True, omit_defaults=True):
     formats: tuple[str, ...] = ()
     skills: tuple[str, ...] = ()
     templates: tuple[str, ...] = ()
+    min_difficulty: float | None = None
+    max_difficulty: float | None = None
+    """Both are from 0 to 1, and include their end. A question that no report has measured passes neither."""
     where: str | None = None
     """An SQL condition on the columns of `questions`, `figures` and `papers`."""
 
