@@ -1,0 +1,111 @@
+"""`chartmine report`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from chartmine.cli.options import DAY, json_option, lake_option, reviewed_lake
+from chartmine.errors import UsageError
+from chartmine.settings import load_settings
+
+if TYPE_CHECKING:
+    from storage.lake import Lake
+
+_MISSES_IN_TERMINAL = 3
+
+
+def show(
+    lake: Lake,
+    names: Sequence[str],
+    *,
+    as_json: bool = False,
+    against: str | None = None,
+    cutoff: date | None = None,
+    judge: str | None = None,
+    misses: int | None = None,
+    html: Path | None = None,
+    shareable: bool = False,
+) -> None:
+    """Print the report on the named evaluations, and store the difficulty that it measures."""
+    import msgspec
+
+    from chartmine.evaluation import report as reports
+    from chartmine.evaluation.report.forms import as_page, as_text, printable
+    from storage.files import LakeError, Location
+
+    sat = reports.sittings(lake, names, against=against, judge=judge)
+    found = reports.report(sat, against=against, cutoff=cutoff)
+    notes = [f"{one.evaluation.name}: {warning}" for one in found.results for warning in one.warnings]
+    if html:
+        page = as_page(found, partial(reports.images, sat), shareable=shareable)
+        Location(str(html.parent)).write(html.name, page.html)
+        notes.append(f"Wrote {html} ({len(page.html) / 1e6:.1f} MB).")
+        notes += [f"{caution} --shareable leaves them out." for caution in page.cautions]
+    try:
+        reports.store_difficulty(lake, sat)
+    except (LakeError, OSError) as error:
+        notes.append(f"The questions' difficulty was not stored: {error}")
+    listed = _MISSES_IN_TERMINAL if misses is None else misses
+    click.echo(msgspec.json.encode(found) if as_json else as_text(found, listed))
+    for note in notes:
+        click.echo(printable(note), err=True)
+
+
+@click.command()
+@click.argument("names", nargs=-1, required=True, metavar="EVALUATION...")
+@lake_option
+@json_option
+@click.option(
+    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write one self-contained page."
+)
+@click.option("--shareable", is_flag=True, help="Keep unlicensed figures and hidden keys out of the page.")
+@click.option(
+    "--against", metavar="VERSION", help="Score against this version's keys, such as corrected ones."
+)
+@click.option(
+    "--cutoff", type=DAY, metavar="YYYY-MM-DD", help="The training cut-off. Default: each profile's."
+)
+@click.option("--judged-by", "judge", metavar="NAME", help="Count only this model or person, or `people`.")
+@click.option(
+    "--misses",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"How many missed questions to print. Default: {_MISSES_IN_TERMINAL}.",
+)
+def report(
+    names: tuple[str, ...],
+    lake: str | None,
+    as_json: bool,
+    html: Path | None,
+    shareable: bool,
+    against: str | None,
+    cutoff: datetime | None,
+    judge: str | None,
+    misses: int | None,
+) -> None:
+    """Score stored evaluations, rank them and compare them.
+
+    An EVALUATION is a name or an id from `chartmine eval --list`. The name of an exam or a version stands for
+    all of its evaluations. Each question's difficulty goes back to the lake, for `select --min-difficulty`.
+    """
+    if shareable and not html:
+        raise UsageError("--shareable is for --html")
+    if html and not html.parent.is_dir():
+        raise UsageError(f"no such folder: {html.parent}")
+    show(
+        reviewed_lake(load_settings(lake=lake)),
+        names,
+        as_json=as_json,
+        against=against,
+        cutoff=cutoff.date() if cutoff else None,
+        judge=judge,
+        misses=misses,
+        html=html,
+        shareable=shareable,
+    )

@@ -1,0 +1,8 @@
+"""Reports on evaluations: totals, slices, comparisons and misses, each rate with its denominator and interval."""
+
+from chartmine.evaluation.report.difficulty import store_difficulty
+from chartmine.evaluation.report.making import images, report, sittings
+from chartmine.evaluation.report.records import Report
+from chartmine.evaluation.report.totals import composite
+
+__all__ = ["Report", "composite", "images", "report", "sittings", "store_difficulty"]

@@ -1,0 +1,89 @@
+"""Evaluations that differ in one thing, paired by question."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Literal, get_args
+
+from msgspec import structs
+
+from chartmine.evaluation.report.estimates import Observation, adjusted, difference
+from chartmine.evaluation.report.marking import Sitting, mean_credit
+from chartmine.evaluation.report.records import Comparison, Factor
+from storage.records.evaluations import Evaluation, Words
+
+_MORE_WORDS: tuple[Words, ...] = ("none", "needed", "caption", "context", "both")
+_SETTINGS = ("id", "max_tokens", "temperature", "reasoning_effort", "image_size")
+
+
+def settings_of(evaluation: Evaluation) -> dict[str, object]:
+    """The part of its profile that changes a model's answers."""
+    profile = evaluation.profile or {}
+    return {name: profile[name] for name in _SETTINGS if profile.get(name) is not None}
+
+
+def _factor(first: Sitting, second: Sitting) -> Factor | None:
+    """Rotations and repeats change no question, so they may differ too."""
+    a, b = first.evaluation, second.evaluation
+    differs: dict[Factor, bool] = {
+        "examinee": (a.source, a.examinee, settings_of(a)) != (b.source, b.examinee, settings_of(b))
+        # Two files may be imported under one name.
+        or (a.questions_id, a.condition) == (b.questions_id, b.condition),
+        "image": a.condition.image != b.condition.image,
+        "text": a.condition.text != b.condition.text,
+        "options": a.condition.options != b.condition.options,
+    }
+    changed = [factor for factor in differs if differs[factor]]
+    return changed[0] if len(changed) == 1 else None
+
+
+def _given(sitting: Sitting) -> tuple[bool, int, bool]:
+    condition = sitting.evaluation.condition
+    return condition.image, _MORE_WORDS.index(condition.text), condition.options
+
+
+def _compare(
+    first: Sitting, second: Sitting, factor: Factor, on: Literal["all", "needs_text"]
+) -> Iterator[Comparison]:
+    # Withholding text changes a question's key, and both sides must be held to the same one.
+    full_key = factor == "text"
+    others = {one.row.question_id: one for one in second.questions}
+    pairs, gaps = [], []
+    for one in first.questions:
+        other = others.get(one.row.question_id)
+        if other is None or (on == "needs_text" and one.row.needs == "image"):
+            continue
+        if factor == "options" and one.row.format != "choice":
+            continue
+        mine, theirs = (side.full_credit if full_key else side.credit for side in (one, other))
+        if mine is not None and theirs is not None:
+            pairs.append((one, other))
+            gaps.append(Observation(one.row.paper_id, mine - theirs))
+    if pairs or on == "all":
+        yield Comparison(
+            factor=factor,
+            on=on,
+            first=first.evaluation.evaluation_id,
+            second=second.evaluation.evaluation_id,
+            first_score=mean_credit([one for one, _ in pairs], full_key=full_key),
+            second_score=mean_credit([other for _, other in pairs], full_key=full_key),
+            difference=difference(gaps),
+            better=sum(gap.value > 0 for gap in gaps),
+            worse=sum(gap.value < 0 for gap in gaps),
+        )
+
+
+def comparisons(sittings: Sequence[Sitting]) -> list[Comparison]:
+    """Of two conditions the one that shows more comes first, and of two examinees the one that is listed first."""
+    found: list[Comparison] = []
+    for pair in combinations(sittings, 2):
+        if factor := _factor(*pair):
+            first, second = sorted(pair, key=_given, reverse=True)
+            found += _compare(first, second, factor, "all")
+            if factor == "text":
+                found += _compare(first, second, factor, "needs_text")
+    corrected = []
+    for factor in get_args(Factor):
+        family = [one for one in found if one.factor == factor]
+        differences = adjusted([one.difference for one in family])
+        corrected += [structs.replace(one, difference=d) for one, d in zip(family, differences, strict=True)]
+    return corrected

@@ -1,0 +1,130 @@
+"""What the tables of a report are made of, and how its numbers and names are written."""
+
+from collections import Counter
+from pathlib import PurePosixPath
+
+from msgspec import Struct
+
+from chartmine.evaluation.report.estimates import Difference, Rate
+from chartmine.evaluation.report.records import Report
+from storage.records.evaluations import Condition, Evaluation
+
+UNDEFINED = "undefined"
+_WORDS = {
+    "needed": "",
+    "none": "no text",
+    "caption": "caption",
+    "context": "context",
+    "both": "caption and context",
+}
+_LONGEST_NAME = 60
+
+
+class Who(Struct, frozen=True):
+    """An evaluation, as a reader tells it from the others."""
+
+    name: str
+    condition: str
+    colour: int
+    """The same for all of an examinee's evaluations."""
+    blind: bool
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.condition})"
+
+
+class Points(Struct, frozen=True):
+    """A rate that is shown on another scale than per cent."""
+
+    rate: Rate
+    out_of: int
+
+
+Cell = str | Who | Rate | Points
+
+
+class Table(Struct, frozen=True):
+    head: tuple[Cell, ...]
+    rows: list[tuple[Cell, ...]]
+    """A row of one cell is a heading for those below it."""
+    denominators: bool = True
+    """False where they have columns of their own."""
+
+
+class Section(Struct, frozen=True):
+    name: str
+    title: str
+    lead: str
+    tables: list[Table]
+    notes: tuple[str, ...] = ()
+
+
+def clipped(text: str, most: int) -> str:
+    """The end is kept too, since a response's answer is often there."""
+    return text if len(text) <= most else f"{text[: most * 2 // 3]} […] {text[-(most // 3) :]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def spaced(name: str) -> str:
+    return "true/false" if name == "true_false" else name.replace("_", " ")
+
+
+def condition_text(condition: Condition) -> str:
+    parts = (
+        "image" if condition.image else "no image",
+        _WORDS[condition.text],
+        "" if condition.options else "no options",
+        "rotated" if condition.rotate else "",
+    )
+    return ", ".join(filter(None, parts))
+
+
+def subject(evaluation: Evaluation) -> str:
+    if evaluation.exam:
+        return f"exam {evaluation.exam}"
+    split = f", {evaluation.split} split" if evaluation.split else ""
+    return f"version {PurePosixPath(evaluation.version).name}{split}"
+
+
+def names(report: Report) -> dict[str, Who]:
+    """By evaluation id. A model goes by the last part of its name, unless that would mix two evaluations up."""
+    evaluations = [result.evaluation for result in report.results]
+    short = [
+        (one.examinee.rpartition("/")[2] or one.examinee, condition_text(one.condition))
+        for one in evaluations
+    ]
+    uses, examinees = Counter(short), list(dict.fromkeys(one.examinee for one in evaluations))
+    return {
+        one.evaluation_id: Who(
+            clipped(label[0] if uses[label] == 1 else one.name, _LONGEST_NAME),
+            label[1],
+            examinees.index(one.examinee),
+            not one.condition.image,
+        )
+        for one, label in zip(evaluations, short, strict=True)
+    }
+
+
+def number(share: float | None, scale: int = 100, *, signed: bool = False) -> str:
+    if share is None:
+        return UNDEFINED
+    # Adding 0 takes the sign off a negative zero.
+    value = round(share * scale, 1) + 0.0
+    return f"{value:+.1f}" if signed and value else f"{value:.1f}"
+
+
+def value_text(rate: Rate, scale: int = 100) -> str:
+    return number(rate.value, scale, signed=isinstance(rate, Difference))
+
+
+def interval_text(rate: Rate, scale: int = 100) -> str:
+    """A star marks a worst-case interval."""
+    low, high = (number(end, scale, signed=isinstance(rate, Difference)) for end in (rate.low, rate.high))
+    return f"{low} to {high}{'' if rate.basis == 'bootstrap' else '*'}"
+
+
+def rate_text(rate: Rate, scale: int = 100) -> str:
+    return UNDEFINED if rate.value is None else f"{value_text(rate, scale)} ({interval_text(rate, scale)})"

@@ -1,0 +1,53 @@
+"""A report as one HTML file, with no script and nothing to fetch."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import jinja2
+from msgspec import Struct
+
+from chartmine.evaluation.report import estimates
+from chartmine.evaluation.report.comparisons import settings_of
+from chartmine.evaluation.report.forms import cells, plots
+from chartmine.evaluation.report.forms.findings import findings
+from chartmine.evaluation.report.forms.gallery import Gallery, Images, gallery
+from chartmine.evaluation.report.forms.sections import sections
+from chartmine.evaluation.report.records import Report
+
+class Page(Struct, frozen=True):
+    html: bytes
+    cautions: list[str]
+    """What the page holds that must not be made public."""
+
+
+def _cautions(shown: Gallery) -> Iterator[str]:
+    if unlicensed := sum(1 for figure in shown.figures if figure.uri and not figure.shared):
+        yield f"The page holds {cells.counted(unlicensed, 'figure')} with no licence to be passed on."
+    if hidden := sum(entry.question.hidden_key for entry in shown.entries):
+        yield f"The page shows {cells.counted(hidden, 'key')} that the version hides."
+
+
+def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"cells": cells, "plots": plots, "estimates": estimates}
+    environment.tests["a"] = isinstance
+    shown = gallery(report, images, shareable=shareable)
+    cautions = list(_cautions(shown))
+    text = environment.get_template("page.html").render(
+        report=report,
+        subjects=list(dict.fromkeys(cells.subject(one.evaluation) for one in report.results)),
+        who=cells.names(report),
+        findings=findings(report),
+        sections=list(sections(report)),
+        scatters=list(plots.scatters(report)),
+        gallery=shown,
+        cautions=cautions,
+        settings_of=settings_of,
+    )
+    return Page(text.encode(errors="replace"), cautions)

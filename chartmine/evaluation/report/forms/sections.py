@@ -1,0 +1,263 @@
+"""The tables of a report."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import get_args
+
+from chartmine.evaluation.report.estimates import Rate
+from chartmine.evaluation.report.forms.cells import (
+    UNDEFINED,
+    Cell,
+    Points,
+    Section,
+    Table,
+    Who,
+    condition_text,
+    names,
+    number,
+    spaced,
+    subject,
+)
+from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result
+from chartmine.evaluation.report.slices import UNDATED
+
+_COLUMNS = 4
+"""How many evaluations fit side by side."""
+_MOST_PAIRS = 15
+"""All the pairs of six examinees. With more, only neighbours on a board are shown."""
+_NOT_KNOWN = "-"
+_Names = dict[str, Who]
+
+
+def _who(result: Result, who: _Names) -> Who:
+    return who[result.evaluation.evaluation_id]
+
+
+def _leaderboard(report: Report, who: _Names) -> Section:
+    exams = any(result.evaluation.exam for result in report.results)
+    rows: list[tuple[Cell, ...]] = []
+    for _, same in groupby(report.results, lambda result: result.board):
+        board = list(same)
+        rows.append((f"{subject(board[0].evaluation)}: {condition_text(board[0].evaluation.condition)}",))
+        for result in board:
+            totals = result.totals
+            total = Points(totals.total_rate, totals.out_of or 0) if result.evaluation.exam else _NOT_KNOWN
+            rank, chance = str(result.rank or _NOT_KNOWN), number(result.score.chance)
+            rows.append(
+                (
+                    rank,
+                    _who(result, who),
+                    *([total] if exams else []),
+                    totals.composite_rate,
+                    result.score,
+                    chance,
+                )
+            )
+    head = ("Rank", "Examinee", *(["Exam total"] if exams else []), "Composite", "Score, %", "Chance, %")
+    lead = (
+        "The composite is the mean of choice %, true/false % and open points × 20. "
+        "The score is the mean credit of a question."
+    )
+    why = tuple(
+        f"{_who(one, who)} has no composite: {one.totals.undefined}."
+        for one in report.results
+        if one.totals.undefined
+    )
+    return Section("scores", "Scores", lead, [Table(head, rows)], why)
+
+
+def _verdict(one: Comparison) -> str:
+    if one.difference.p is None:
+        return "no question in common"
+    p = "p < 0.001" if one.difference.p < 0.001 else f"p = {one.difference.p:.3f}"
+    return f"{'clear' if one.difference.clear else 'not clear'}, {p}"
+
+
+def _paired(found: Sequence[Comparison], who: _Names, first: str, second: str) -> Table:
+    rows: list[tuple[Cell, ...]] = []
+    for on, heading in (("all", "all questions"), ("needs_text", "questions that need text")):
+        if part := [one for one in found if one.on == on]:
+            rows += [(heading,)] if len(part) < len(found) else []
+            rows += [
+                (
+                    who[one.first],
+                    who[one.second],
+                    one.difference,
+                    f"{one.better:,} : {one.worse:,}",
+                    _verdict(one),
+                )
+                for one in part
+            ]
+    return Table((first, second, "Difference, points", "Won : lost", "Verdict"), rows)
+
+
+_FACTORS: dict[Factor, tuple[str, str, str, str]] = {
+    "examinee": ("Head to head", "On the questions that both answered.", "Examinee", "Against"),
+    "image": ("Gain over no image", "The same questions, with and without the figure.", "With", "Without"),
+    "text": (
+        "Gain from the caption and context",
+        "The same questions, held to the full key on both sides.",
+        "With more text",
+        "With less",
+    ),
+    "options": ("Gain from the options", "The same choice questions, put both ways.", "With", "Without"),
+}
+
+
+def _comparisons(report: Report, who: _Names) -> Iterator[Section]:
+    neighbours = set(pairwise(who))
+    for factor, (title, lead, first, second) in _FACTORS.items():
+        found = [one for one in report.comparisons if one.factor == factor]
+        notes: tuple[str, ...] = ()
+        if factor == "examinee" and len(found) > _MOST_PAIRS:
+            notes = (f"Only neighbours are shown. The JSON form has all {len(found):,} pairs.",)
+            found = [one for one in found if (one.first, one.second) in neighbours]
+        if found:
+            yield Section(factor, title, lead, [_paired(found, who, first, second)], notes)
+
+
+def _withheld(report: Report, who: _Names) -> Section:
+    rows: list[tuple[Cell, ...]] = [
+        (_who(one, who), one.withheld_text.abstained, one.withheld_text.full_key)
+        for one in report.results
+        if one.withheld_text
+    ]
+    lead = "These questions need text that was not shown, so the score counts an abstention as right."
+    return Section(
+        "withheld", "Withheld text", lead, [Table(("Examinee", "Abstained, %", "Full key, %"), rows)]
+    )
+
+
+def _slice_table(results: Sequence[Result], who: _Names) -> Table:
+    """The evaluations have the same slices, of the same sizes."""
+    rows: list[tuple[Cell, ...]] = []
+    across = zip(*(result.slices for result in results), strict=True)
+    for by, group in groupby(across, lambda same: same[0].by):
+        listed = [same for same in group if same[0].score.questions or by not in ("category", "year")]
+        if not listed or [(by, same[0].name) for same in listed] == [("year", UNDATED)]:
+            continue
+        rows.append((f"date, against the cut-off of {results[0].cutoff}" if by == "date" else spaced(by),))
+        for same in listed:
+            first = same[0].score
+            name = same[0].name if by == "origin" else spaced(same[0].name)
+            chance = _NOT_KNOWN if first.chance is None else number(first.chance)
+            rows.append(
+                (name, f"{first.questions:,}", f"{first.papers:,}", chance, *(one.score for one in same))
+            )
+    head: tuple[Cell, ...] = ("", "Questions", "Papers", "Chance", *(_who(result, who) for result in results))
+    return Table(head, rows, denominators=False)
+
+
+def _slices(report: Report, who: _Names) -> Section:
+    alike = defaultdict(list)
+    for result in report.results:
+        sizes = tuple((one.name, one.score.questions, number(one.score.chance)) for one in result.slices)
+        alike[result.evaluation.questions_id, result.cutoff, sizes].append(result)
+    tables = [
+        _slice_table(results[start : start + _COLUMNS], who)
+        for results in alike.values()
+        for start in range(0, len(results), _COLUMNS)
+    ]
+    categories = [one for result in report.results for one in result.slices if one.by == "category"]
+    asked = {one.name for one in categories if one.score.questions}
+    notes = []
+    if empty := dict.fromkeys(spaced(one.name) for one in categories if one.name not in asked):
+        notes.append(f"Categories with no questions, and so {UNDEFINED}: {', '.join(empty)}.")
+    if not any(result.cutoff for result in report.results):
+        notes.append("No training cut-off is known. `--cutoff DATE` splits the papers by one.")
+    return Section(
+        "slices", "Slices", "The score in per cent, beside what guessing gives.", tables, tuple(notes)
+    )
+
+
+def _outcomes(report: Report, who: _Names) -> Section:
+    kinds = [kind for kind in get_args(Outcome) if any(result.outcomes[kind] for result in report.results)]
+    missing = any(result.unanswered for result in report.results)
+    counts: list[tuple[Cell, ...]] = [
+        (_who(one, who), *(f"{one.outcomes[kind]:,}" for kind in kinds), *([f"{one.unanswered:,}"] * missing))
+        for one in report.results
+    ]
+    head = ("Examinee", *(spaced(kind).capitalize() for kind in kinds), *(["Missing"] * missing))
+    rates: list[tuple[Cell, ...]] = [(_who(one, who), one.unparsed, one.cut_off) for one in report.results]
+    tables = [Table(head, counts), Table(("Examinee", "Unparsed, %", "Reached the token limit, %"), rates)]
+    lead = "A response that gives no one answer counts as wrong. None is guessed at."
+    judges = sorted({judge for result in report.results for judge in result.judges})
+    notes = (f"Open answers that no rule can score were judged by {', '.join(judges)}.",) if judges else ()
+    return Section("answers", "What became of the answers", lead, tables, notes)
+
+
+def _free_answers(report: Report, who: _Names) -> Section:
+    def table(title: str, rates: list[tuple[Who, dict[str, Rate]]]) -> Table:
+        rows: list[tuple[Cell, ...]] = [
+            (name, *found.values()) for name, found in rates if any(one.questions for one in found.values())
+        ]
+        return Table((title, *(f"{spaced(name).capitalize()}, %" for name in rates[0][1])), rows)
+
+    free = [(_who(result, who), result.free_answers) for result in report.results]
+    numbers: list[tuple[Cell, ...]] = [
+        (name, f"{one.numbers:,}", f"{100 * one.median_relative_error:.3g}")
+        for name, one in free
+        if one.median_relative_error is not None
+    ]
+    tables = [
+        table("Wrong answers", [(name, one.errors) for name, one in free]),
+        Table(("Numbers", "Answers", "Median relative error, %"), numbers),
+        table("Ranges", [(name, one.ranges) for name, one in free]),
+    ]
+    lead = "A wrong answer of the kind that was asked for is in none of the four classes."
+    return Section("free", "Free answers", lead, tables)
+
+
+def _positions(report: Report, who: _Names) -> Section:
+    rows: list[tuple[Cell, ...]] = []
+    for result in report.results:
+        rows += [(_who(result, who),)] if result.positions else []
+        rows += [(one.letter, one.picked, one.excess, one.score) for one in result.positions]
+    head = ("Position", "Picked, %", "Over an even share, points", "Score when the key is here, %")
+    lead = "Each option stood in each position, so whoever goes by the words picks all positions equally."
+    return Section("positions", "Position bias", lead, [Table(head, rows)])
+
+
+def _consistency(report: Report, who: _Names) -> Section:
+    rows: list[tuple[Cell, ...]] = [
+        (_who(result, who), one.over, one.same, one.always_right)
+        for result in report.results
+        for one in result.consistency
+    ]
+    head = ("Examinee", "Over", "One answer every time, %", "Right every time, %")
+    return Section(
+        "consistency", "Consistency", "Of the questions that were put more than once.", [Table(head, rows)]
+    )
+
+
+def _usage(report: Report, who: _Names) -> Section:
+    def shown(value: float | None, form: str, unit: str = "") -> str:
+        return _NOT_KNOWN if value is None else f"{unit}{value:{form}}"
+
+    rows: list[tuple[Cell, ...]] = [
+        (
+            _who(result, who),
+            result.score,
+            *(shown(dollars, ",.4f" if 0 < (dollars or 0) < 1 else ",.2f", "$") for dollars in costs),
+            *(shown(tokens, ",") for tokens in (usage.input_tokens, usage.output_tokens)),
+            *(shown(seconds, ".2f") for seconds in (usage.median_seconds, usage.p95_seconds)),
+        )
+        for result in report.results
+        for usage in [result.usage]
+        for costs in [(usage.cost, usage.cost_per_1000)]
+        if usage.timed or usage.cost is not None or usage.input_tokens is not None
+    ]
+    head = ("Examinee", "Score, %", "Cost", "Per 1,000", "Tokens in", "Out", "Median s", "95th pct s")
+    return Section(
+        "cost", "Cost and latency", "Seconds are for one answer. A dash is not known.", [Table(head, rows)]
+    )
+
+
+def sections(report: Report) -> Iterator[Section]:
+    """Without the tables that have no rows."""
+    who = names(report)
+    rest = (_withheld, _slices, _positions, _consistency, _outcomes, _free_answers, _usage)
+    for one in (_leaderboard(report, who), *_comparisons(report, who), *(make(report, who) for make in rest)):
+        if tables := [table for table in one.tables if table.rows]:
+            yield Section(one.name, one.title, one.lead, tables, one.notes)

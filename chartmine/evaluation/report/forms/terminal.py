@@ -1,0 +1,90 @@
+"""A report as plain text."""
+
+import textwrap
+from collections.abc import Iterator
+
+from chartmine.evaluation.report.estimates import FEW_PAPERS, Rate
+from chartmine.evaluation.report.forms.cells import (
+    Cell,
+    Points,
+    Table,
+    Who,
+    clipped,
+    names,
+    rate_text,
+    spaced,
+)
+from chartmine.evaluation.report.forms.findings import findings
+from chartmine.evaluation.report.forms.misses import missed
+from chartmine.evaluation.report.forms.sections import sections
+from chartmine.evaluation.report.records import Report
+
+_WIDTH = 110
+_LONGEST_TEXT = 200
+_LEGEND = (
+    "Brackets hold 95% intervals, bootstrapped by paper, and n counts questions. * marks a worst case, in which "
+    f"each paper is one observation: there are under {FEW_PAPERS} papers, or every question scored the same."
+)
+
+
+def printable(text: str) -> str:
+    """On one line, with nothing that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+def _cell(cell: Cell, denominators: bool) -> str:
+    if isinstance(cell, Points):
+        shown = rate_text(cell.rate, cell.out_of)
+        return shown if cell.rate.value is None else f"{shown} of {cell.out_of}"
+    if isinstance(cell, Rate):
+        return rate_text(cell) + (f" n={cell.questions:,}" if denominators and cell.questions else "")
+    return printable(str(cell))
+
+
+def _table(table: Table) -> Iterator[str]:
+    head = [[printable(cell.name) if isinstance(cell, Who) else str(cell) for cell in table.head]]
+    if any(isinstance(cell, Who) for cell in table.head):
+        head.append([cell.condition if isinstance(cell, Who) else "" for cell in table.head])
+    rows = head + [[_cell(cell, table.denominators) for cell in row] for row in table.rows]
+    widths = [max(map(len, column)) for column in zip(*(row for row in rows if len(row) > 1), strict=True)]
+    indent = "  " if any(len(row) == 1 for row in rows) else ""
+    for row in rows:
+        yield row[0] if len(row) == 1 else (indent + "  ".join(map(str.ljust, row, widths))).rstrip()
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(printable(text), _WIDTH)
+
+
+def _misses(report: Report, most: int) -> Iterator[str]:
+    every, who = missed(report), names(report)
+    if not (shown := every[:most]):
+        return
+    yield from ("", f"MISSES: {len(shown):,} of {len(every):,} questions. --json and --html have more.")
+    for one in shown:
+        question = report.questions[one.question_id]
+        lines = [
+            f"{question.paper_id}, figure {question.figure_number}: {question.image_path or 'no image'}",
+            f"  {clipped(question.question, _LONGEST_TEXT)}",
+            f"  key: {clipped(question.key, _LONGEST_TEXT)}",
+        ]
+        for evaluation_id, miss in one.misses.items():
+            said = miss.responses[0]
+            read = f", read as {clipped(said.read_as, _LONGEST_TEXT)}" if said.read_as else ""
+            key = "" if said.key == question.key else f", against {said.key}"
+            response = clipped(said.response, _LONGEST_TEXT)
+            lines.append(f'  {who[evaluation_id]}: "{response}" ({spaced(said.outcome)}{read}{key})')
+        yield from ("", *map(printable, lines))
+
+
+def as_text(report: Report, misses: int = 0) -> str:
+    lines = [_wrapped(line) for line in findings(report)]
+    if report.against:
+        lines.append(_wrapped(f"The keys are those of version {report.against}."))
+    for section in sections(report):
+        lines += ["", section.title.upper(), _wrapped(section.lead)]
+        for table in section.tables:
+            lines += ["", *_table(table)]
+        lines += ["", *map(_wrapped, section.notes)] if section.notes else []
+    lines += ["", _wrapped(_LEGEND), *_misses(report, misses)]
+    return "\n".join(lines).lstrip("\n")
