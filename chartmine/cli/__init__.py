@@ -12,6 +12,7 @@ from chartmine.cli.doctor import doctor
 from chartmine.cli.export import export
 from chartmine.cli.publish import publish
 from chartmine.cli.read import read
+from chartmine.cli.report import report
 from chartmine.cli.retrain import retrain
 from chartmine.cli.review import review
 from chartmine.cli.run import run
@@ -55,7 +56,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         *(run, crawl, prune, status, sql, read, classify, retrain),
-        *(select, review, export, versions, publish, airflow, doctor),
+        *(select, review, export, versions, publish, report, airflow, doctor),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

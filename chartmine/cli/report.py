@@ -33,6 +33,8 @@ def show(
     shareable: bool = False,
 ) -> None:
     """Print the report on the named evaluations, and store the difficulty that it measures."""
+    import json
+
     import msgspec
 
     from chartmine.evaluation import report as reports
@@ -43,7 +45,7 @@ def show(
     found = reports.report(sat, against=against, cutoff=cutoff)
     notes = [f"{one.evaluation.name}: {warning}" for one in found.results for warning in one.warnings]
     if html:
-        page = as_page(found, partial(reports.images, sat), shareable=shareable)
+        page = as_page(found, partial(reports.images, sat), shareable=shareable, misses=misses)
         Location(str(html.parent)).write(html.name, page.html)
         notes.append(f"Wrote {html} ({len(page.html) / 1e6:.1f} MB).")
         notes += [f"{caution} --shareable leaves them out." for caution in page.cautions]
@@ -52,7 +54,8 @@ def show(
     except (LakeError, OSError) as error:
         notes.append(f"The questions' difficulty was not stored: {error}")
     listed = _MISSES_IN_TERMINAL if misses is None else misses
-    click.echo(msgspec.json.encode(found) if as_json else as_text(found, listed))
+    # As ASCII, since a terminal obeys some characters that JSON need not escape.
+    click.echo(json.dumps(msgspec.to_builtins(found)) if as_json else as_text(found, listed))
     for note in notes:
         click.echo(printable(note), err=True)
 
@@ -76,7 +79,7 @@ def show(
     "--misses",
     type=click.IntRange(0),
     metavar="N",
-    help=f"How many missed questions to print. Default: {_MISSES_IN_TERMINAL}.",
+    help=f"How many missed questions to show. Default: {_MISSES_IN_TERMINAL}, and on the page as many as fit.",
 )
 def report(
     names: tuple[str, ...],

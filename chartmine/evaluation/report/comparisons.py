@@ -1,5 +1,6 @@
 """Evaluations that differ in one thing, paired by question."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Literal, get_args
@@ -58,7 +59,7 @@ def _compare(
         if mine is not None and theirs is not None:
             pairs.append((one, other))
             gaps.append(Observation(one.row.paper_id, mine - theirs))
-    if pairs or on == "all":
+    if pairs:
         yield Comparison(
             factor=factor,
             on=on,
@@ -72,15 +73,30 @@ def _compare(
         )
 
 
-def comparisons(sittings: Sequence[Sitting]) -> list[Comparison]:
-    """Of two conditions the one that shows more comes first, and of two examinees the one that is listed first."""
-    found: list[Comparison] = []
+def _pairs(sittings: Sequence[Sitting]) -> Iterator[tuple[Sitting, Sitting, Factor]]:
+    """A rotated evaluation is held against one that is not only where the two have no better match."""
+    alike = defaultdict(list)
     for pair in combinations(sittings, 2):
         if factor := _factor(*pair):
             first, second = sorted(pair, key=_given, reverse=True)
-            found += _compare(first, second, factor, "all")
-            if factor == "text":
-                found += _compare(first, second, factor, "needs_text")
+            sides = frozenset(
+                (one.evaluation.examinee, one.evaluation.questions_id, _given(one)) for one in pair
+            )
+            alike[sides, factor].append((first, second, factor))
+    for found in alike.values():
+        matched = [
+            one for one in found if one[0].evaluation.condition.rotate == one[1].evaluation.condition.rotate
+        ]
+        yield from matched or found
+
+
+def comparisons(sittings: Sequence[Sitting]) -> list[Comparison]:
+    """Of two conditions the one that shows more comes first, and of two examinees the one that is listed first."""
+    found: list[Comparison] = []
+    for first, second, factor in _pairs(sittings):
+        found += _compare(first, second, factor, "all")
+        if factor == "text":
+            found += _compare(first, second, factor, "needs_text")
     corrected = []
     for factor in get_args(Factor):
         family = [one for one in found if one.factor == factor]

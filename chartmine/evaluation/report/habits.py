@@ -15,19 +15,13 @@ from qa_generation.answers import plain
 _RANGE_METRICS = ("percent_overlap", "jaccard", "dice", "overlap")
 
 
-def _rotated(questions: Sequence[Marked]) -> list[Marked]:
-    """Those whose options were each seen in every position, equally often."""
-    return [
-        one for one in questions if one.complete and len({mark.answer.rotation for mark in one.marks}) > 1
-    ]
-
-
 def _picks(questions: Sequence[Marked], position: int) -> Iterator[tuple[Observation, float]]:
-    """Each question's share of picks at the position, and an even share."""
+    """Each question's share of picks at the position, and how often its key stood there."""
     for one in questions:
         picks = [mark.score.position for mark in one.marks if mark.score.position is not None]
-        if picks and position < len(one.row.options):
-            yield Observation(one.row.paper_id, picks.count(position) / len(picks)), 1 / len(one.row.options)
+        if picks and position < len(one.key.options):
+            keyed = fmean(mark.key_position == position for mark in one.marks)
+            yield Observation(one.row.paper_id, picks.count(position) / len(picks)), keyed
 
 
 def _score_at(questions: Sequence[Marked], position: int) -> Rate:
@@ -35,20 +29,24 @@ def _score_at(questions: Sequence[Marked], position: int) -> Rate:
 
 
 def positions(questions: Sequence[Marked]) -> list[Position]:
-    """Whoever goes by the options' words picks each position equally often, right or wrong."""
-    rotated = _rotated(questions)
-    picks = [
-        list(_picks(rotated, at)) for at in range(max((len(one.row.options) for one in rotated), default=0))
-    ]
+    """Whoever goes by the options' words picks a position as often as the key stands there, right or wrong.
+
+    That is exact with rotated options. Without, it holds as far as the options were shuffled.
+    """
+    choices = [one for one in questions if one.complete and one.key.options and not one.text_withheld]
+    most = max((len(one.key.options) for one in choices), default=0)
+    picks = [list(_picks(choices, at)) for at in range(most)]
+    if not any(picks):
+        return []
     excesses = adjusted(
-        [difference(Observation(one.paper_id, one.value - even) for one, even in found) for found in picks]
+        [difference(Observation(one.paper_id, one.value - keyed) for one, keyed in found) for found in picks]
     )
     return [
         Position(
             letter=ascii_uppercase[at],
-            picked=rate((one for one, _ in found), fmean(even for _, even in found) if found else None),
+            picked=rate((one for one, _ in found), fmean(keyed for _, keyed in found) if found else None),
             excess=excess,
-            score=_score_at(rotated, at),
+            score=_score_at(choices, at),
         )
         for at, (found, excess) in enumerate(zip(picks, excesses, strict=True))
     ]
@@ -100,7 +98,7 @@ def _range_metric(questions: Sequence[Marked], name: str) -> Rate:
 
 
 def free_answers(questions: Sequence[Marked]) -> FreeAnswers:
-    free = [one for one in questions if one.marks[0].key.format == "open"]
+    free = [one for one in questions if one.key.format == "open"]
     errors = [mark.score.relative_error for one in free for mark in one.marks]
     known = [error for error in errors if error is not None]
     return FreeAnswers(

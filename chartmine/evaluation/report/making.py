@@ -69,6 +69,7 @@ def _missed(row: QuestionRow) -> Missed:
         image_path=row.image.in_lake if row.image else None,
         altered=row.altered,
         figure_number=row.figure_number,
+        caption=row.caption,
         paper_id=row.paper_id,
         title=row.title,
         authors=row.authors,

@@ -35,6 +35,7 @@ class Mark(Struct, frozen=True):
 
     @property
     def key_position(self) -> int | None:
+        """None for a question with no options, and where the key is to abstain and no option says so."""
         return self.key.options.index(self.key.answer) if self.key.answer in self.key.options else None
 
     @property
@@ -74,8 +75,13 @@ class Marked(Struct, frozen=True, kw_only=True):
     credit: float | None
     """The mean over its answers. None while it waits for a judge."""
     full_credit: float | None
-    chance: float
-    """The credit for picking among the answers on offer at random."""
+    key: Key
+    """What an answer that is no abstention is held against."""
+    full_key: Key
+
+    @property
+    def chance(self) -> float:
+        return _chance(self.key)
 
 
 class Sitting(Struct, frozen=True):
@@ -95,19 +101,22 @@ class Sitting(Struct, frozen=True):
         return [mark for one in self.questions for mark in one.marks]
 
 
+def _must_abstain(one: Answered) -> bool:
+    """Which of the two texts holds the answer is not known. With one of them shown, the full key is right too."""
+    texts = {"caption": one.question.caption, "context": one.question.context}
+    return one.lacks_text and not any(text and part not in one.withheld for part, text in texts.items())
+
+
 def _mark(one: Answered, grades: Grades) -> Mark:
-    key, row = one.key, one.question
-    full = grades.score(row.question_id, one.answer.response, key)
-    # Which of the two texts holds the answer is not known. With one of them shown, the full key is right too.
-    some_shown = (row.caption and "caption" not in one.withheld) or (
-        row.context and "context" not in one.withheld
-    )
-    if not one.lacks_text or (some_shown and not full.abstained):
+    key = one.key
+    full = grades.score(one.question.question_id, one.answer.response, key)
+    if not (_must_abstain(one) or (one.lacks_text and full.abstained)):
         return Mark(one.answer, key, full, full)
     return Mark(one.answer, key.unanswerable(), score(one.answer.response, key.unanswerable()), full)
 
 
 def _chance(key: Key) -> float:
+    """The credit for picking among the answers on offer at random."""
     offered = ("True", "False") if key.format == "true_false" else key.options
     return offered.count(key.answer) / len(offered) if offered else 0
 
@@ -138,7 +147,7 @@ def marked(loaded: Loaded, grades: Grades) -> Sitting:
     incomplete = {trial.question.question_id for trial in loaded.missing}
     questions = []
     for question_id, answers in by_question.items():
-        marks = tuple(_mark(one, grades) for one in answers)
+        marks, key = tuple(_mark(one, grades) for one in answers), answers[0].key
         questions.append(
             Marked(
                 row=answers[0].question,
@@ -147,22 +156,19 @@ def marked(loaded: Loaded, grades: Grades) -> Sitting:
                 text_withheld=answers[0].lacks_text,
                 credit=_mean([mark.credit for mark in marks]),
                 full_credit=_mean([_credit(mark.full) for mark in marks]),
-                chance=fmean(_chance(mark.key) for mark in marks),
+                key=key.unanswerable() if _must_abstain(answers[0]) else key,
+                full_key=key,
             )
         )
-    questions = _without_judged(questions, "credit", lambda one: one.marks[0].key)
-    return Sitting(loaded, _without_judged(questions, "full_credit", _full_key))
-
-
-def _full_key(one: Marked) -> Key:
-    return structs.replace(one.marks[0].key, answer=one.row.answer)
+    questions = _without_judged(questions, "credit", lambda one: one.key)
+    return Sitting(loaded, _without_judged(questions, "full_credit", lambda one: one.full_key))
 
 
 def mean_credit(questions: Iterable[Marked], *, full_key: bool = False) -> Rate:
     """Over the questions that have a score."""
     credits = [(one, one.full_credit if full_key else one.credit) for one in questions]
     scored = [(one, credit) for one, credit in credits if credit is not None]
-    chances = [_chance(_full_key(one)) if full_key else one.chance for one, _ in scored]
+    chances = [_chance(one.full_key) if full_key else one.chance for one, _ in scored]
     observations = (Observation(one.row.paper_id, credit) for one, credit in scored)
     return rate(observations, fmean(chances) if chances else None)
 

@@ -43,9 +43,9 @@ class WithheldText(Struct, frozen=True):
 class Position(Struct, frozen=True, kw_only=True):
     letter: str
     picked: Rate
-    """Of the answers that pick an option. Its `chance` is an even share."""
+    """Of the answers that pick an option. Its `chance` is the share of keys that stood here."""
     excess: Difference
-    """Over an even share."""
+    """Over that share."""
     score: Rate
     """When the key stands here."""
 
@@ -118,6 +118,7 @@ class Missed(Struct, frozen=True, kw_only=True):
     """From the lake's root."""
     altered: bool
     figure_number: str
+    caption: str | None
     paper_id: str
     title: str | None
     authors: tuple[str, ...]

@@ -45,7 +45,7 @@ def _biases(report: Report, who: dict[str, Who]) -> Iterator[str]:
             top = max(favoured, key=lambda one: one.excess.value or 0)
             yield (
                 f"{who[result.evaluation.evaluation_id]} favours position {top.letter}: "
-                f"{value_text(top.picked)}% of its picks, where {number(top.picked.chance)}% would be even."
+                f"{value_text(top.picked)}% of its picks, and {number(top.picked.chance)}% of the keys."
             )
 
 

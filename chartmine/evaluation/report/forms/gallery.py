@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
 from string import ascii_uppercase
@@ -14,7 +15,7 @@ from chartmine.evaluation.report.forms.cells import Who, clipped, names
 from chartmine.evaluation.report.forms.misses import Shared, missed
 from chartmine.evaluation.report.records import Miss, Missed, Report, Response
 
-# Together these keep a page under 15 MB, which mail servers take.
+# Together these keep a page under 15 MB, which mail servers take. None holds if a number of misses is asked for.
 _MOST_QUESTIONS = 200
 _MOST_RESPONSES = 1200
 _MOST_IMAGE_BYTES = 8_000_000
@@ -83,14 +84,14 @@ def _said(who: Who, miss: Miss) -> list[Said]:
     ]
 
 
-def _entries(report: Report, wanted: list[Shared]) -> list[Entry]:
-    who, entries, room = names(report), [], _MOST_RESPONSES
-    for one in wanted[:_MOST_QUESTIONS]:
-        said = [said for name, miss in one.misses.items() for said in _said(who[name], miss)][
-            :_MOST_RESPONSES
-        ]
-        if (room := room - len(said)) < 0:
+def _entries(report: Report, wanted: list[Shared], most: int | None) -> list[Entry]:
+    who, room = names(report), _MOST_RESPONSES if most is None else math.inf
+    entries: list[Entry] = []
+    for one in wanted[: _MOST_QUESTIONS if most is None else most]:
+        if room <= 0:
             break
+        said = [said for name, miss in one.misses.items() for said in _said(who[name], miss)]
+        room -= len(said)
         entries.append(Entry(one.question_id, report.questions[one.question_id], said))
     return entries
 
@@ -106,16 +107,16 @@ def _data_uri(image: bytes) -> str | None:
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def gallery(report: Report, images: Images, *, shareable: bool) -> Gallery:
+def gallery(report: Report, images: Images, *, shareable: bool, most: int | None) -> Gallery:
     every = missed(report)
     wanted = [one for one in every if not (shareable and report.questions[one.question_id].hidden_key)]
     by_image = defaultdict(list)
-    for entry in _entries(report, wanted):
+    for entry in _entries(report, wanted, most):
         by_image[entry.question.paper_id, entry.question.figure_number, entry.question.image_path].append(
             entry
         )
     files = images([entries[0].question_id for entries in by_image.values()])
-    figures, room = [], _MOST_IMAGE_BYTES
+    figures, room = [], _MOST_IMAGE_BYTES if most is None else math.inf
     for entries in by_image.values():
         licence, uri = entries[0].question.license, None
         why_not: str | None

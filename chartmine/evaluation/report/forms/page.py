@@ -27,7 +27,7 @@ def _cautions(shown: Gallery) -> Iterator[str]:
         yield f"The page shows {cells.counted(hidden, 'key')} that the version hides."
 
 
-def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
+def as_page(report: Report, images: Images, *, shareable: bool = False, misses: int | None = None) -> Page:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
         autoescape=True,
@@ -37,7 +37,7 @@ def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
     )
     environment.globals |= {"cells": cells, "plots": plots, "estimates": estimates}
     environment.tests["a"] = isinstance
-    shown = gallery(report, images, shareable=shareable)
+    shown = gallery(report, images, shareable=shareable, most=misses)
     cautions = list(_cautions(shown))
     text = environment.get_template("page.html").render(
         report=report,

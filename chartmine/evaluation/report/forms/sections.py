@@ -68,8 +68,7 @@ def _leaderboard(report: Report, who: _Names) -> Section:
 
 
 def _verdict(one: Comparison) -> str:
-    if one.difference.p is None:
-        return "no question in common"
+    assert one.difference.p is not None
     p = "p < 0.001" if one.difference.p < 0.001 else f"p = {one.difference.p:.3f}"
     return f"{'clear' if one.difference.clear else 'not clear'}, {p}"
 
@@ -213,9 +212,14 @@ def _positions(report: Report, who: _Names) -> Section:
     rows: list[tuple[Cell, ...]] = []
     for result in report.results:
         rows += [(_who(result, who),)] if result.positions else []
-        rows += [(one.letter, one.picked, one.excess, one.score) for one in result.positions]
-    head = ("Position", "Picked, %", "Over an even share, points", "Score when the key is here, %")
-    lead = "Each option stood in each position, so whoever goes by the words picks all positions equally."
+        rows += [
+            (one.letter, number(one.picked.chance), one.picked, one.excess, one.score) for one in result.positions
+        ]
+    head = ("Position", "Keys, %", "Picks, %", "Picks less keys, points", "Score when the key is here, %")
+    lead = (
+        "Whoever goes by the options' words picks a position as often as the key stands there. "
+        "The rotated condition measures this best."
+    )
     return Section("positions", "Position bias", lead, [Table(head, rows)])
 
 
