@@ -37,7 +37,9 @@ def _holds(found: Rate, truth: float) -> bool:
     return found.low is not None and found.high is not None and found.low <= truth <= found.high
 
 
-def _right(design: Design, truth: float, paper: NDArray[np.int_], lot: np.random.Generator) -> NDArray[np.int_]:
+def _right(
+    design: Design, truth: float, paper: NDArray[np.int_], lot: np.random.Generator
+) -> NDArray[np.int_]:
     spread = 1 / design.likeness - 1
     ease = lot.beta(truth * spread, (1 - truth) * spread, design.papers)
     return (lot.random(len(paper)) < ease[paper]).astype(int)
@@ -73,7 +75,9 @@ def main(trials: int) -> None:
         designs = product((0.3, 0.7, 0.95), (0.05, 0.3))
         found = [coverage(Design(papers, questions, *design), trials) for design in designs]
         columns = ([100 * getattr(one, name) for one in found] for name in Coverage.__struct_fields__)
-        click.echo(f"{papers}, {questions}: " + ", ".join(f"{min(one):.1f} to {max(one):.1f}" for one in columns))
+        click.echo(
+            f"{papers}, {questions}: " + ", ".join(f"{min(one):.1f} to {max(one):.1f}" for one in columns)
+        )
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from chartmine.evaluation.report.forms.gallery import Gallery, Images, gallery
 from chartmine.evaluation.report.forms.sections import sections
 from chartmine.evaluation.report.records import Report
 
+
 class Page(Struct, frozen=True):
     html: bytes
     cautions: list[str]

@@ -213,7 +213,8 @@ def _positions(report: Report, who: _Names) -> Section:
     for result in report.results:
         rows += [(_who(result, who),)] if result.positions else []
         rows += [
-            (one.letter, number(one.picked.chance), one.picked, one.excess, one.score) for one in result.positions
+            (one.letter, number(one.picked.chance), one.picked, one.excess, one.score)
+            for one in result.positions
         ]
     head = ("Position", "Keys, %", "Picks, %", "Picks less keys, points", "Score when the key is here, %")
     lead = (

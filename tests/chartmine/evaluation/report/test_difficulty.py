@@ -2,6 +2,7 @@ import pytest
 
 from tests.chartmine.evaluation.report.sitting import perfect, printed, right_on, sit, wrong
 from tests.chartmine.export.making import command
+from tests.chartmine.selection.test_selections import ids
 from tests.made_up import rows
 
 
@@ -11,7 +12,7 @@ def difficulty(lake):
 
 def selected(lake, *flags, expect=0):
     output = command("select", "s", "--lake", lake.location.url, *flags, expect=expect)
-    return output if expect else {one for (one,) in rows(lake, "SELECT question_id FROM selected")}
+    return output if expect else set(ids(lake))
 
 
 def test_each_model_has_one_say_however_often_it_is_reported(lake):
@@ -27,12 +28,18 @@ def test_each_model_has_one_say_however_often_it_is_reported(lake):
 def test_blind_models_people_and_cut_off_answers_say_nothing_of_difficulty(lake):
     sit(lake, "m/a", wrong, image=False)
     sit(lake, "someone", wrong, source="person")
-    sit(lake, "m/a", lambda trial: perfect(trial) if trial.slot[0] == "p1-o" else ("So", {"finish": "truncated"}))
+    sit(
+        lake,
+        "m/a",
+        lambda trial: perfect(trial) if trial.slot[0] == "p1-o" else ("So", {"finish": "truncated"}),
+    )
     printed(lake, "v1")
     assert difficulty(lake) == {"p1-o": 0}
 
 
-@pytest.mark.parametrize(("flags", "expected"), [(("--min-difficulty", 0.8), "p1-o"), (("--max-difficulty", 0), "p2-o")])
+@pytest.mark.parametrize(
+    ("flags", "expected"), [(("--min-difficulty", 0.8), "p1-o"), (("--max-difficulty", 0), "p2-o")]
+)
 def test_select_asks_for_hard_or_easy_questions_and_takes_no_unmeasured_one(lake, flags, expected):
     printed(lake, sit(lake, "m/a", lambda trial: {"p1-o": "7", "p2-o": "42"}.get(trial.slot[0])))
     assert selected(lake, *flags) == {expected}
