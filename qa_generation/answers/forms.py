@@ -21,6 +21,7 @@ class Number(Struct, frozen=True, tag="number"):
     value: float
     scale: float = 1
     """What a suffix multiplied it by: `1.2k` has the value 1200 and the scale 1000."""
+    percent: bool = False
 
 
 class Range(Struct, frozen=True, tag="range"):
@@ -53,6 +54,8 @@ class Key(Struct, frozen=True):
     """The key is a name or a value from the figure, so other words than its own are wrong, and need no judge."""
     rivals: tuple[str, ...] = ()
     """For a choice that was put without its options: those options, the key among them."""
+    lettered: bool = False
+    """The prompt asked for a letter, so `Answer: A` is the first option even where another option reads `A`."""
 
     @classmethod
     def of(cls, question: Question, options: Sequence[str] | None = None) -> Key:
@@ -70,6 +73,7 @@ class Key(Struct, frozen=True):
             question.question,
             question.origin == "computed",
             question.options if stripped else (),
+            lettered=True,
         )
 
     def unanswerable(self) -> Key:

@@ -114,7 +114,7 @@ def test_truth_values(response, value):
         ("1,200", Number(1200)),
         ("1.2k", Number(1200, 1e3)),
         ("3 million", Number(3e6, 1e6)),
-        ("12 %", Number(12)),
+        ("12 %", Number(12, percent=True)),
         ("−0.5", Number(-0.5)),
         (".5", Number(0.5)),
         ("~44ms", Number(44)),

@@ -1,0 +1,79 @@
+"""Whether a worded answer is the key's own words. Whether other words mean the same is for a judge."""
+
+import re
+
+from qa_generation.answers import passages
+from qa_generation.answers.forms import Key
+from qa_generation.answers.truths import truth_of
+from qa_generation.answers.words import opposed, places, plain, restates
+
+_KIND = r"(?:curve|line|series|bar|box|node|block|model|method|plot|panel|category|group|slice|module|one)"
+_LEAD = re.compile(
+    rf"""(?:(?P<subject>.*)(?: (?:is|are|was)|'s):? )?(?:the )?(?:{_KIND} (?:labell?ed |for )?)?["']?""", re.I
+)
+_TRAIL = re.compile(
+    rf"""[.,]?["')\]%]*+(?: {_KIND})?(?:[.!]?|(?P<aside>,? because .*|, (?:with|at|which|not|as|since) .*| \([^()]*+\)\.?)"""
+    r"|(?P<predicate> (?:has|is|shows|reaches|achieves|comes|feeds|receives|moves) .*))",
+    re.IGNORECASE,
+)
+_HEDGES = frozenset(("not", "or", "and", "neither", "nor", "either", "than", "isn't", "but", "also", "maybe"))
+_QUOTED = re.compile(r"“([^“”]++)”")
+_JOINT = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
+# Characters beyond which a sentence is no frame around a name.
+_LONGEST_FRAME = 600
+
+
+def _squeezed(text: str) -> str:
+    return _JOINT.sub("", plain(text).removeprefix("the "))
+
+
+def _states(sentence: str, key: Key) -> bool:
+    if _squeezed(sentence) == _squeezed(key.answer):
+        return True
+    if len(sentence) > _LONGEST_FRAME:
+        return False
+    names = [
+        key.answer.removeprefix("The ").removeprefix("the "),
+        *key.rivals,
+        *_QUOTED.findall(key.question),
+    ]
+    return any(
+        _frames(sentence[:start], sentence[end:], key)
+        for index, start, end in places(sentence, names)
+        if not index
+    )
+
+
+def _frames(before: str, after: str, key: Key) -> bool:
+    """Whether the words around the key put it forward as the answer."""
+    lead, trail = _LEAD.fullmatch(before), _TRAIL.fullmatch(after)
+    if not lead or not trail:
+        return False
+    subject, predicate = lead["subject"] or "", (trail["predicate"] or "").partition(" than ")[0]
+    aside = trail["aside"] or ""
+    if aside.startswith(" (") and not (key.computed and _HEDGES.isdisjoint(plain(aside).split())):
+        return False
+    if subject and restates(subject, key.question) and not predicate:
+        return True
+    if opposed(subject + predicate, key.question) or not _HEDGES.isdisjoint(
+        plain(subject + predicate).split()
+    ):
+        return False
+    # What is said of the key, as in `Adam is unstable`, may be no answer to the question.
+    return not predicate or (key.computed and not subject and bool(key.question))
+
+
+def same_words(text: str, key: Key) -> bool:
+    if _squeezed(text) == _squeezed(key.answer):
+        return True
+    first = passages.first_sentence(text)
+    if plain(key.answer) in ("yes", "no", "true", "false"):
+        return truth_of(passages.first_clause(text)) == truth_of(key.answer)
+    if passages.correction(text) is not None:
+        text = passages.correction(text) or ""
+        return _states(passages.last_sentence(text), key)
+    if (concluded := passages.conclusion(passages.last_sentence(text))) and _states(concluded, key):
+        return True
+    # A name on each of several lines is a list.
+    second = passages.first_sentence(text[len(first) :].strip())
+    return _states(first, key) and not (second and len(second.split()) <= len(key.answer.split()) + 1)
