@@ -9,7 +9,9 @@ from qa_generation.answers.words import opposed, places, plain, restates
 
 _KIND = r"(?:curve|line|series|bar|box|node|block|model|method|plot|panel|category|group|slice|module|one)"
 _LEAD = re.compile(
-    rf"""(?:(?P<subject>.*)(?: (?:is|are|was)|'s):? )?(?:the )?(?:{_KIND} (?:labell?ed |for )?)?["']?""", re.I
+    rf"""(?:(?P<subject>.*)(?: (?:is|are|was)|'s):? )?"""
+    rf"""(?:the )?(?:{_KIND} (?:labell?ed |for )?)?["']?""",
+    re.I,
 )
 _TRAIL = re.compile(
     rf"""[.,]?["')\]%]*+(?: {_KIND})?(?:[.!]?|(?P<aside>,? because .*|, (?:with|at|which|not|as|since) .*| \([^()]*+\)\.?)"""

@@ -113,12 +113,12 @@ def _range(text: str, first: _Found, second: _Found) -> Range | None:
 
 
 def _quantities(text: str) -> Iterator[_Found]:
-    last = None
+    last: _Found | None = None
     for match in _NAME_OR_AMOUNT.finditer(text):
         if match["name"]:
             # In `60kg-140kg`, what looks like a name is a unit and the range's other end.
             dash = text.find("-", match.start(), match.end())
-            unit = last and match.start() - last.end <= 1 and dash > 0 and text[dash - 1].islower()
+            unit = match.start() - (last.end if last else -2) <= 1 and dash > 0 and text[dash - 1].islower()
             other = _AMOUNT.match(text, dash) if unit else None
             if other is None:
                 continue
