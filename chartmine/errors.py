@@ -4,3 +4,7 @@ class UsageError(Exception):
 
 class CrawlError(Exception):
     """A service cannot be reached, or answers in a way that stops the crawl. The message is one line."""
+
+
+class BadFile(Exception):
+    """A table that the user gave cannot be taken. The message says where and why."""

@@ -10,17 +10,19 @@ from chartmine.cli.classify import classify
 from chartmine.cli.crawl import crawl, prune
 from chartmine.cli.doctor import doctor
 from chartmine.cli.export import export
+from chartmine.cli.judge import judge
 from chartmine.cli.publish import publish
 from chartmine.cli.read import read
 from chartmine.cli.report import report
 from chartmine.cli.retrain import retrain
 from chartmine.cli.review import review
 from chartmine.cli.run import run
+from chartmine.cli.score import score
 from chartmine.cli.select import select
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
 from chartmine.cli.versions import versions
-from chartmine.errors import CrawlError, UsageError
+from chartmine.errors import BadFile, CrawlError, UsageError
 
 
 class _WrongUsage(click.ClickException):
@@ -35,6 +37,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UsageError as error:
             raise _WrongUsage(str(error)) from error
+        except BadFile as error:
+            raise click.ClickException(str(error)) from error
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
             raise
         except Exception as error:
@@ -55,6 +59,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
+        *(score, judge),
         *(run, crawl, prune, status, sql, read, classify, retrain),
         *(select, review, export, versions, publish, report, airflow, doctor),
     ],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,9 +19,32 @@ lake_option = click.option(
     "--lake", metavar="DIR_OR_URL", help="The lake. Default: CHARTMINE_LAKE, else ./lake."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+split_option = click.option(
+    "--split", type=click.Choice(["train", "validation", "test"]), help="Only this split of the version."
+)
+_SPENDING = (
+    click.option(
+        "--budget", type=float, metavar="DOLLARS", help="The most that this run may spend on models."
+    ),
+    click.option(
+        "--batch/--no-batch", default=None, help="Ask hosted models in batch jobs, at half the price."
+    ),
+    click.option(
+        "--batch-wait",
+        type=float,
+        metavar="SECONDS",
+        help="Leave longer batch jobs to a later run. Default: a day.",
+    ),
+)
 
 DAY = click.DateTime(["%Y-%m-%d"])
 _YEARS = re.compile(r"((?:19|20)\d\d)(?:-((?:19|20)\d\d))?")
+
+
+def spending_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SPENDING):
+        command = option(command)
+    return command
 
 
 def split_names(context: click.Context, option: click.Parameter, values: Sequence[str]) -> tuple[str, ...]:

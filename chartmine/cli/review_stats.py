@@ -23,7 +23,7 @@ def _cell(value: object) -> str:
     return "-" if value is None else str(value)
 
 
-def _table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Nothing, if there are no rows."""
     cells = [list(heading), *([_cell(value) for value in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -32,7 +32,7 @@ def _table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str
 
 
 def _acceptance(name: str, rows: Sequence[Acceptance]) -> list[str]:
-    return _table(
+    return table(
         (name, "Questions", "Accepted", "Edited", "Rejected"),
         (
             (one.name, one.questions, one.accepted, one.edited, one.rejected)
@@ -43,7 +43,7 @@ def _acceptance(name: str, rows: Sequence[Acceptance]) -> list[str]:
 
 
 def sample_table(samples: Sequence[Sample]) -> list[str]:
-    return _table(
+    return table(
         ("Spot check", "Questions", "Sampled", "Wrong", "Accepted"),
         (
             (one.template, one.questions, one.size, one.errors, "yes" if one.accepted else "no")
@@ -53,7 +53,7 @@ def sample_table(samples: Sequence[Sample]) -> list[str]:
 
 
 def _batch_table(batches: Sequence[Out]) -> list[str]:
-    return _table(
+    return table(
         ("Batch that is out", "Reviewer", "As", "Tasks", "Until (UTC)"),
         (
             (
@@ -78,7 +78,7 @@ def format_statistics(found: Statistics) -> str:
     if baseline.right.of or baseline.unjudged:
         left_out = f", without {baseline.unjudged:,} in other words than the key" if baseline.unjudged else ""
         lines.append(f"Human baseline  {baseline.right}{left_out}")
-    lines += _table(
+    lines += table(
         ("Reviewer", "Decisions", "Median s", "An hour", "Accepted", "Checks caught", "Blind answers right"),
         (
             (
@@ -93,11 +93,11 @@ def format_statistics(found: Statistics) -> str:
         ),
     )
     days = found.days[-_DAYS_SHOWN:]
-    lines += _table(
+    lines += table(
         ("Day", "Decisions", "Reviewers"), ((one.day, one.decisions, one.reviewers) for one in days)
     )
     lines += _acceptance("Origin", found.by_origin) + _acceptance("Template", found.by_template)
-    lines += _table(("Reason", "Rejections"), found.reasons.items())
+    lines += table(("Reason", "Rejections"), found.reasons.items())
     return "\n".join(lines + sample_table(found.spot_checks) + _batch_table(found.batches))
 
 

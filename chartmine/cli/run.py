@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chartmine.cli.options import json_option, lake_option
+from chartmine.cli.options import json_option, lake_option, spending_options
 from chartmine.cli.status import dollars, format_funnel
 from chartmine.pipeline.stages import STAGES, Stage, stages_until
 from chartmine.settings import load_settings
@@ -25,13 +25,17 @@ if TYPE_CHECKING:
 _REDRAW_SECONDS_IN_A_LOG = 30
 
 
+def redraw_seconds() -> float:
+    return 0.1 if sys.stderr.isatty() else _REDRAW_SECONDS_IN_A_LOG
+
+
 @contextmanager
 def _progress_bars(stages: Sequence[Stage], papers: int) -> Iterator[Progress]:
     """One bar for each stage, from when it starts until all papers are past it."""
     from tqdm import tqdm
 
     bars = {}
-    interval = 0.1 if sys.stderr.isatty() else _REDRAW_SECONDS_IN_A_LOG
+    interval = redraw_seconds()
     width = max(len(stage.name) for stage in stages)
     with ExitStack() as stack:
 
@@ -68,6 +72,11 @@ def _format_estimate(estimate: Estimate) -> str:
     )
 
 
+def format_estimates(estimates: Sequence[Estimate]) -> str:
+    lines = "\n".join(map(_format_estimate, estimates)) or "No calls are needed."
+    return f"{lines}\nThis was a dry run: nothing was sent."
+
+
 @click.command()
 @click.argument("sources", metavar="[SOURCE]...", nargs=-1)
 @lake_option
@@ -99,14 +108,7 @@ def _format_estimate(estimate: Estimate) -> str:
     "--model", metavar="PROVIDER/NAME", help="A vision model, to settle unsure kinds and write questions."
 )
 @click.option("--checker", metavar="PROVIDER/NAME", help="The model that checks them. Default: --model.")
-@click.option("--budget", type=float, metavar="DOLLARS", help="The most that this run may spend on models.")
-@click.option("--batch/--no-batch", default=None, help="Ask hosted models in batch jobs, at half the price.")
-@click.option(
-    "--batch-wait",
-    type=float,
-    metavar="SECONDS",
-    help="Leave longer batch jobs to a later run. Default: a day.",
-)
+@spending_options
 @click.option("--dry-run", is_flag=True, help="Do the free stages, and estimate the model's calls and cost.")
 @click.option("--retry-failed", is_flag=True, help="Also redo every stage that recorded a failure.")
 @json_option
@@ -152,8 +154,7 @@ def run(
         )
         click.echo(f"\n{format_funnel(report.funnel)}\n")
         if report.estimates is not None:
-            click.echo("\n".join(map(_format_estimate, report.estimates)) or "No calls are needed.")
-            click.echo("This was a dry run: nothing was sent.")
+            click.echo(format_estimates(report.estimates))
         elif report.papers_deferred:
             click.echo(
                 f"Papers waiting for batch jobs: {report.papers_deferred}. Run this again to collect them."

@@ -5,6 +5,8 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import TextIO
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?%?")
@@ -18,7 +20,9 @@ def _cell(value: object) -> object:
     return value
 
 
+def write_csv(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
+    csv.writer(file, lineterminator="\n").writerows(map(_cell, row) for row in rows)
+
+
 def print_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(map(_cell, header))
-    writer.writerows(map(_cell, row) for row in rows)
+    write_csv(sys.stdout, chain([header], rows))

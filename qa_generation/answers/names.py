@@ -14,7 +14,8 @@ _LEAD = re.compile(
     re.I,
 )
 _TRAIL = re.compile(
-    rf"""[.,]?["')\]%]*+(?: {_KIND})?(?:[.!]?|(?P<aside>,? because .*|, (?:with|at|which|not|as|since) .*| \([^()]*+\)\.?)"""
+    rf"""[.,]?["')\]%]*+(?: {_KIND})?(?:[.!]?"""
+    r"|(?P<aside>,? because .*|, (?:with|at|which|not|as|since) .*| \([^()]*+\)\.?)"
     r"|(?P<predicate> (?:has|is|shows|reaches|achieves|comes|feeds|receives|moves) .*))",
     re.IGNORECASE,
 )

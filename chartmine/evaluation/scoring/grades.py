@@ -22,6 +22,8 @@ class Case(Struct, frozen=True):
     question_id: str
     response: str | None
     key: Key
+    given_id: str | None = None
+    """What a file calls the question, which may be a packet's id or a hidden split's."""
 
     @property
     def id(self) -> str:
@@ -63,8 +65,10 @@ class Grades:
         (_, name), points = next(reversed(graders.items()))
         return Grade(points, name)
 
-    def score(self, question_id: str, response: str | None, key: Key) -> Score:
+    def completed(self, case: Case, by_rule: Score) -> Score:
         """A grade counts only where no rule can tell."""
-        found = score(response, key)
-        grade = self.grade(Case(question_id, response, key)) if found.correct is None else None
-        return found.graded(grade.points, grade.judge) if grade else found
+        grade = self.grade(case) if by_rule.correct is None else None
+        return by_rule.graded(grade.points, grade.judge) if grade else by_rule
+
+    def score(self, question_id: str, response: str | None, key: Key) -> Score:
+        return self.completed(Case(question_id, response, key), score(response, key))

@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from chartmine.errors import BadFile
 from chartmine.review.decisions import review_of
 from chartmine.review.files import tables
 from chartmine.review.files.label_studio import read_export
@@ -178,7 +179,10 @@ def push(
     lake: Lake, path: Path, *, encoding: str | None = None, dry_run: bool = False, give_back: bool = False
 ) -> Pushed:
     """Raises `Refused`. With `give_back`, what is undecided returns to the queue."""
-    entries = _read(path, encoding)
+    try:
+        entries = _read(path, encoding)
+    except BadFile as error:
+        raise Refused(str(error)) from error
     batches = _batches(lake, entries)
     rows = {row.item: (row, batch) for batch in batches for row in rows_of(batch)}
     said, latest = _decided(entries, rows), _latest(lake, batches)

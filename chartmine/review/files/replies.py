@@ -8,8 +8,9 @@ from typing import Any, get_args
 
 from chartmine.review.decisions import REASONS
 from chartmine.review.files import mangling
-from chartmine.review.files.rows import EDITS, VERDICTS, Entry, Row, keyword
+from chartmine.review.files.rows import EDITS, VERDICTS, Entry, Row
 from chartmine.review.records import Decision, Draft, Refused
+from chartmine.tables import keyword
 from storage.records.figures import Kind
 
 _SPELLINGS = {

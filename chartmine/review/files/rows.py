@@ -1,7 +1,6 @@
 """A batch's rows as every format shows them, and as they come back."""
 
 import re
-import unicodedata
 from string import ascii_uppercase
 from typing import get_args
 
@@ -94,9 +93,3 @@ def rows_of(batch: Batch) -> list[Row]:
         _row(task, f"item-{batch.batch_id}-{content_id(task.subject)[:10]}", number)
         for number, task in enumerate(batch.tasks, 1)
     ]
-
-
-def keyword(cell: object) -> str:
-    """A header, a verdict or a reason in its one spelling."""
-    text = unicodedata.normalize("NFKC", str(cell or ""))
-    return re.sub(r"[\s_-]+", "_", text.strip("\ufeff\u200b'\"*:.! \t\r\n").lower())

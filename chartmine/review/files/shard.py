@@ -8,9 +8,10 @@ import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from chartmine.review.files.rows import READ, TO_FILL, Entry, Row, keyword
-from chartmine.review.files.tables import MOST_ROWS, MOST_TEXT_BYTES
+from chartmine.review.files.rows import READ, TO_FILL, Entry, Row
+from chartmine.review.files.tables import MOST_ROWS, MOST_TEXT_BYTES, REQUIRED
 from chartmine.review.records import Refused
+from chartmine.tables import parquet_records
 from storage.files import Blobs
 
 _TEXTS = pa.list_(pa.string())
@@ -53,25 +54,7 @@ def as_parquet(rows: Sequence[Row], blobs: Blobs) -> bytes:
 
 
 def read_parquet(path: Path) -> list[Entry]:
-    """The images are not read."""
-    try:
-        with pq.ParquetFile(path) as file:
-            names = [name for name in file.schema_arrow.names if keyword(name) in READ]
-            if not {"item", "verdict"} <= set(map(keyword, names)):
-                raise Refused("it lacks the column `item` or `verdict`")
-            chunks = [
-                group.column(column)
-                for group in map(file.metadata.row_group, range(file.num_row_groups))
-                for column in range(group.num_columns)
-            ]
-            size = sum(c.total_uncompressed_size for c in chunks if c.path_in_schema.split(".")[0] in names)
-            if file.metadata.num_rows > MOST_ROWS or size > MOST_TEXT_BYTES:
-                raise Refused(f"it has over {MOST_ROWS:,} rows or {MOST_TEXT_BYTES // 2**20} MiB of text")
-            records = file.read(names).to_pylist()
-    except (pa.ArrowException, OSError) as error:
-        raise Refused(f"it is not a whole Parquet file: {error}") from error
-    # pandas writes NaN for a cell left empty, and only NaN differs from itself.
-    return [
-        Entry(f"row {n}", {keyword(name): cell for name, cell in record.items() if cell == cell})
-        for n, record in enumerate(records, 1)
-    ]
+    records = parquet_records(path, READ, MOST_ROWS, MOST_TEXT_BYTES)
+    if not records or not records[0].cells.keys() >= {*REQUIRED}:
+        raise Refused("it has no rows, or lacks the column `item` or `verdict`")
+    return [Entry(record.place, record.cells, fault=record.fault) for record in records]

@@ -1,19 +1,15 @@
 """The rows of a workbook or a CSV file, wherever its header is."""
 
-import csv
-import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-import ftfy
-
-from chartmine.errors import UsageError
-from chartmine.review.files.rows import READ, Entry, keyword
+from chartmine.review.files.rows import READ, Entry
 from chartmine.review.records import Refused
+from chartmine.tables import HEADER_WITHIN, Line, csv_lines, decoded, headed, heads, separator_of
 
 MOST_ROWS = 50_000
 MOST_TEXT_BYTES = 64 * 2**20
@@ -24,81 +20,27 @@ _ODS_REPEATED = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 # A spreadsheet may save every one of its empty rows, and has this many.
 _MOST_LINES = 2**20
-_HEADER_WITHIN = 100  # rows
-_SEPARATORS = ",;\t|"
+REQUIRED = ("item", "verdict")
 _NO_HEADER = "no row near its top heads the columns `item` and `verdict`. Was it made by `review pull`?"
-
-_Line = tuple[int, Sequence[object]]
-
-
-def _is_header(cells: Sequence[object]) -> bool:
-    return {"item", "verdict"} <= {
-        keyword(cell) for cell in cells if isinstance(cell, str) and len(cell) < 40
-    }
 
 
 def _entries(
-    lines: Iterable[_Line], word: str, *, untyped: bool = False, legacy: bool = False
+    lines: Iterable[Line], word: str, *, untyped: bool = False, legacy: bool = False
 ) -> Iterator[Entry]:
-    """A header further down, as in sheets pasted together, holds from there on."""
-    names: list[str] = []
-    for count, (number, cells) in enumerate(lines):
-        if _is_header(cells):
-            names = [keyword(cell) for cell in cells]
-            if twice := [name for name in READ if names.count(name) > 1]:
-                raise Refused(f"{word} {number}: two columns are headed `{twice[0]}`")
-        elif not names and count > _HEADER_WITHIN:
-            return
-        elif names and any(cell != "" for cell in cells):
-            spills = any(str(cell).strip() for cell in cells[len(names) :])
-            fault = (
-                "it has more cells than the header: put quotes around text with a separator"
-                if spills
-                else None
-            )
-            named = {name: cell for name, cell in zip(names, cells, strict=False) if name in READ}
-            yield Entry(f"{word} {number}", named, untyped, legacy, fault)
-
-
-def _lines(text: str, separator: str, *, strict: bool) -> Iterator[_Line]:
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    first = 1
-    try:
-        for cells in reader:
-            yield first, cells
-            first = reader.line_num + 1
-    except csv.Error as error:
-        raise Refused(
-            f"line {first}: its quotes do not pair up, or the file is cut short ({error})"
-        ) from error
-
-
-def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
-    try:
-        return (data.decode(encoding), encoding) if encoding else ftfy.guess_bytes(data)
-    except LookupError as error:
-        raise UsageError(f"no encoding {encoding!r}: name one such as cp1251 or shift_jis") from error
-    except UnicodeError as error:
-        raise Refused(f"it is not in the encoding {encoding or 'that its first bytes name'}") from error
+    for record in headed(lines, REQUIRED, READ, word):
+        yield Entry(record.place, record.cells, untyped, legacy, record.fault)
 
 
 def read_csv(path: Path, encoding: str | None) -> list[Entry]:
-    text, used = _decoded(path.read_bytes(), encoding)
-    text = text.lstrip("\ufeff")
+    text, used = decoded(path.read_bytes(), encoding)
     if max(text.count("\n"), text.count("\r")) > _MOST_LINES:
         raise Refused(f"it has over {_MOST_LINES:,} lines")
-    # Label Studio's CSV export has an image in a cell.
-    csv.field_size_limit(max(csv.field_size_limit(), MOST_TEXT_BYTES))
-    for separator in _SEPARATORS:
-        if any(
-            _is_header(cells) for _, cells in islice(_lines(text, separator, strict=False), _HEADER_WITHIN)
-        ):
-            lines = _lines(text, separator, strict=True)
-            found = _entries(lines, "line", untyped=True, legacy=not used.lower().startswith("utf"))
-            return list(islice(found, MOST_ROWS + 1))
-    raise Refused(_NO_HEADER)
+    if not (separator := separator_of(text, REQUIRED)):
+        raise Refused(_NO_HEADER)
+    legacy = not used.lower().startswith("utf")
+    return list(
+        islice(_entries(csv_lines(text, separator), "line", untyped=True, legacy=legacy), MOST_ROWS + 1)
+    )
 
 
 def _column_number(letters: bytes) -> int:
@@ -155,11 +97,15 @@ def read_workbook(path: Path) -> list[Entry]:
             tables = {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise Refused(f"it is not a workbook that can be read, or has a password ({error})") from error
-    headed = {name: rows for name, rows in tables.items() if any(map(_is_header, rows[:_HEADER_WITHIN]))}
-    if not headed:
+    ours = {
+        name: rows
+        for name, rows in tables.items()
+        if any(heads(row, REQUIRED) for row in rows[:HEADER_WITHIN])
+    }
+    if not ours:
         raise Refused(_NO_HEADER)
     return [
         entry
-        for name, rows in headed.items()
-        for entry in _entries(enumerate(rows, 1), f"sheet {name!r}, line" if len(headed) > 1 else "line")
+        for name, rows in ours.items()
+        for entry in _entries(enumerate(rows, 1), f"sheet {name!r}, line" if len(ours) > 1 else "line")
     ]
