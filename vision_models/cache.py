@@ -20,7 +20,8 @@ def request_key(name: str, profile: Profile, request: Request) -> str:
     images = [hashlib.sha256(image).hexdigest() for image in request.images]
     # As text, because a model writes a schema's properties in their order.
     schema = msgspec.json.encode(request.schema).decode()
-    return content_id(name, profile.voice, request.system, request.text, images, schema)
+    sample = [request.sample] if request.sample else []
+    return content_id(name, profile.voice, request.system, request.text, images, schema, *sample)
 
 
 def _path(key: str) -> str:

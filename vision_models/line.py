@@ -83,7 +83,9 @@ class Line:
             self._halt.sleep(0)
             started = time.monotonic()
             response = self._provider.call(request)
-            timed = msgspec.structs.replace(response, seconds=round(time.monotonic() - started, 3))
+            # A local model times itself, since its first call also loads the weights.
+            seconds = response.seconds or time.monotonic() - started
+            timed = msgspec.structs.replace(response, seconds=round(seconds, 3))
             response = self._books.enter(uuid.uuid4().hex, ticket, timed)
             cost = response.cost or 0.0
             return response

@@ -18,6 +18,8 @@ class Request(Struct, frozen=True):
     """False: always ask, and keep no copy."""
     answer_tokens: int = 200
     """The length of answer that a dry run assumes."""
+    sample: str | None = None
+    """Names one of several answers to the same words. Each is asked for by itself, and is cached apart."""
 
 
 class Response(Struct, frozen=True):

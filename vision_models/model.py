@@ -67,6 +67,16 @@ class Models:
 
         return Model(name, ask)
 
+    def start(self, name: str, request: Request) -> Future[Response | Problem]:
+        """One request, for a caller that takes answers as they come. It or its future raises `ModelStopped`."""
+        self.open(name)
+        answer = self._endpoints[name].start(request, self._stage, self._paper_id)
+        if isinstance(answer, Future):
+            return answer
+        known = Future[Response | Problem]()
+        known.set_result(answer)
+        return known
+
     def run_batches(self, seconds: float) -> bool:
         """Send the deferred requests, and wait for their jobs. True: they ended, so ask again.
 

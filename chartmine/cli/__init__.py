@@ -9,6 +9,8 @@ from chartmine.cli.airflow import airflow
 from chartmine.cli.classify import classify
 from chartmine.cli.crawl import crawl, prune
 from chartmine.cli.doctor import doctor
+from chartmine.cli.eval import evaluate
+from chartmine.cli.exam import exam
 from chartmine.cli.export import export
 from chartmine.cli.judge import judge
 from chartmine.cli.publish import publish
@@ -59,9 +61,9 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(score, judge),
         *(run, crawl, prune, status, sql, read, classify, retrain),
-        *(select, review, export, versions, publish, report, airflow, doctor),
+        *(select, review, export, versions, publish, airflow, doctor),
+        *(exam, evaluate, score, judge, report),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

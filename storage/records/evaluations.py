@@ -24,7 +24,7 @@ class Condition(Struct, frozen=True, kw_only=True):
     @property
     def labels(self) -> tuple[str, ...]:
         """How it differs from the usual condition."""
-        words = {"needed": "", "none": "no-text", "both": "caption-context"}.get(self.text, self.text)
+        words = {"needed": "", "none": "no-text"}.get(self.text, self.text)
         found = (
             "" if self.image else "no-image",
             words,

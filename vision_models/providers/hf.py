@@ -79,7 +79,13 @@ class Local:
         if not ended and len(answer) < limit and time.monotonic() - started >= profile.timeout:
             raise CallFailed("skip", "no whole answer within the profile's timeout")
         text = self._processor.decode(answer, skip_special_tokens=True).strip()
-        return Response(text, "done" if ended else "truncated", prompt_length, len(answer))
+        return Response(
+            text,
+            "done" if ended else "truncated",
+            prompt_length,
+            len(answer),
+            seconds=time.monotonic() - started,
+        )
 
 
 connect = Local

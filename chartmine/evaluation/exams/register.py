@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from chartmine.evaluation.exams.packet import PACKET, Item, Packet
 from storage.files import Location
+from storage.records.questions import Format
 from storage.records.splits import Split
 from storage.versions import QuestionRow, Version, VersionError
 from storage.versions.manifest import FORMAT_VERSION, NAME_PATTERN, decode, encode
@@ -26,6 +27,10 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     kind: str | None = None
     """None: data charts and flowcharts."""
     split: Split | None = None
+
+    @property
+    def counts(self) -> dict[Format, int]:
+        return {"choice": self.choice, "true_false": self.true_false, "open": self.open}
 
 
 class Exam(Struct, frozen=True, kw_only=True):

@@ -57,7 +57,8 @@ class Questions(Struct, frozen=True):
         )
 
 
-def of_version(lake: Location, name_or_folder: str, split: Split | None = None) -> Questions:
+def keyed_version(lake: Location, name_or_folder: str, split: Split | None = None) -> Version:
+    """Raises unless the split's rows have their keys and images."""
     version = open_version(name_or_folder, lake)
     manifest = version.manifest
     if split and split not in manifest.splits:
@@ -66,7 +67,13 @@ def of_version(lake: Location, name_or_folder: str, split: Split | None = None) 
         raise VersionError(
             f"the test keys of {manifest.name} are hidden: use the lake that made it, or another --split"
         )
-    return Questions(lake, version, split)
+    if manifest.references_only and not version.entry:
+        raise VersionError(f"{manifest.name} has no images: `chartmine versions rebuild` fetches them")
+    return version
+
+
+def of_version(lake: Location, name_or_folder: str, split: Split | None = None) -> Questions:
+    return Questions(lake, keyed_version(lake, name_or_folder, split), split)
 
 
 def open_questions(lake: Location, name_or_folder: str, split: Split | None = None) -> Questions:

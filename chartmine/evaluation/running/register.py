@@ -86,12 +86,16 @@ def outline(
     *,
     repeats: int = 1,
     name: str | None = None,
+    beside: Sequence[Evaluation] = (),
 ) -> Evaluation:
-    """The evaluation that these make, new or carried on. Nothing is written. It never loses repeats."""
+    """The evaluation that these make, new or carried on. Nothing is written. It never loses repeats.
+
+    `beside` has others that are not logged yet, whose names it must not take.
+    """
     evaluation_id = content_id(
         examinee.source, examinee.name, examinee.identity, questions.questions_id, condition
     )
-    others = {one.evaluation_id: one for one in evaluations(lake)}
+    others = {one.evaluation_id: one for one in (*evaluations(lake), *beside)}
     earlier = others.pop(evaluation_id, None)
     short = examinee.name.rpartition("/")[2] if examinee.source == "model" else examinee.name
     taken = {one.name for one in others.values()}

@@ -1,0 +1,183 @@
+"""`chartmine eval`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from chartmine.cli.options import json_option, lake_option, spending_options, split_names, split_option
+from chartmine.cli.run import format_estimates, redraw_seconds
+from chartmine.cli.status import dollars
+from chartmine.errors import UsageError
+from chartmine.settings import load_settings
+
+if TYPE_CHECKING:
+    from chartmine.evaluation.running.job import Outcome
+    from storage.lake import Lake
+    from storage.records.evaluations import Evaluation
+    from storage.records.splits import Split
+
+_MOST_REPEATS = 1000
+
+
+@contextmanager
+def _progress_bar(evaluation: Evaluation, answered: int) -> Iterator[Callable[[int], object]]:
+    from tqdm import tqdm
+
+    with tqdm(
+        desc=evaluation.name,
+        total=evaluation.expected,
+        initial=answered,
+        unit="answer",
+        mininterval=redraw_seconds(),
+        miniters=1,
+    ) as bar:
+        yield lambda settled: bar.update(settled - bar.n)
+
+
+def _list(lake: Lake, as_json: bool) -> None:
+    import msgspec
+
+    from chartmine.evaluation.running.register import standings
+
+    found = standings(lake)
+    if as_json:
+        click.echo(msgspec.json.encode(found))
+        return
+    if not found:
+        click.echo("No evaluations.")
+    for one in found:
+        evaluation = one.evaluation
+        facts = (
+            f"{evaluation.source} {evaluation.examinee}",
+            f"{one.answered:,} of {evaluation.expected:,} answers",
+            f"{one.truncated:,} cut off" if one.truncated else "",
+            dollars(one.cost) if one.cost else "",
+        )
+        click.echo(f"{evaluation.name}: {', '.join(filter(None, facts))}")
+
+
+def _warnings(lake: Lake, outcome: Outcome) -> Iterator[str]:
+    from chartmine.evaluation.running.register import standings
+
+    truncated = {one.evaluation.evaluation_id: one.truncated for one in standings(lake)}
+    for one in outcome.progress:
+        evaluation = one.evaluation
+        if (count := truncated[evaluation.evaluation_id]) and evaluation.profile:
+            yield (
+                f"Warning: {evaluation.name}: {count:,} of {one.answered:,} answers were cut off at "
+                f"{evaluation.profile['max_tokens']:,} tokens. A higher `max_tokens` in the profile makes a new evaluation."
+            )
+        if one.failed:
+            yield (
+                f"Warning: {evaluation.name}: {sum(one.failed.values()):,} calls failed ({next(iter(one.failed))}). "
+                "They are missing, not wrong: run this again to ask them."
+            )
+        if one.waiting and not outcome.stopped:
+            yield f"{evaluation.name}: {one.waiting:,} answers wait for batch jobs. Run this again to collect them."
+
+
+def _conclude(lake: Lake, outcome: Outcome, against: str | None, as_json: bool) -> None:
+    import msgspec
+
+    for warning in _warnings(lake, outcome):
+        click.echo(warning, err=True)
+    answered = sum(one.answered for one in outcome.progress)
+    if outcome.stopped:
+        expected = sum(one.evaluation.expected for one in outcome.progress)
+        raise click.ClickException(
+            f"{outcome.stopped}. {answered:,} of {expected:,} answers are kept, and the same command carries on"
+        )
+    if answered:
+        pass
+    elif as_json:
+        click.echo(msgspec.json.encode(outcome))
+    if lost := [one.evaluation.name for one in outcome.progress if not (one.answered or one.waiting)]:
+        raise click.ClickException(f"every call failed in {', '.join(lost)}")
+
+
+@click.command("eval")
+@click.argument("target", metavar="EXAM_OR_VERSION", required=False)
+@lake_option
+@click.option("--model", "models", multiple=True, metavar="PROVIDER/NAME", help="Can be repeated.")
+@click.option(
+    "--condition",
+    "conditions",
+    multiple=True,
+    callback=split_names,
+    metavar="NAME",
+    help="Each makes an evaluation. See above. Default: standard.",
+)
+@click.option("--repeats", type=click.IntRange(1, _MOST_REPEATS), default=1, help="Ask each question anew.")
+@split_option
+@click.option("--name", help="For the evaluation. Default: the exam, the model and the condition.")
+@click.option("--against", metavar="VERSION", help="Score with the keys of this corrected version.")
+@spending_options
+@click.option("--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing.")
+@click.option("--list", "listing", is_flag=True, help="List the lake's evaluations.")
+@json_option
+def evaluate(
+    target: str | None,
+    lake: str | None,
+    models: Sequence[str],
+    conditions: Sequence[str],
+    repeats: int,
+    split: Split | None,
+    name: str | None,
+    against: str | None,
+    dry_run: bool,
+    listing: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    """Have models answer an exam or a whole version, and print the report. Stored answers are not asked again.
+
+    \b
+    Conditions, which can be joined, as in no-image+no-options:
+      standard    the image, and the caption and context where a question needs them
+      image       the image alone
+      caption     with the caption
+      context     with the paragraphs that cite the figure
+      both        with the caption and the context
+      no-image    without the image
+      no-options  choice questions as open ones, where they make sense so
+      rotated     each option in every position
+    """
+    import msgspec
+
+    from chartmine.evaluation.running import job, open_questions
+    from chartmine.evaluation.running.conditions import condition_named
+    from chartmine.evaluation.running.questions import keyed_version
+    from storage.lake import Lake
+    from storage.versions.manifest import MANIFEST
+
+    if listing == (target is not None):
+        raise UsageError("name an exam or a version, or pass --list alone")
+    settings = load_settings(lake=lake, **flags)
+    if target is None:
+        _list(Lake(settings.lake), as_json)
+        return
+    # The settings check each name.
+    names = tuple(filter(None, (load_settings(model=model).model for model in models or [None])))
+    if not names:
+        raise UsageError("name a model with --model PROVIDER/NAME")
+    order = job.Order(
+        models=names,
+        conditions=tuple(map(condition_named, conditions or ["standard"])),
+        repeats=repeats,
+        name=name,
+        dry_run=dry_run,
+    )
+    opened = Lake(settings.lake, create=Path(target, MANIFEST).is_file())
+    questions = open_questions(opened.location, target, split)
+    if against:
+        keyed_version(opened.location, against)
+    outcome = job.evaluate(opened, questions, order, settings, watch=_progress_bar)
+    if outcome.estimates is None:
+        _conclude(opened, outcome, against, as_json)
+    else:
+        click.echo(msgspec.json.encode(outcome) if as_json else format_estimates(outcome.estimates))
