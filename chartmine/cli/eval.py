@@ -70,7 +70,7 @@ def _warnings(lake: Lake, outcome: Outcome) -> Iterator[str]:
         if (count := truncated[evaluation.evaluation_id]) and evaluation.profile:
             yield (
                 f"Warning: {evaluation.name}: {count:,} of {one.answered:,} answers were cut off at "
-                f"{evaluation.profile['max_tokens']:,} tokens. A higher `max_tokens` in the profile makes a new evaluation."
+                f"{evaluation.profile['max_tokens']:,} tokens. Raise `max_tokens` in the model's profile."
             )
         if one.failed:
             yield (
@@ -92,10 +92,11 @@ def _conclude(lake: Lake, outcome: Outcome, against: str | None, as_json: bool) 
         raise click.ClickException(
             f"{outcome.stopped}. {answered:,} of {expected:,} answers are kept, and the same command carries on"
         )
-    if answered:
-        pass
-    elif as_json:
+    if as_json:
         click.echo(msgspec.json.encode(outcome))
+    else:
+        for one in outcome.progress:
+            click.echo(f"{one.evaluation.name}: {one.answered:,} of {one.evaluation.expected:,} answers")
     if lost := [one.evaluation.name for one in outcome.progress if not (one.answered or one.waiting)]:
         raise click.ClickException(f"every call failed in {', '.join(lost)}")
 
@@ -162,7 +163,8 @@ def evaluate(
         _list(Lake(settings.lake), as_json)
         return
     # The settings check each name.
-    names = tuple(filter(None, (load_settings(model=model).model for model in models or [None])))
+    named = [load_settings(model=model).model for model in models] or [settings.model]
+    names = tuple(filter(None, named))
     if not names:
         raise UsageError("name a model with --model PROVIDER/NAME")
     order = job.Order(

@@ -24,7 +24,7 @@ def _summary(exam: Exam, packet: str) -> dict[str, Any]:
         "version": exam.version,
         "seed": exam.blueprint.seed,
         "questions": len(exam.items),
-        **exam.blueprint.counts,
+        **{str(form): count for form, count in exam.blueprint.counts.items()},
         "points": sum(item.points for item in exam.items),
         "figures": len({row.figure_id for row in exam.rows}),
         "papers": len({row.paper_id for row in exam.rows}),

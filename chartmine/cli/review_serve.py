@@ -28,6 +28,7 @@ DEFAULT_PORT = 8765
     "--host", default="127.0.0.1", show_default=True, help="Beyond loopback, reviewers need tokens."
 )
 @click.option("--selection", metavar="NAME", help="Review only this selection. See `chartmine select`.")
+@click.option("--exam", metavar="NAME", help="Let people sit this exam, and serve nothing that shows a key.")
 @click.option("--blind", is_flag=True, help="Make everyone answer before they see the key.")
 @click.option(
     "--allow-host",
@@ -38,11 +39,18 @@ DEFAULT_PORT = 8765
 )
 @lake_option
 def serve(
-    port: int, host: str, selection: str | None, blind: bool, hosts: tuple[str, ...], lake: str | None
+    port: int,
+    host: str,
+    selection: str | None,
+    exam: str | None,
+    blind: bool,
+    hosts: tuple[str, ...],
+    lake: str | None,
 ) -> None:
     """Start the review app, and print its address."""
     import socket
 
+    from chartmine.evaluation.exams import open_exam, packet_files
     from chartmine.review.desk import Desk
     from chartmine.review.store import desk_folder
     from chartmine.review.web import server
@@ -52,6 +60,12 @@ def serve(
 
     settings = load_settings(lake=lake, review_blind=blind or None)
     opened = Lake(settings.lake)
+    if exam is not None:
+        if selection:
+            raise UsageError("an exam has its own questions, so --exam takes no --selection")
+        found = open_exam(opened.location, exam)
+        packet_files(opened.location, found)
+        exam = found.name
     tokens = Tokens(desk_folder(opened, settings))
     shared = bool(hosts) or not server.is_loopback(host)
     if shared and not tokens.holders():
@@ -63,7 +77,12 @@ def serve(
     ):
         names = (host, socket.gethostname(), *hosts) if shared else (host,)
         app = build_app(
-            opened, desk, tokens=tokens if shared else None, hosts=names, blind=settings.review_blind
+            opened,
+            desk,
+            tokens=tokens if shared else None,
+            hosts=names,
+            blind=settings.review_blind,
+            exam=exam,
         )
         running = server.server_of(app)
         server.stop_on_signals(running)
@@ -72,7 +91,7 @@ def serve(
             f"Open that in a browser, and give your {'token' if shared else 'name'}. Ctrl-C stops.", err=True
         )
         running.run([listener])
-    click.echo("Stopped. Every decision is in the lake.", err=True)
+    click.echo(f"Stopped. Every {'answer' if exam else 'decision'} is in the lake.", err=True)
 
 
 def _tokens(lake: str | None) -> Tokens:

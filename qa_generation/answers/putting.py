@@ -17,6 +17,8 @@ class Instructions(Struct, frozen=True):
     choice: str = prompt("answer_choice")
     true_false: str = prompt("answer_true_false")
     open: str = prompt("answer_open")
+    unseen: str = prompt("answer_unseen")
+    """For an evaluation without images. A careful model would else abstain, and hide what the words give away."""
 
 
 _CURRENT = Instructions()

@@ -44,6 +44,15 @@ class Local:
             ).to(device or "cpu")
         except (OSError, ValueError, ImportError, RuntimeError) as error:
             raise CallFailed("stop", f"cannot load the model: {error}") from None
+        self._limit_tiles()
+
+    def _limit_tiles(self) -> None:
+        """SmolVLM and Idefics 3 enlarge every image to a set size and cut it up, which would undo `image_size`."""
+        pictures = getattr(self._processor, "image_processor", None)
+        if hasattr(pictures, "max_image_size") and getattr(pictures, "do_image_splitting", False):
+            assert pictures is not None
+            longest = min(pictures.size["longest_edge"], self._spec.profile.image_size)
+            pictures.size = {"longest_edge": longest}
 
     def _inputs(self, request: Request) -> Any:
         pictures = [

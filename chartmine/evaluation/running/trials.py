@@ -48,13 +48,16 @@ class Trial(Struct, frozen=True):
 
     def request(self, instructions: Instructions) -> Request:
         row = self.question
-        return put(
+        request = put(
             structs.replace(self._as_question(), format=self.key.format, options=self.options),
             image=None if "image" in self.withheld or not row.image else row.image.data,
             caption=None if "caption" in self.withheld else row.caption,
             context=() if "context" in self.withheld else row.context,
             instructions=instructions,
         )
+        if "image" in self.withheld:
+            return structs.replace(request, text=f"{instructions.unseen}\n\n{request.text}")
+        return request
 
     def answered(self, evaluation_id: str, response: str, **measured: Any) -> Answer:
         """`measured` has any of the answer's finish, tokens, cost and seconds."""

@@ -18,6 +18,7 @@ from chartmine.review.desk import Desk
 from chartmine.review.records import Gone, NotAllowed, Refused
 from chartmine.review.web.browsing import Browsing
 from chartmine.review.web.catalogue import Catalogue
+from chartmine.review.web.examining import Examining
 from chartmine.review.web.guards import Guards
 from chartmine.review.web.reviewing import Reviewing
 from chartmine.review.web.sessions import Sessions
@@ -55,18 +56,29 @@ def _explained(_: Request, error: Exception) -> Response:
 
 
 def build_app(
-    lake: Lake, desk: Desk, *, tokens: Tokens | None = None, hosts: Collection[str] = (), blind: bool = False
+    lake: Lake,
+    desk: Desk,
+    *,
+    tokens: Tokens | None = None,
+    hosts: Collection[str] = (),
+    blind: bool = False,
+    exam: str | None = None,
 ) -> ASGIApp:
-    """With `tokens`, every reviewer needs one. `hosts` are further names that the server may be called by."""
+    """With `tokens`, every reviewer needs one. `hosts` are further names that the server may be called by.
+
+    With an `exam`, the app has no route but those for sitting it, since the others show keys.
+    """
     # Windows takes this from its registry, where it is often text/plain, which no browser runs as a module.
     mimetypes.add_type("text/javascript", ".js")
-    sessions, catalogue, page = Sessions(desk, tokens, blind=blind), Catalogue(lake), _page()
+    sessions, catalogue, page = Sessions(desk, tokens, blind=blind, exam=exam), Catalogue(lake), _page()
     routes = [
         Route("/", lambda _: HTMLResponse(page)),
         Mount("/static", StaticFiles(directory=_HERE / "static")),
         *sessions.routes(),
-        *Reviewing(desk, catalogue, sessions).routes(),
-        *Browsing(lake, desk, catalogue, sessions).routes(),
+        *Examining(lake, sessions).routes(),
     ]
+    if exam is None:
+        routes += Reviewing(desk, catalogue, sessions).routes()
+        routes += Browsing(lake, desk, catalogue, sessions).routes()
     handlers = dict.fromkeys((HTTPException, Refused, LakeError, OSError, Exception), _explained)
     return Guards(Starlette(routes=routes, exception_handlers=handlers, max_body_size=MAX_BODY_BYTES), hosts)

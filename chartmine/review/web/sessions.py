@@ -40,9 +40,11 @@ def _cookie(request: Request) -> str:
 
 
 class Sessions:
-    def __init__(self, desk: Desk, tokens: Tokens | None, *, blind: bool) -> None:
+    def __init__(self, desk: Desk, tokens: Tokens | None, *, blind: bool, exam: str | None = None) -> None:
         """Without `tokens`, a reviewer is who they say. `blind` holds everyone to blind mode."""
         self._desk, self._tokens, self._blind = desk, tokens, blind
+        self.exam = exam
+        """The one exam of a server that serves nothing else."""
 
     def oversees(self, reviewer: str) -> bool:
         """Whether they may see how others do. Where anyone can take any name, there is nothing to keep."""
@@ -91,12 +93,13 @@ class Sessions:
 
     def _described(self, reviewer: str | None) -> Response:
         if reviewer is None:
-            return reply({"reviewer": None, "tokens": self._tokens is not None})
+            return reply({"reviewer": None, "tokens": self._tokens is not None, "exam": self.exam})
         return reply(
             {
                 "reviewer": reviewer,
                 "oversees": self.oversees(reviewer),
                 "blind": self._blind,
+                "exam": self.exam,
                 "reasons": REASONS,
                 "doubts": DOUBTS,
                 "chart_types": sorted(get_args(ChartType)),

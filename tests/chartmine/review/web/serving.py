@@ -71,11 +71,11 @@ def hostile_lake(path, figures=2, questions=3):
 
 
 @contextmanager
-def app_over(lake, tokens=None, hosts=(), **settings):
+def app_over(lake, tokens=None, hosts=(), exam=None, **settings):
     """Once it is left, every decision is in the lake."""
     settings = Settings(lake=lake.url, **settings)
     with Desk(lake, settings, leads=tokens and tokens.is_lead) as desk:
-        yield build_app(lake, desk, tokens=tokens, hosts=hosts, blind=settings.review_blind)
+        yield build_app(lake, desk, tokens=tokens, hosts=hosts, blind=settings.review_blind, exam=exam)
 
 
 def client_of(app, **credential):

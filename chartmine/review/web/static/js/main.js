@@ -6,6 +6,7 @@ import { put } from "./dom.js";
 import { listen } from "./keys.js";
 import { clearProblem, say, showProblem } from "./notice.js";
 import { dashboard } from "./pages/dashboard.js";
+import { exams } from "./pages/exam.js";
 import { figure } from "./pages/figure.js";
 import { gallery } from "./pages/gallery.js";
 import { history } from "./pages/history.js";
@@ -14,7 +15,7 @@ import { showProgress } from "./progress.js";
 import { signIn, signOut } from "./signin.js";
 import { capital } from "./words.js";
 
-const PAGES = { review, adjudicate, item: revisit, history, dashboard, gallery, figure };
+const PAGES = { review, adjudicate, item: revisit, history, dashboard, gallery, figure, exams };
 const SECTIONS = { item: "history", figure: "gallery" };
 
 const main = document.querySelector("main");
@@ -22,7 +23,7 @@ const links = [...document.querySelectorAll("#top nav a")];
 let page = null;
 
 async function route() {
-  const [path, query] = location.hash.split("?");
+  const [path, query] = (session.exam ? `#/exams/${session.exam}` : location.hash).split("?");
   const [, asked, argument = ""] = path.split("/");
   const name = Object.hasOwn(PAGES, asked) ? asked : "review";
   const section = SECTIONS[name] ?? name;
@@ -55,10 +56,11 @@ async function start() {
   document.getElementById("open-help").onclick = everywhere["?"];
   document.getElementById("open-guidelines").onclick = everywhere.g;
   document.getElementById("sign-out").onclick = () => signOut().catch(showProblem);
-  listen(() => ({ ...everywhere, ...page?.keys }));
+  document.body.classList.toggle("exam-only", Boolean(session.exam));
+  listen(() => ({ ...(!session.exam && everywhere), ...page?.keys }));
   addEventListener("hashchange", route);
   await route();
-  showProgress(await get("progress"));
+  if (!session.exam) showProgress(await get("progress"));
 }
 
 start().catch(showProblem);
