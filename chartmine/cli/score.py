@@ -57,11 +57,14 @@ def _notes(found: Tally) -> list[str]:
     return [note for note, count in notes.items() if count]
 
 
-def _grades(settings: Settings, judged_by: str | None) -> Grades:
-    from chartmine.evaluation.scoring import Grades
+def _grades(settings: Settings, judged_by: str | None, *, just_asked: bool) -> Grades:
+    from chartmine.evaluation.scoring.grades import Grades, stored_judgements
     from storage.files import MARKER, Location
     from storage.lake import Lake
 
+    if just_asked and not judged_by:
+        # It may have given no grade yet, as when a batch job is still running.
+        return Grades(stored_judgements(Lake(settings.lake)), settings.model)
     if not judged_by and not Location.parse(settings.lake).exists(MARKER):
         return Grades()
     return Grades.load(Lake(settings.lake), judged_by)
@@ -148,7 +151,7 @@ def score(
     if waiting := [case for case, found in scored if found.correct is None]:
         if judge:
             notes += judge_notes(ask_judge(settings, waiting))
-        grades = _grades(settings, judged_by or (settings.model if judge else None))
+        grades = _grades(settings, judged_by, just_asked=bool(judge))
         scored = [(case, grades.completed(case, found)) for case, found in scored]
     if rows:
         rows.write_bytes(msgspec.json.Encoder().encode_lines([as_row(*one) for one in scored]))

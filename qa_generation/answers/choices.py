@@ -30,6 +30,8 @@ _NAMING_REACH = 12
 # Options that are also common words count in prose only at its end: `There is no legend` chooses nothing.
 _COMMON = frozenset(("no", "yes", "none", "a", "i", "all", "both", "it", "in", "on", "is", "the"))
 _CLAUSE_END = re.compile(r"""["')]?(?:[.,;!\n]|$)""")
+# `ResNet-152` is not the option `ResNet`.
+_NAME_GOES_ON = re.compile(r"-?\d|-[A-Z]|\+")
 
 
 def _lettered(letter: str, options: Sequence[str]) -> Choice | None:
@@ -85,7 +87,8 @@ def choices_in(passage: str, key: Key) -> Mentions:
     spans = [
         (Choice(index), start, end)
         for index, start, end in places(passage, options)
-        if not common[index] or _CLAUSE_END.match(passage, end)
+        if (not common[index] or _CLAUSE_END.match(passage, end))
+        and not (passage[end - 1].isalpha() and _NAME_GOES_ON.match(passage, end))
     ]
     found: Mentions = set()
     covered = {at for _, start, end in spans for at in range(start, end)}

@@ -55,6 +55,7 @@ _THOUGHT_END = re.compile(
     rf"</(?:{_THOUGHT})>|\[/THINK\]|◁/think▷|<\|channel\|>final<\|message\|>", re.IGNORECASE
 )
 _TURN_END = re.compile(r"<\|(?:im_end|endoftext|eot_id|end|return)\|>|</s>|<eos>|<end_of_(?:turn|utterance)>")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+[mK]")
 _ROLE = re.compile(r"\A(?:assistant|model)(?::|\n)\s*+", re.IGNORECASE)
 # In order of precedence.
 _ANSWER_FIELDS = (
@@ -114,7 +115,8 @@ def _field(text: str) -> str | None:
 
 def spoken(response: str) -> str:
     """What the model says to its reader. Reasoning that was cut off says nothing."""
-    text = _THOUGHT_START.split(_THOUGHT_END.split(response)[-1], maxsplit=1)[0]
+    text = _THOUGHT_END.split(_COLOUR_CODE.sub("", response))[-1]
+    text = _THOUGHT_START.split(text, maxsplit=1)[0]
     text = _ROLE.sub("", _TURN_END.split(text, maxsplit=1)[0].strip())
     field = _field(text)
     return text if field is None else field

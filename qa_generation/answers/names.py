@@ -7,20 +7,33 @@ from qa_generation.answers.forms import Key
 from qa_generation.answers.truths import truth_of
 from qa_generation.answers.words import opposed, places, plain, restates
 
-_KIND = r"(?:curve|line|series|bar|box|node|block|model|method|plot|panel|category|group|slice|module|one)"
+_KIND = (
+    r"(?:curve|line|series|bar|box|node|block|model|method|plot|panel|category|group|slice|module|one"
+    r"|optimi[sz]er|data ?set|algorithm|approach|benchmark|task|step|stage|component)"
+)
 _LEAD = re.compile(
     rf"""(?:(?P<subject>.*)(?: (?:is|are|was)|'s):? )?"""
+    r"(?:(?:most likely|likely|probably|clearly) )?"
     rf"""(?:the )?(?:{_KIND} (?:labell?ed |for )?)?["']?""",
     re.I,
 )
 _TRAIL = re.compile(
-    rf"""[.,]?["')\]%]*+(?: {_KIND})?(?:[.!]?"""
+    rf"""[.,]?["')\]%]*+(?: {_KIND})?(?:(?:, I (?:think|believe))?[.!]?"""
     r"|(?P<aside>,? because .*|, (?:with|at|which|not|as|since) .*| \([^()]*+\)\.?)"
-    r"|(?P<predicate> (?:has|is|shows|reaches|achieves|comes|feeds|receives|moves) .*))",
+    r"|(?P<predicate> (?:has|is|shows|reaches|achieves|comes|feeds|receives|moves|performs|scores) .*))",
     re.IGNORECASE,
 )
 _HEDGES = frozenset(("not", "or", "and", "neither", "nor", "either", "than", "isn't", "but", "also", "maybe"))
 _QUOTED = re.compile(r"“([^“”]++)”")
+_SINGLES_OUT = re.compile(r" \w++ (?:the )?(?:\w+est|most|least|worst)\b[\w ]*+[.!]?")
+_TRENDS = [
+    re.compile(rf"(?:it (?:is )?)?(?:{words})(?: trend)?")
+    for words in (
+        "increas(?:e|es|ed|ing)|ris(?:e|es|ing)|grow(?:s|ing)|upwards?|go(?:es|ing) up",
+        "(?:decreas|declin)(?:e|es|ed|ing)|fall(?:s|ing)|drop(?:s|ping)|downwards?|go(?:es|ing) down",
+        "(?:(?:stays|remains) )?(?:constant|flat|stable|unchanged|the same)",
+    )
+]
 _JOINT = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
 # Characters beyond which a sentence is no frame around a name.
 _LONGEST_FRAME = 600
@@ -63,11 +76,21 @@ def _frames(before: str, after: str, key: Key) -> bool:
     ):
         return False
     # What is said of the key, as in `Adam is unstable`, may be no answer to the question.
-    return not predicate or (key.computed and not subject and bool(key.question))
+    # With no question to hold it against, it must at least single the key out.
+    answers = bool(key.question or _SINGLES_OUT.fullmatch(predicate))
+    return not predicate or (key.computed and not subject and answers)
+
+
+def trend(text: str) -> int | None:
+    """Which of up, down and flat a text says, if it says nothing else."""
+    words = plain(text) if len(text) <= _LONGEST_FRAME else ""
+    return next((index for index, spellings in enumerate(_TRENDS) if spellings.fullmatch(words)), None)
 
 
 def same_words(text: str, key: Key) -> bool:
     if _squeezed(text) == _squeezed(key.answer):
+        return True
+    if trend(key.answer) is not None and trend(text) == trend(key.answer):
         return True
     first = passages.first_sentence(text)
     if plain(key.answer) in ("yes", "no", "true", "false"):

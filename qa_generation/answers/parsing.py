@@ -8,6 +8,7 @@ from qa_generation.answers.forms import Choice, Key, Mentions, Parsed, Text, Und
 from qa_generation.answers.markup import spoken, tidy
 from qa_generation.answers.numbers import quantities, quantity, result
 from qa_generation.answers.truths import bare_truth, truths_in
+from qa_generation.answers.units import in_stated_unit
 from qa_generation.answers.words import opposed, plain, restates
 
 _COPULA = re.compile(r"(?: (?:is|are|was|(?:should|must|would) be)|'s|(?<=\bI) meant?)(?: at| actually)?:? ")
@@ -31,7 +32,7 @@ def parse(response: str, key: Key) -> Parsed | None:
         found = (
             bold and said[: bold.start()].endswith(("about ", "is ")) and _bare(tidy(bold[1]), key)
         ) or found
-    return found.pop() if len(found) == 1 else None
+    return in_stated_unit(found.pop(), text, key) if len(found) == 1 else None
 
 
 def _text(text: str) -> Parsed | None:

@@ -40,6 +40,8 @@ _UNDETERMINED = re.compile(
     r"(?! the (?:exact|precise))"
     r"|(?:not enough|insufficient|not sufficient) (?:information|data|context)"
     r"|(?:not|n't) (?:provide|contain|give|have) (?:enough|sufficient) (?:information|data|context)"
+    r"|(?:the|this) (?:figure|chart|image|plot|graph) (?:does not|doesn't) (?:show|provide|give|contain|say)"
+    r" (?:this|that|it)(?: information| value)?(?=[.!,]|$)"
     r"|unanswerable|not answerable|undetermined|undeterminable|not determinable|indetermina(?:te|ble))\b",
     re.IGNORECASE,
 )

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
+from chartmine.errors import UsageError
 from chartmine.evaluation.scoring.rules import Score, score
 from qa_generation.answers import Key
 from storage.lake import Lake
@@ -54,7 +55,14 @@ class Grades:
 
     @classmethod
     def load(cls, lake: Lake, judge: str | None = None) -> Grades:
-        return cls(stored_judgements(lake), judge)
+        judgements = stored_judgements(lake)
+        known = {name for one in judgements for name in (one.judge, PEOPLE if one.person else one.judge)}
+        if judge is not None and judge not in known:
+            hint = (
+                f"the lake has those of {', '.join(sorted(known))}" if known else "the lake has none at all"
+            )
+            raise UsageError(f"no judgements by {judge!r}: {hint}")
+        return cls(judgements, judge)
 
     def grade(self, case: Case) -> Grade | None:
         graders = self._by_case.get(case.id)

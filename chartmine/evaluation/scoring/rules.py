@@ -16,6 +16,7 @@ from qa_generation.answers import (
     parse,
     quantity,
 )
+from qa_generation.answers.names import trend
 from qa_generation.answers.passages import only_undetermined
 
 FULL_MARKS = 5
@@ -55,7 +56,9 @@ class Score(Struct, frozen=True, kw_only=True):
 
 
 def _needs_judge(parsed: Parsed | None, key: Key) -> bool:
-    return isinstance(parsed, Text) and not key.computed and not only_undetermined(key.answer)
+    if not isinstance(parsed, Text) or key.computed or only_undetermined(key.answer):
+        return False
+    return trend(key.answer) is None or trend(parsed.text) is None
 
 
 def _nearness(parsed: Parsed | None, key: Key) -> dict[str, float | None]:
