@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -30,11 +31,11 @@ def server(tmp_path, monkeypatch):
 
 
 def fill(path, points):
-    with open(path, encoding="utf-8-sig", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         rubric, header, *lines = csv.reader(file)
     for line in lines:
         line[header.index("points")] = points[int(line[header.index("response")][-2])]
-    with open(path, "w", encoding="utf-8", newline="") as file:
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=";").writerows([rubric, header, *lines])
     return lines
 
