@@ -11,7 +11,7 @@ from storage.files import Location
 from storage.lake import Lake
 from storage.records.evaluations import Condition
 from storage.records.ids import content_id
-from storage.versions.manifest import decode
+from storage.versions.manifest import FORMAT_VERSION, decode
 
 _DRAFTS = "exam-drafts"
 
@@ -29,6 +29,7 @@ class Script(Struct, frozen=True):
     """By the packet's question id."""
     evaluation: str | None = None
     """Its name, once the script is handed in."""
+    format_version: int = FORMAT_VERSION
 
 
 def _path(exam: Exam, person: str) -> str:
