@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from chartmine.cli.options import json_option, lake_option, spending_options, split_names, split_option
+from chartmine.cli.report import show
 from chartmine.cli.run import format_estimates, redraw_seconds
 from chartmine.cli.status import dollars
 from chartmine.errors import UsageError
@@ -61,42 +62,34 @@ def _list(lake: Lake, as_json: bool) -> None:
         click.echo(f"{evaluation.name}: {', '.join(filter(None, facts))}")
 
 
-def _warnings(lake: Lake, outcome: Outcome) -> Iterator[str]:
-    from chartmine.evaluation.running.register import standings
-
-    truncated = {one.evaluation.evaluation_id: one.truncated for one in standings(lake)}
+def _warnings(outcome: Outcome) -> Iterator[str]:
     for one in outcome.progress:
-        evaluation = one.evaluation
-        if (count := truncated[evaluation.evaluation_id]) and evaluation.profile:
-            yield (
-                f"Warning: {evaluation.name}: {count:,} of {one.answered:,} answers were cut off at "
-                f"{evaluation.profile['max_tokens']:,} tokens. Raise `max_tokens` in the model's profile."
-            )
+        name = one.evaluation.name
         if one.failed:
             yield (
-                f"Warning: {evaluation.name}: {sum(one.failed.values()):,} calls failed ({next(iter(one.failed))}). "
+                f"{name}: {sum(one.failed.values()):,} calls failed ({next(iter(one.failed))}). "
                 "They are missing, not wrong: run this again to ask them."
             )
         if one.waiting and not outcome.stopped:
-            yield f"{evaluation.name}: {one.waiting:,} answers wait for batch jobs. Run this again to collect them."
+            yield f"{name}: {one.waiting:,} answers wait for batch jobs. Run this again to collect them."
+        if one.answered == one.evaluation.expected and not one.new:
+            yield f"{name} had all its answers, so nothing was asked. A higher --repeats asks anew."
 
 
 def _conclude(lake: Lake, outcome: Outcome, against: str | None, as_json: bool) -> None:
-    import msgspec
+    from chartmine.evaluation.report.forms import printable
 
-    for warning in _warnings(lake, outcome):
-        click.echo(warning, err=True)
-    answered = sum(one.answered for one in outcome.progress)
+    for warning in _warnings(outcome):
+        click.echo(printable(warning), err=True)
     if outcome.stopped:
+        answered = sum(one.answered for one in outcome.progress)
         expected = sum(one.evaluation.expected for one in outcome.progress)
         raise click.ClickException(
             f"{outcome.stopped}. {answered:,} of {expected:,} answers are kept, and the same command carries on"
         )
-    if as_json:
-        click.echo(msgspec.json.encode(outcome))
-    else:
-        for one in outcome.progress:
-            click.echo(f"{one.evaluation.name}: {one.answered:,} of {one.evaluation.expected:,} answers")
+    begun = [one.evaluation.evaluation_id for one in outcome.progress if one.answered]
+    if begun or as_json:
+        show(lake, begun, as_json=as_json, against=against)
     if lost := [one.evaluation.name for one in outcome.progress if not (one.answered or one.waiting)]:
         raise click.ClickException(f"every call failed in {', '.join(lost)}")
 

@@ -1,6 +1,7 @@
 import itertools
 import json
 import os
+import re
 import subprocess
 import threading
 from collections import Counter
@@ -46,13 +47,30 @@ def test_a_transport_error_is_retried_and_no_answer_ever_is(lake, server, evalua
     )
     server.script = lambda asked: next(replies, "B")
     warnings = evaluate(model=model, concurrency=1, max_tokens=50).stderr
-    assert "1 of 6 answers were cut off at 50 tokens" in warnings
-    evaluate(model=model, max_tokens=50)
+    assert "1 of 6 answers reached the token limit" in warnings
+    assert "nothing was asked" in evaluate(model=model, max_tokens=50).stderr
     assert len(server.asked) == 8
     empty, garbled, refused, cut, *_ = (one.answer for one in load(lake, "quiz.test").answers)
     assert (empty.response, garbled.response, cut.response) == ("", "??", "So")
     assert (refused.finish, cut.finish) == ("refused", "truncated")
     assert "6 of 6 answers, 1 cut off" in invoke(lake, "eval", "--list").stdout
+
+
+def test_a_model_that_knows_the_keys_gets_100_in_every_position_and_a_silent_one_0(lake, server, evaluate):
+    keys = {row.question: row.answer for row in open_exam(lake.location, "quiz").rows}
+
+    def script(asked):
+        key = next(key for question, key in keys.items() if question in asked.text)
+        letter = re.search(rf"^(\w)\. {key}$", asked.text, re.MULTILINE)
+        return f"Answer: {letter[1] if letter else key}" if asked.model == "test" else ""
+
+    server.script = script
+    report = evaluate("--model", "gemini/silent", "--condition", "standard,rotated,no-options", "--json")
+    results = json.loads(report.stdout)["results"]
+    assert Counter((one["evaluation"]["examinee"], one["totals"]["composite"]) for one in results) == {
+        ("openai/test", 100): 3,
+        ("gemini/silent", 0): 3,
+    }
 
 
 def test_a_failed_call_is_missing_and_the_next_run_asks_only_that(lake, server, evaluate):
@@ -129,7 +147,9 @@ def test_a_dry_run_sends_and_stores_nothing(lake, server, evaluate):
 @both_protocols
 def test_a_later_run_collects_a_batch_job(lake, server, evaluate, model):
     server.jobs_end = False
-    assert "12 answers wait" in evaluate("--batch", "--batch-wait", 0, "--repeats", 2, model=model).stderr
+    sent = evaluate("--batch", "--batch-wait", 0, "--repeats", 2, "--json", model=model)
+    assert "12 answers wait" in sent.stderr
+    assert json.loads(sent.stdout)["results"] == []
     server.jobs_end = True
     evaluate(model=model)
     assert len(server.asked) == 12

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from msgspec.structs import replace
 
@@ -86,7 +88,7 @@ def test_stored_answers_take_the_keys_of_a_corrected_version(lake, server, evalu
         ]
     )
     export(lake, "v2")
-    evaluate("--against", "v2")
+    assert json.loads(evaluate("--against", "v2", "--json").stdout)["against"] == "v2"
     loaded = load(lake, "quiz.test", against="v2")
     assert [one.question.answer for one in loaded.answers] == [key, *(row.answer for row in kept)]
     assert (loaded.corrected, loaded.dropped, len(server.asked)) == (1, 2, 6)
