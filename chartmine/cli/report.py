@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from storage.lake import Lake
 
 _MISSES_IN_TERMINAL = 3
+_PIPED_WIDTH = 150
 
 
 def show(
@@ -34,6 +35,7 @@ def show(
 ) -> None:
     """Print the report on the named evaluations, and store the difficulty that it measures."""
     import json
+    import shutil
 
     import msgspec
 
@@ -54,8 +56,9 @@ def show(
     except (LakeError, OSError) as error:
         notes.append(f"The questions' difficulty was not stored: {error}")
     listed = _MISSES_IN_TERMINAL if misses is None else misses
+    width = shutil.get_terminal_size((_PIPED_WIDTH, 0)).columns
     # As ASCII, since a terminal obeys some characters that JSON need not escape.
-    click.echo(json.dumps(msgspec.to_builtins(found)) if as_json else as_text(found, listed))
+    click.echo(json.dumps(msgspec.to_builtins(found)) if as_json else as_text(found, listed, width))
     for note in notes:
         click.echo(printable(note), err=True)
 

@@ -86,7 +86,11 @@ def consistency(questions: Sequence[Marked]) -> list[Consistency]:
 def withheld_text(questions: Sequence[Marked]) -> WithheldText | None:
     if not (short := [one for one in questions if one.text_withheld]):
         return None
-    return WithheldText(mean_of(short, lambda mark: mark.score.abstained), mean_credit(short, full_key=True))
+    return WithheldText(
+        mean_of(short, lambda mark: mark.score.abstained),
+        mean_credit(short, full_key=True),
+        mean_credit(questions, full_key=True),
+    )
 
 
 def _error_share(questions: Sequence[Marked], error: ErrorClass) -> Rate:

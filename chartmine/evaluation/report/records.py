@@ -14,6 +14,12 @@ Outcome = Literal["right", "wrong", "abstained", "unparsed", "cut_off", "refused
 Factor = Literal["examinee", "image", "text", "options"]
 
 
+class Earned(Struct, frozen=True):
+    points: float | None
+    """None while an answer of this part is missing or unscored."""
+    out_of: int
+
+
 class Totals(Struct, frozen=True, kw_only=True):
     composite: float | None
     """Of 100. With `total`, None while `undefined` gives a reason."""
@@ -23,7 +29,21 @@ class Totals(Struct, frozen=True, kw_only=True):
     """An exam's points. None for a whole version."""
     total_rate: Rate
     out_of: int | None
+    parts: dict[Format, Earned]
+    """Empty for a whole version."""
     undefined: str | None
+
+
+class OfKind(Struct, frozen=True, kw_only=True):
+    """A row of SCI-CQA's Table 2 (flowcharts) or Table 3 (data charts)."""
+
+    kind: str
+    composite: float | None
+    composite_rate: Rate
+    formats: dict[Format, Rate]
+    skills: dict[str, dict[Format, Rate]]
+    open_with_text: Rate
+    """Its Table 6: the open questions that need text, against the full key whether the text was shown or not."""
 
 
 class Slice(Struct, frozen=True):
@@ -33,11 +53,12 @@ class Slice(Struct, frozen=True):
 
 
 class WithheldText(Struct, frozen=True):
-    """On the questions that need text which was not shown."""
-
     abstained: Rate
-    """Which is right, and is what the score counts."""
+    """On the questions that need text which was not shown. That is right, and is what the score counts."""
     full_key: Rate
+    """On the same questions."""
+    all_full_key: Rate
+    """On all the questions: the score if those abstentions earned nothing."""
 
 
 class Position(Struct, frozen=True, kw_only=True):
@@ -140,6 +161,7 @@ class Result(Struct, frozen=True, kw_only=True):
     score: Rate
     """The mean credit of a question: 1 or 0, or a judge's points over 5."""
     formats: dict[Format, Rate]
+    kinds: tuple[OfKind, ...]
     unparsed: Rate
     """Without those that were cut off or refused."""
     cut_off: Rate

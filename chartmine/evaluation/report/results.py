@@ -13,9 +13,8 @@ from chartmine.evaluation.report.estimates import FEW_PAPERS, Rate
 from chartmine.evaluation.report.marking import Mark, Marked, Sitting, mean_credit, mean_of
 from chartmine.evaluation.report.records import Miss, Outcome, Response, Result, Usage
 from chartmine.evaluation.report.slices import slices
-from chartmine.evaluation.report.totals import totals
+from chartmine.evaluation.report.totals import by_format, kinds, totals
 from storage.records.evaluations import Answer
-from storage.records.questions import Format
 
 
 def _sum(parts: Sequence[float | None]) -> float | None:
@@ -79,9 +78,7 @@ def _warnings(sitting: Sitting, score: Rate) -> Iterator[str]:
 def result(sitting: Sitting, board: int, cutoff: date | None) -> Result:
     questions, marks = sitting.questions, sitting.marks
     cutoff = cutoff or sitting.evaluation.cutoff
-    parts = tuple(slices(questions, cutoff))
-    by_format = {one.name: one.score for one in parts if one.by == "format"}
-    formats: dict[Format, Rate] = {name: by_format[name] for name in get_args(Format)}
+    formats = by_format(questions)
     outcomes, score = Counter(mark.outcome for mark in marks), mean_credit(questions)
     return Result(
         evaluation=sitting.evaluation,
@@ -94,9 +91,10 @@ def result(sitting: Sitting, board: int, cutoff: date | None) -> Result:
         totals=totals(sitting, formats),
         score=score,
         formats=formats,
+        kinds=tuple(kinds(sitting)),
         unparsed=mean_of(questions, lambda mark: mark.outcome == "unparsed"),
         cut_off=mean_of(questions, lambda mark: mark.answer.finish == "truncated"),
-        slices=parts,
+        slices=tuple(slices(questions, cutoff)),
         withheld_text=habits.withheld_text(questions),
         positions=tuple(habits.positions(questions)),
         consistency=tuple(habits.consistency(questions)),

@@ -12,6 +12,8 @@ from chartmine.evaluation.report.records import Slice
 from storage.records.questions import Category, Format
 
 BEFORE, AFTER, UNDATED = "up to the cut-off", "after the cut-off", "no date"
+KINDS = ("data_chart", "flowchart")
+SKILLS = ("perception", "reasoning")
 
 
 class _Dimension(Struct, frozen=True):
@@ -34,10 +36,10 @@ def _year(one: Marked) -> list[str]:
 _DIMENSIONS = {
     "year": _Dimension(_year),
     "format": _Dimension(lambda one: [one.row.format], get_args(Format)),
-    "kind": _Dimension(lambda one: [one.row.kind or "unknown"], ("data_chart", "flowchart")),
+    "kind": _Dimension(lambda one: [one.row.kind or "unknown"], KINDS),
     "chart_type": _Dimension(lambda one: one.row.chart_types),
     "category": _Dimension(lambda one: [one.row.category], get_args(Category)),
-    "skill": _Dimension(lambda one: [one.row.skill], ("perception", "reasoning")),
+    "skill": _Dimension(lambda one: [one.row.skill], SKILLS),
     "answerability": _Dimension(_answerability, ("answerable", "unanswerable")),
     "origin": _Dimension(lambda one: [one.row.origin]),
 }

@@ -1,12 +1,14 @@
-"""SCI-CQA's two headline numbers."""
+"""SCI-CQA's headline numbers: an exam's points, and the composite overall and for each kind of figure."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import get_args
 
 from chartmine.evaluation.exams import POINTS
 from chartmine.evaluation.report.estimates import Observation, Rate, rate
-from chartmine.evaluation.report.marking import Sitting
-from chartmine.evaluation.report.records import Totals
+from chartmine.evaluation.report.marking import Marked, Sitting, mean_credit
+from chartmine.evaluation.report.records import Earned, OfKind, Totals
+from chartmine.evaluation.report.slices import KINDS, SKILLS
 from chartmine.evaluation.scoring import FULL_MARKS
 from storage.records.questions import Format
 
@@ -16,10 +18,22 @@ def composite(choice: float, true_false: float, open_points: float) -> float:
     return (choice + true_false + open_points * 100 / FULL_MARKS) / 3
 
 
-def _weighted(sitting: Sitting, weights: dict[Format, float]) -> Rate:
-    weighted = [(one, weights[one.row.format]) for one in sitting.questions]
+def by_format(questions: Sequence[Marked]) -> dict[Format, Rate]:
+    return {
+        name: mean_credit(one for one in questions if one.row.format == name) for name in get_args(Format)
+    }
+
+
+def _weighted(questions: Sequence[Marked], weights: dict[Format, float]) -> Rate:
+    weighted = [(one, weights[one.row.format]) for one in questions]
     chance = sum(one.chance * weight for one, weight in weighted) / sum(weight for _, weight in weighted)
     return rate((Observation(one.row.paper_id, one.credit or 0, weight) for one, weight in weighted), chance)
+
+
+def _composite(questions: Sequence[Marked], formats: dict[Format, Rate]) -> tuple[float, Rate]:
+    choice, true_false, open_share = (formats[name].value or 0 for name in get_args(Format))
+    weights = {name: 1 / one.questions for name, one in formats.items()}
+    return composite(100 * choice, 100 * true_false, FULL_MARKS * open_share), _weighted(questions, weights)
 
 
 def _why_undefined(sitting: Sitting) -> str | None:
@@ -30,26 +44,55 @@ def _why_undefined(sitting: Sitting) -> str | None:
     return None if sitting.questions else "there are no questions"
 
 
+def _earned(sitting: Sitting, name: Format) -> Earned:
+    credits = [one.credit for one in sitting.questions if one.row.format == name]
+    missing = {one.question.question_id for one in sitting.loaded.missing if one.question.format == name}
+    asked = missing | {one.row.question_id for one in sitting.questions if one.row.format == name}
+    points = None if missing or None in credits else POINTS[name] * sum(filter(None, credits), 0.0)
+    return Earned(points, POINTS[name] * len(asked))
+
+
 def totals(sitting: Sitting, formats: dict[Format, Rate]) -> Totals:
     why = _why_undefined(sitting)
     counts = Counter(one.row.format for one in sitting.questions)
-    total = out_of = whole = None
+    parts = {name: _earned(sitting, name) for name in get_args(Format) if sitting.evaluation.exam}
+    total = whole = None
     total_rate = composite_rate = Rate()
-    if sitting.evaluation.exam and not why:
-        out_of = sum(POINTS[name] * count for name, count in counts.items())
-        total = sum(POINTS[one.row.format] * (one.credit or 0) for one in sitting.questions)
-        total_rate = _weighted(sitting, dict(POINTS))
+    if parts and not why:
+        total = sum(one.points or 0 for one in parts.values())
+        total_rate = _weighted(sitting.questions, dict(POINTS))
     if lacking := [name for name in get_args(Format) if not counts[name]]:
         why = why or f"there are no {' or '.join(lacking).replace('_', '/')} questions"
     if not why:
-        choice, true_false, open_share = (formats[name].value or 0 for name in get_args(Format))
-        whole = composite(100 * choice, 100 * true_false, FULL_MARKS * open_share)
-        composite_rate = _weighted(sitting, {name: 1 / count for name, count in counts.items()})
+        whole, composite_rate = _composite(sitting.questions, formats)
     return Totals(
         composite=whole,
         composite_rate=composite_rate,
         total=total,
         total_rate=total_rate,
-        out_of=out_of,
+        out_of=sum(one.out_of for one in parts.values()) if parts else None,
+        parts=parts,
         undefined=why,
     )
+
+
+def kinds(sitting: Sitting) -> Iterator[OfKind]:
+    """One kind's composite does not wait for the other's answers."""
+    incomplete = {trial.question.kind for trial in sitting.loaded.missing}
+    for kind in KINDS:
+        questions = [one for one in sitting.questions if one.row.kind == kind]
+        formats = by_format(questions)
+        settled = kind not in incomplete and all(one.credit is not None for one in questions)
+        defined = settled and all(one.questions for one in formats.values())
+        whole, composite_rate = _composite(questions, formats) if defined else (None, Rate())
+        in_text = (one for one in questions if (one.row.format, one.row.needs) == ("open", "image_and_text"))
+        yield OfKind(
+            kind=kind,
+            composite=whole,
+            composite_rate=composite_rate,
+            formats=formats,
+            skills={
+                skill: by_format([one for one in questions if one.row.skill == skill]) for skill in SKILLS
+            },
+            open_with_text=mean_credit(in_text, full_key=True),
+        )

@@ -10,6 +10,7 @@ from chartmine.evaluation.report.records import Report
 from storage.records.evaluations import Condition, Evaluation
 
 UNDEFINED = "undefined"
+NOT_KNOWN = "-"
 _WORDS = {
     "needed": "",
     "none": "no text",
@@ -49,6 +50,8 @@ class Table(Struct, frozen=True):
     """A row of one cell is a heading for those below it."""
     denominators: bool = True
     """False where they have columns of their own."""
+    labels: int = 1
+    """How many of the first columns say what a row is. A table that is too wide repeats them."""
 
 
 class Section(Struct, frozen=True):
@@ -111,9 +114,10 @@ def names(report: Report) -> dict[str, Who]:
 def number(share: float | None, scale: int = 100, *, signed: bool = False) -> str:
     if share is None:
         return UNDEFINED
+    digits = 1 if scale >= 10 else 2
     # Adding 0 takes the sign off a negative zero.
-    value = round(share * scale, 1) + 0.0
-    return f"{value:+.1f}" if signed and value else f"{value:.1f}"
+    value = round(share * scale, digits) + 0.0
+    return f"{value:{'+' if signed and value else ''}.{digits}f}"
 
 
 def value_text(rate: Rate, scale: int = 100) -> str:

@@ -1,13 +1,13 @@
 """The tables of a report."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import get_args
 
 from chartmine.evaluation.report.estimates import Rate
+from chartmine.evaluation.report.forms.breakdowns import parts, slices
 from chartmine.evaluation.report.forms.cells import (
-    UNDEFINED,
+    NOT_KNOWN,
     Cell,
     Points,
     Section,
@@ -20,13 +20,11 @@ from chartmine.evaluation.report.forms.cells import (
     subject,
 )
 from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result
-from chartmine.evaluation.report.slices import UNDATED
+from chartmine.evaluation.report.slices import KINDS
+from chartmine.evaluation.scoring import FULL_MARKS
 
-_COLUMNS = 4
-"""How many evaluations fit side by side."""
 _MOST_PAIRS = 15
 """All the pairs of six examinees. With more, only neighbours on a board are shown."""
-_NOT_KNOWN = "-"
 _Names = dict[str, Who]
 
 
@@ -42,8 +40,8 @@ def _leaderboard(report: Report, who: _Names) -> Section:
         rows.append((f"{subject(board[0].evaluation)}: {condition_text(board[0].evaluation.condition)}",))
         for result in board:
             totals = result.totals
-            total = Points(totals.total_rate, totals.out_of or 0) if result.evaluation.exam else _NOT_KNOWN
-            rank, chance = str(result.rank or _NOT_KNOWN), number(result.score.chance)
+            total = Points(totals.total_rate, totals.out_of or 0) if result.evaluation.exam else NOT_KNOWN
+            rank, chance = str(result.rank or NOT_KNOWN), number(result.score.chance)
             rows.append(
                 (
                     rank,
@@ -64,7 +62,7 @@ def _leaderboard(report: Report, who: _Names) -> Section:
         for one in report.results
         if one.totals.undefined
     )
-    return Section("scores", "Scores", lead, [Table(head, rows)], why)
+    return Section("scores", "Scores", lead, [Table(head, rows, labels=2)], why)
 
 
 def _verdict(one: Comparison) -> str:
@@ -88,7 +86,7 @@ def _paired(found: Sequence[Comparison], who: _Names, first: str, second: str) -
                 )
                 for one in part
             ]
-    return Table((first, second, "Difference, points", "Won : lost", "Verdict"), rows)
+    return Table((first, second, "Difference, points", "Won : lost", "Verdict"), rows, labels=2)
 
 
 _FACTORS: dict[Factor, tuple[str, str, str, str]] = {
@@ -118,56 +116,27 @@ def _comparisons(report: Report, who: _Names) -> Iterator[Section]:
 
 def _withheld(report: Report, who: _Names) -> Section:
     rows: list[tuple[Cell, ...]] = [
-        (_who(one, who), one.withheld_text.abstained, one.withheld_text.full_key)
+        (_who(one, who), found.abstained, found.full_key, found.all_full_key)
         for one in report.results
-        if one.withheld_text
+        if (found := one.withheld_text)
     ]
-    lead = "These questions need text that was not shown, so the score counts an abstention as right."
-    return Section(
-        "withheld", "Withheld text", lead, [Table(("Examinee", "Abstained, %", "Full key, %"), rows)]
-    )
-
-
-def _slice_table(results: Sequence[Result], who: _Names) -> Table:
-    """The evaluations have the same slices, of the same sizes."""
-    rows: list[tuple[Cell, ...]] = []
-    across = zip(*(result.slices for result in results), strict=True)
-    for by, group in groupby(across, lambda same: same[0].by):
-        listed = [same for same in group if same[0].score.questions or by not in ("category", "year")]
-        if not listed or [(by, same[0].name) for same in listed] == [("year", UNDATED)]:
-            continue
-        rows.append((f"date, against the cut-off of {results[0].cutoff}" if by == "date" else spaced(by),))
-        for same in listed:
-            first = same[0].score
-            name = same[0].name if by == "origin" else spaced(same[0].name)
-            chance = _NOT_KNOWN if first.chance is None else number(first.chance)
-            rows.append(
-                (name, f"{first.questions:,}", f"{first.papers:,}", chance, *(one.score for one in same))
-            )
-    head: tuple[Cell, ...] = ("", "Questions", "Papers", "Chance", *(_who(result, who) for result in results))
-    return Table(head, rows, denominators=False)
-
-
-def _slices(report: Report, who: _Names) -> Section:
-    alike = defaultdict(list)
-    for result in report.results:
-        sizes = tuple((one.name, one.score.questions, number(one.score.chance)) for one in result.slices)
-        alike[result.evaluation.questions_id, result.cutoff, sizes].append(result)
+    ablation: list[tuple[Cell, ...]] = [
+        (_who(one, who), *(Points(kind.open_with_text, FULL_MARKS) for kind in one.kinds))
+        for one in report.results
+        if rows and any(kind.open_with_text.questions for kind in one.kinds)
+    ]
     tables = [
-        _slice_table(results[start : start + _COLUMNS], who)
-        for results in alike.values()
-        for start in range(0, len(results), _COLUMNS)
+        Table(("Examinee", "Abstained, %", "Full key, %", "Full key, all questions, %"), rows),
+        Table(
+            ("Open questions that need text", *(f"{spaced(kind).capitalize()}s, full key" for kind in KINDS)),
+            ablation,
+        ),
     ]
-    categories = [one for result in report.results for one in result.slices if one.by == "category"]
-    asked = {one.name for one in categories if one.score.questions}
-    notes = []
-    if empty := dict.fromkeys(spaced(one.name) for one in categories if one.name not in asked):
-        notes.append(f"Categories with no questions, and so {UNDEFINED}: {', '.join(empty)}.")
-    if not any(result.cutoff for result in report.results):
-        notes.append("No training cut-off is known. `--cutoff DATE` splits the papers by one.")
-    return Section(
-        "slices", "Slices", "The score in per cent, beside what guessing gives.", tables, tuple(notes)
+    lead = (
+        "Some questions need text that was not shown, so the score counts an abstention on them as right. "
+        "Against the full key it is wrong."
     )
+    return Section("withheld", "Withheld text", lead, tables)
 
 
 def _outcomes(report: Report, who: _Names) -> Section:
@@ -238,7 +207,7 @@ def _consistency(report: Report, who: _Names) -> Section:
 
 def _usage(report: Report, who: _Names) -> Section:
     def shown(value: float | None, form: str, unit: str = "") -> str:
-        return _NOT_KNOWN if value is None else f"{unit}{value:{form}}"
+        return NOT_KNOWN if value is None else f"{unit}{value:{form}}"
 
     rows: list[tuple[Cell, ...]] = [
         (
@@ -262,7 +231,7 @@ def _usage(report: Report, who: _Names) -> Section:
 def sections(report: Report) -> Iterator[Section]:
     """Without the tables that have no rows."""
     who = names(report)
-    rest = (_withheld, _slices, _positions, _consistency, _outcomes, _free_answers, _usage)
+    rest = (_withheld, parts, slices, _positions, _consistency, _outcomes, _free_answers, _usage)
     for one in (_leaderboard(report, who), *_comparisons(report, who), *(make(report, who) for make in rest)):
         if tables := [table for table in one.tables if table.rows]:
             yield Section(one.name, one.title, one.lead, tables, one.notes)

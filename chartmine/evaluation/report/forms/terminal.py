@@ -1,7 +1,8 @@
 """A report as plain text."""
 
+import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from chartmine.evaluation.report.estimates import FEW_PAPERS, Rate
 from chartmine.evaluation.report.forms.cells import (
@@ -19,7 +20,8 @@ from chartmine.evaluation.report.forms.misses import missed
 from chartmine.evaluation.report.forms.sections import sections
 from chartmine.evaluation.report.records import Report
 
-_WIDTH = 110
+_PROSE_WIDTH = 110
+_GAP = "  "
 _LONGEST_TEXT = 200
 _LEGEND = (
     "Brackets hold 95% intervals, bootstrapped by paper, and n counts questions. * marks a worst case, in which "
@@ -35,25 +37,37 @@ def printable(text: str) -> str:
 def _cell(cell: Cell, denominators: bool) -> str:
     if isinstance(cell, Points):
         shown = rate_text(cell.rate, cell.out_of)
-        return shown if cell.rate.value is None else f"{shown} of {cell.out_of}"
+        if denominators and cell.rate.questions:
+            return f"{shown} of {cell.out_of} n={cell.rate.questions:,}"
+        return shown
     if isinstance(cell, Rate):
         return rate_text(cell) + (f" n={cell.questions:,}" if denominators and cell.questions else "")
     return printable(str(cell))
 
 
-def _table(table: Table) -> Iterator[str]:
+def _blocks(widths: Sequence[int], labels: int, room: int) -> list[list[int]]:
+    """The columns in as few blocks as fit, of even size. Each block starts with the labels."""
+    values = list(range(labels, len(widths)))
+    blocks = []
+    for size in (math.ceil(len(values) / count) for count in range(1, len(values) + 1)):
+        blocks = [[*range(labels), *values[start : start + size]] for start in range(0, len(values), size)]
+        if all(sum(widths[at] + len(_GAP) for at in block) - len(_GAP) <= room for block in blocks):
+            break
+    return blocks
+
+
+def _table(table: Table, width: int) -> Iterator[str]:
     head = [[printable(cell.name) if isinstance(cell, Who) else str(cell) for cell in table.head]]
     if any(isinstance(cell, Who) for cell in table.head):
         head.append([cell.condition if isinstance(cell, Who) else "" for cell in table.head])
     rows = head + [[_cell(cell, table.denominators) for cell in row] for row in table.rows]
     widths = [max(map(len, column)) for column in zip(*(row for row in rows if len(row) > 1), strict=True)]
-    indent = "  " if any(len(row) == 1 for row in rows) else ""
-    for row in rows:
-        yield row[0] if len(row) == 1 else (indent + "  ".join(map(str.ljust, row, widths))).rstrip()
-
-
-def _wrapped(text: str) -> str:
-    return textwrap.fill(printable(text), _WIDTH)
+    indent = _GAP if any(len(row) == 1 for row in rows) else ""
+    for block in _blocks(widths, table.labels, width - len(indent)):
+        yield ""
+        for row in rows:
+            cells = (row[at].ljust(widths[at]) for at in block)
+            yield row[0] if len(row) == 1 else (indent + _GAP.join(cells)).rstrip()
 
 
 def _misses(report: Report, most: int) -> Iterator[str]:
@@ -77,14 +91,17 @@ def _misses(report: Report, most: int) -> Iterator[str]:
         yield from ("", *map(printable, lines))
 
 
-def as_text(report: Report, misses: int = 0) -> str:
-    lines = [_wrapped(line) for line in findings(report)]
+def as_text(report: Report, misses: int, width: int) -> str:
+    def wrapped(text: str) -> str:
+        return textwrap.fill(printable(text), min(width, _PROSE_WIDTH))
+
+    lines = [wrapped(line) for line in findings(report)]
     if report.against:
-        lines.append(_wrapped(f"The keys are those of version {report.against}."))
+        lines.append(wrapped(f"The keys are those of version {report.against}."))
     for section in sections(report):
-        lines += ["", section.title.upper(), _wrapped(section.lead)]
+        lines += ["", section.title.upper(), wrapped(section.lead)]
         for table in section.tables:
-            lines += ["", *_table(table)]
-        lines += ["", *map(_wrapped, section.notes)] if section.notes else []
-    lines += ["", _wrapped(_LEGEND), *_misses(report, misses)]
+            lines += _table(table, width)
+        lines += ["", *map(wrapped, section.notes)] if section.notes else []
+    lines += ["", wrapped(_LEGEND), *_misses(report, misses)]
     return "\n".join(lines).lstrip("\n")

@@ -59,6 +59,15 @@ def test_control_characters_never_reach_the_terminal(tmp_path):
     assert result["misses"][0]["responses"][0]["response"] == f"R {CONTROLS}"
 
 
+def test_a_table_wider_than_the_terminal_is_split_and_loses_no_column(lake, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    for model in "abcd":
+        sit(lake, f"m/{model}", perfect)
+    lines = printed(lake, "v1").splitlines()
+    assert max(map(len, lines)) <= 100
+    assert [line.count("100.0 (") for line in lines if line.startswith("  flowchart ")] == [2, 2]
+
+
 @needs_chromium
 def test_markup_stays_text_in_the_page(browser, tmp_path):
     page_of(hostile_lake(tmp_path / "lake", MARKUP), tmp_path)

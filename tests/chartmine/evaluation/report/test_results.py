@@ -91,14 +91,18 @@ def test_withheld_text_gives_right_abstentions_and_the_score_against_the_full_ke
     result = result_of(lake, bare)
     assert counts(result.withheld_text.abstained) == (0.5, 4)
     assert counts(result.withheld_text.full_key) == (0.25, 4)
-    assert result.score.value == 0.4
+    assert (result.score.value, result.withheld_text.all_full_key.value) == (0.4, 0.2)
     # The caption may have held the answer.
     assert result_of(lake, captioned).score.value == 0.6
     assert (result_of(lake, whole).score.value, result_of(lake, whole).withheld_text) == (0.2, None)
     # The same responses gain nothing from more text, although their scores differ.
     gains = [(one.on, *counts(one.difference)) for one in report_on(lake, bare, whole).comparisons]
     assert gains == [("all", 0, 5), ("needs_text", 0, 4)]
-    assert "WITHHELD TEXT" in printed(lake, bare)
+    ablation = printed(lake, bare, whole).partition("Open questions that need text")[2].partition("PARTS")[0]
+    assert [row.split("  ")[0] for row in ablation.splitlines() if " 1.25 (" in row] == [
+        "a (image, caption and context)",
+        "a (image, no text)",
+    ]
 
 
 @pytest.mark.parametrize("rotate", [True, False])
