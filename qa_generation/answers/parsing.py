@@ -4,6 +4,7 @@ import re
 
 from qa_generation.answers import passages
 from qa_generation.answers.choices import bare_choice, choices_in
+from qa_generation.answers.excerpts import excerpt
 from qa_generation.answers.forms import Choice, Key, Mentions, Parsed, Text, Undetermined
 from qa_generation.answers.markup import spoken, tidy
 from qa_generation.answers.numbers import quantities, quantity, result
@@ -22,11 +23,12 @@ _CLOSING_BOLD = re.compile(r"(?<!\bor )(?<!\band )(?<!\bnot )(?<!\bthan )\*\*([^
 
 def parse(response: str, key: Key) -> Parsed | None:
     """None unless the response gives exactly one answer. The key tells which form to look for, never which value."""
-    said = spoken(response)
+    whole = spoken(response)
+    said = excerpt(whole)
     text = passages.own_turn(tidy(said))
     if key.format == "open" and quantity(key.answer) is None:
         return _text(text)
-    found = _corrected(text, key) or _marked(text, key) or _unmarked(text, key)
+    found = _corrected(text, key) or _marked(text, key) or _unmarked(text, key, whole=said == whole)
     if len(found) > 1 and said.count("**") == 2 and not passages.marked(text):
         bold = _CLOSING_BOLD.search(said)
         found = (
@@ -106,7 +108,8 @@ def _concluded(sentence: str, key: Key) -> Mentions:
     return _bare(tail, key) or _framed(tail, key) or _mentioned(tail, key)
 
 
-def _unmarked(text: str, key: Key) -> Mentions:
+def _unmarked(text: str, key: Key, *, whole: bool = True) -> Mentions:
+    """A passing mention is the answer only if it is the only one, which an excerpt cannot show."""
     last, lines = passages.last_sentence(text), text.rsplit("\n", 2)
     if "\n" in text and (closing := _bare(lines[-1], key)):
         # A response that goes through the options one by one has not chosen the last.
@@ -116,7 +119,7 @@ def _unmarked(text: str, key: Key) -> Mentions:
     closing = _bare(last, key) or _concluded(last, key) or _framed(last, key)
     if listed := _listed(text, key):
         return closing or listed
-    return (_opening(text, key) | closing) or _mentioned(text, key)
+    return (_opening(text, key) | closing) or (_mentioned(text, key) if whole else set())
 
 
 def _undetermined(key: Key) -> Parsed:

@@ -5,6 +5,7 @@ import zlib
 from typing import Literal
 
 from qa_generation.answers import Key, Parsed, Text, Undetermined, plain
+from qa_generation.answers.excerpts import excerpt
 from qa_generation.answers.markup import spoken, tidy
 from qa_generation.answers.words import restates
 
@@ -46,7 +47,7 @@ def error_class(response: str, parsed: Parsed | None, key: Key) -> ErrorClass | 
     """Of a wrong response. None if it is an answer of the kind asked for, and merely wrong."""
     if not (parsed is None or isinstance(parsed, Text | Undetermined)):
         return None
-    said = spoken(response)
+    said = excerpt(spoken(response))
     text = tidy(said)
     if _ABOUT_THE_PROMPT.search(text):
         return "prompt"

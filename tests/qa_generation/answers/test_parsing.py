@@ -204,7 +204,22 @@ def test_a_long_answer_is_kept_whole_for_a_judge():
 )
 def test_a_long_repetitive_response_does_not_hang(piece):
     for key in KEYS:
-        assert not matches(parse(piece * (20_000 // len(piece)) + "1x y", key), key)
+        assert not matches(parse(piece * (10_000 // len(piece)) + "1x y", key), key)
+
+
+@pytest.mark.parametrize(
+    ("shape", "parsed"),
+    [
+        ("{0}Answer: B", Choice(1)),
+        ("B. {0}", Choice(1)),
+        ("{0}\nFinal answer: B\n{0}", Choice(1)),
+        ("Answer: A\n{0}\nAnswer: B\n{0}", Choice(1)),
+        ("{0}It may be (A). {0}It may be (B). Who knows.", None),
+    ],
+)
+def test_a_huge_response_is_read_at_its_ends_and_its_last_answer(shape, parsed):
+    response = shape.format("The curves cross twice. " * 100_000)
+    assert parse(response, Key("choice", "Adam", ("SGD", "Adam"))) == parsed
 
 
 PIECES = [
