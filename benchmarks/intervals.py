@@ -13,7 +13,7 @@ from chartmine.evaluation.report.estimates import Observation, Rate, difference,
 
 # The second examinee is right this share as often as the first.
 _RIVAL = 0.8
-_SIZES = ((3, 84), (6, 84), (20, 84), (20, 25), (60, 84), (28, 1000), (200, 2000))
+_SIZES = ((3, 84), (6, 84), (20, 25), (30, 84), (30, 1000))
 
 
 class Design(Struct, frozen=True):
@@ -27,6 +27,9 @@ class Design(Struct, frozen=True):
 class Coverage(Struct, frozen=True):
     rate: float
     difference: float
+    total: float
+    """Of an exam's total, where one question in 21 counts five times."""
+    total_difference: float
     percentile: float
     """Of the plain percentile bootstrap by paper."""
     independent: float
@@ -57,6 +60,10 @@ def coverage(design: Design, trials: int) -> Coverage:
         held["rate"] += _holds(rate(map(Observation, ids, first.tolist())), design.truth)
         gap = difference(map(Observation, ids, (first - second).tolist()))
         held["difference"] += _holds(gap, design.truth * (1 - _RIVAL))
+        points = np.where(lot.permutation(len(paper)) % 21, 1, 5).tolist()
+        held["total"] += _holds(rate(map(Observation, ids, first.tolist(), points)), design.truth)
+        gap = difference(map(Observation, ids, (first - second).tolist(), points))
+        held["total_difference"] += _holds(gap, design.truth * (1 - _RIVAL))
         drawn = lot.integers(design.papers, size=(1000, design.papers))
         low, high = np.percentile(np.bincount(paper, first)[drawn].sum(1) / sizes[drawn].sum(1), [2.5, 97.5])
         held["percentile"] += bool(low <= design.truth <= high)
@@ -67,7 +74,7 @@ def coverage(design: Design, trials: int) -> Coverage:
 
 
 @click.command()
-@click.option("--trials", default=1000, help="For each design.")
+@click.option("--trials", default=500, help="For each design.")
 def main(trials: int) -> None:
     """For each size, the least and the most coverage over true rates of 0.3, 0.7 and 0.95, and two likenesses."""
     click.echo("papers, questions: " + ", ".join(Coverage.__struct_fields__))

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Literal, get_args
+from typing import get_args
 
 from msgspec import structs
 
-from chartmine.evaluation.report.estimates import Observation, adjusted, difference
-from chartmine.evaluation.report.marking import Sitting, mean_credit
-from chartmine.evaluation.report.records import Comparison, Factor
+from chartmine.evaluation.report.estimates import Observation, Rate, adjusted, difference
+from chartmine.evaluation.report.marking import Marked, Sitting, mean_credit
+from chartmine.evaluation.report.records import Comparison, Factor, Measure, Result, Scope
+from chartmine.evaluation.report.totals import weighted_credit, weights
 from storage.records.evaluations import Evaluation, Words
 
 _MORE_WORDS: tuple[Words, ...] = ("none", "needed", "caption", "context", "both")
@@ -42,13 +43,11 @@ def _given(sitting: Sitting) -> tuple[bool, int, bool]:
     return condition.image, _MORE_WORDS.index(condition.text), condition.options
 
 
-def _compare(
-    first: Sitting, second: Sitting, factor: Factor, on: Literal["all", "needs_text"]
-) -> Iterator[Comparison]:
+def _compare(first: Sitting, second: Sitting, factor: Factor, on: Scope) -> Iterator[Comparison]:
     # Withholding text changes a question's key, and both sides must be held to the same one.
     full_key = factor == "text"
     others = {one.row.question_id: one for one in second.questions}
-    pairs, gaps = [], []
+    firsts, seconds, gaps = [], [], []
     for one in first.questions:
         other = others.get(one.row.question_id)
         if other is None or (on == "needs_text" and one.row.needs == "image"):
@@ -57,19 +56,26 @@ def _compare(
             continue
         mine, theirs = (side.full_credit if full_key else side.credit for side in (one, other))
         if mine is not None and theirs is not None:
-            pairs.append((one, other))
-            gaps.append(Observation(one.row.paper_id, mine - theirs))
-    if pairs:
+            firsts.append(one)
+            seconds.append(other)
+            gaps.append(mine - theirs)
+    measure: Measure = "total" if on == "total" else "composite" if on == "composite" else "score"
+
+    def score(side: list[Marked]) -> Rate:
+        return mean_credit(side, full_key=full_key) if measure == "score" else weighted_credit(side, measure)
+
+    if gaps:
+        papers = (one.row.paper_id for one in firsts)
         yield Comparison(
             factor=factor,
             on=on,
             first=first.evaluation.evaluation_id,
             second=second.evaluation.evaluation_id,
-            first_score=mean_credit([one for one, _ in pairs], full_key=full_key),
-            second_score=mean_credit([other for _, other in pairs], full_key=full_key),
-            difference=difference(gaps),
-            better=sum(gap.value > 0 for gap in gaps),
-            worse=sum(gap.value < 0 for gap in gaps),
+            first_score=score(firsts),
+            second_score=score(seconds),
+            difference=difference(map(Observation, papers, gaps, weights(firsts, measure))),
+            better=sum(gap > 0 for gap in gaps),
+            worse=sum(gap < 0 for gap in gaps),
         )
 
 
@@ -90,10 +96,15 @@ def _pairs(sittings: Sequence[Sitting]) -> Iterator[tuple[Sitting, Sitting, Fact
         yield from matched or found
 
 
-def comparisons(sittings: Sequence[Sitting]) -> list[Comparison]:
+def comparisons(sittings: Sequence[Sitting], results: Sequence[Result]) -> list[Comparison]:
     """Of two conditions the one that shows more comes first, and of two examinees the one that is listed first."""
     found: list[Comparison] = []
+    places = {one.evaluation.evaluation_id: (one.board, one.ranked_by) for one in results}
     for first, second, factor in _pairs(sittings):
+        # Whether a rank means anything is tested on the number that gave it.
+        place = places[first.evaluation.evaluation_id]
+        if place == places[second.evaluation.evaluation_id] and (by := place[1]) and by != "score":
+            found += _compare(first, second, factor, by)
         found += _compare(first, second, factor, "all")
         if factor == "text":
             found += _compare(first, second, factor, "needs_text")

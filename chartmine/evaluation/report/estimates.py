@@ -139,7 +139,7 @@ def difference(observations: Iterable[Observation]) -> Difference:
     sample = _Sample(listed)
     if sample.basis == "bootstrap":
         # Half a disagreement is added each way (Agresti and Min), or two or three would look like certainty.
-        error = math.sqrt(sample.variance(floor=1 / len(listed) ** 2))
+        error = math.sqrt(sample.variance(floor=float(np.mean(sample.weights**2))))
         reach = float(stats.t.isf(_TAIL, sample.freedom)) * error
         bounds = max(sample.mean - reach, -1), min(sample.mean + reach, 1)
         p = 2 * float(stats.t.sf(abs(sample.mean) / error, sample.freedom))

@@ -9,7 +9,7 @@ from msgspec import structs
 from chartmine.errors import UsageError
 from chartmine.evaluation.report.comparisons import comparisons
 from chartmine.evaluation.report.marking import Sitting, marked
-from chartmine.evaluation.report.records import Missed, Report, Result
+from chartmine.evaluation.report.records import Measure, Missed, Report, Result
 from chartmine.evaluation.report.results import result
 from chartmine.evaluation.running import evaluations, find_evaluation, load
 from chartmine.evaluation.scoring import Grades
@@ -18,8 +18,8 @@ from storage.lake import Lake
 from storage.records.evaluations import Evaluation
 from storage.versions import QuestionRow
 
-# Decimal places of a percentage that tell two ranks apart. Sums in another order differ further out.
-_RANK_DIGITS = 8
+# Decimal places of a share that tell two ranks apart. Sums in another order differ further out.
+_RANK_DIGITS = 10
 
 
 def _named(lake: Lake, name: str) -> list[Evaluation]:
@@ -50,18 +50,28 @@ def sittings(
     return [marked(load(lake, one, against), grades) for one in chosen.values()]
 
 
-def _ranked(board: Sequence[Result]) -> list[Result]:
-    """By composite if all the complete ones have it, else by score. Equals share a rank."""
-    complete = [one for one in board if not one.unanswered and one.score.value is not None]
-    by_composite = all(one.totals.composite is not None for one in complete)
-    merit = {
-        one.evaluation.evaluation_id: round(
-            (one.totals.composite if by_composite else one.score.value) or 0, _RANK_DIGITS
-        )
-        for one in complete
+def _merits(result: Result) -> dict[Measure, float | None]:
+    """In order of preference."""
+    totals = result.totals
+    return {
+        "total": totals.total_rate.value,
+        "composite": totals.composite_rate.value,
+        "score": result.score.value,
     }
+
+
+def _ranked(board: Sequence[Result]) -> list[Result]:
+    """By the first measure that all the complete ones have. Equals share a rank."""
+    complete = [one for one in board if not one.unanswered and one.score.value is not None]
+    by = next(name for name in _merits(board[0]) if all(_merits(one)[name] is not None for one in complete))
+    merit = {one.evaluation.evaluation_id: round(_merits(one)[by] or 0, _RANK_DIGITS) for one in complete}
     ranks = {name: 1 + sum(other > own for other in merit.values()) for name, own in merit.items()}
-    ranked = [structs.replace(one, rank=ranks.get(one.evaluation.evaluation_id)) for one in board]
+    ranked = [
+        structs.replace(one, rank=rank, ranked_by=by)
+        if (rank := ranks.get(one.evaluation.evaluation_id))
+        else one
+        for one in board
+    ]
     return sorted(ranked, key=lambda one: (one.rank is None, one.rank, one.evaluation.name))
 
 
@@ -106,7 +116,7 @@ def report(sat: Sequence[Sitting], *, against: str | None = None, cutoff: date |
     return Report(
         against=against,
         results=tuple(results),
-        comparisons=tuple(comparisons(ordered)),
+        comparisons=tuple(comparisons(ordered, results)),
         questions={question_id: _missed(row) for question_id, row in rows.items() if question_id in wanted},
     )
 

@@ -11,6 +11,9 @@ from storage.records.questions import Format
 
 Outcome = Literal["right", "wrong", "abstained", "unparsed", "cut_off", "refused", "unscored"]
 """Each answer has one. One that was cut off after it had given the key is right."""
+Measure = Literal["total", "composite", "score"]
+Scope = Literal["all", "needs_text", "total", "composite"]
+"""The last two are all the questions, weighted as that number weighs them."""
 Factor = Literal["examinee", "image", "text", "options"]
 
 
@@ -152,6 +155,7 @@ class Result(Struct, frozen=True, kw_only=True):
     """Evaluations on one board had the same questions in the same condition."""
     rank: int | None = None
     """On its board. None while it is incomplete."""
+    ranked_by: Measure | None = None
     cutoff: date | None
     answers: int
     unanswered: int
@@ -180,7 +184,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     """Two evaluations that differ in one thing, on the questions that have a score in both."""
 
     factor: Factor
-    on: Literal["all", "needs_text"] = "all"
+    on: Scope = "all"
     first: str
     second: str
     """Both are evaluations' ids."""

@@ -42,6 +42,7 @@ _DIMENSIONS = {
     "skill": _Dimension(lambda one: [one.row.skill], SKILLS),
     "answerability": _Dimension(_answerability, ("answerable", "unanswerable")),
     "origin": _Dimension(lambda one: [one.row.origin]),
+    "review": _Dimension(lambda one: [one.row.review_state]),
 }
 
 

@@ -7,7 +7,7 @@ from typing import get_args
 from chartmine.evaluation.exams import POINTS
 from chartmine.evaluation.report.estimates import Observation, Rate, rate
 from chartmine.evaluation.report.marking import Marked, Sitting, mean_credit
-from chartmine.evaluation.report.records import Earned, OfKind, Totals
+from chartmine.evaluation.report.records import Earned, Measure, OfKind, Totals
 from chartmine.evaluation.report.slices import KINDS, SKILLS
 from chartmine.evaluation.scoring import FULL_MARKS
 from storage.records.questions import Format
@@ -24,16 +24,25 @@ def by_format(questions: Sequence[Marked]) -> dict[Format, Rate]:
     }
 
 
-def _weighted(questions: Sequence[Marked], weights: dict[Format, float]) -> Rate:
-    weighted = [(one, weights[one.row.format]) for one in questions]
+def weights(questions: Sequence[Marked], measure: Measure) -> list[float]:
+    """What each question counts for in the measure."""
+    if measure == "composite":
+        counts = Counter(one.row.format for one in questions)
+        return [1 / counts[one.row.format] for one in questions]
+    return [POINTS[one.row.format] if measure == "total" else 1 for one in questions]
+
+
+def weighted_credit(questions: Sequence[Marked], measure: Measure) -> Rate:
+    weighted = list(zip(questions, weights(questions, measure), strict=True))
     chance = sum(one.chance * weight for one, weight in weighted) / sum(weight for _, weight in weighted)
     return rate((Observation(one.row.paper_id, one.credit or 0, weight) for one, weight in weighted), chance)
 
 
 def _composite(questions: Sequence[Marked], formats: dict[Format, Rate]) -> tuple[float, Rate]:
     choice, true_false, open_share = (formats[name].value or 0 for name in get_args(Format))
-    weights = {name: 1 / one.questions for name, one in formats.items()}
-    return composite(100 * choice, 100 * true_false, FULL_MARKS * open_share), _weighted(questions, weights)
+    return composite(100 * choice, 100 * true_false, FULL_MARKS * open_share), weighted_credit(
+        questions, "composite"
+    )
 
 
 def _why_undefined(sitting: Sitting) -> str | None:
@@ -60,7 +69,7 @@ def totals(sitting: Sitting, formats: dict[Format, Rate]) -> Totals:
     total_rate = composite_rate = Rate()
     if parts and not why:
         total = sum(one.points or 0 for one in parts.values())
-        total_rate = _weighted(sitting.questions, dict(POINTS))
+        total_rate = weighted_credit(sitting.questions, "total")
     if lacking := [name for name in get_args(Format) if not counts[name]]:
         why = why or f"there are no {' or '.join(lacking).replace('_', '/')} questions"
     if not why:

@@ -34,10 +34,14 @@ class _Line(Struct, frozen=True):
     name: str
     rate: Rate
     out_of: int = 100
+    counted: bool = True
+    """False for a total that is undefined for another reason than having no questions."""
 
     @property
     def labels(self) -> tuple[str, ...]:
         rate = self.rate
+        if not self.counted:
+            return self.name, NOT_KNOWN, NOT_KNOWN, NOT_KNOWN
         chance = NOT_KNOWN if rate.chance is None else number(rate.chance, self.out_of)
         return self.name, f"{rate.questions:,}", f"{rate.papers:,}", chance
 
@@ -56,7 +60,7 @@ def _tables(
 ) -> list[Table]:
     """Evaluations share a table only if they share its denominators."""
     alike = defaultdict(list)
-    for result in report.results:
+    for result in (one for one in report.results if one.answers):
         lines = list(lines_of(result))
         shape = tuple((line.heading, line.labels) for line in lines)
         alike[result.evaluation.questions_id, shape].append((who[result.evaluation.evaluation_id], lines))
@@ -69,7 +73,7 @@ def _tables(
 
 def _kind_lines(one: OfKind) -> Iterator[_Line]:
     heading = f"{spaced(one.kind)}s"
-    yield _Line(heading, "composite", one.composite_rate)
+    yield _Line(heading, "composite", one.composite_rate, counted=one.composite is not None)
     for name, overall in one.formats.items():
         unit, out_of = (f"of {FULL_MARKS}", FULL_MARKS) if name == "open" else ("%", 100)
         yield _Line(heading, f"{spaced(name)}, {unit}", overall, out_of)
@@ -81,8 +85,9 @@ def _kind_lines(one: OfKind) -> Iterator[_Line]:
 def _part_lines(result: Result) -> Iterator[_Line]:
     for name, earned in result.totals.parts.items():
         if earned.out_of:
-            rate = Rate() if earned.points is None else result.formats[name]
-            yield _Line("exam points", f"{spaced(name)}, of {earned.out_of}", rate, earned.out_of)
+            known = earned.points is not None
+            rate = result.formats[name] if known else Rate()
+            yield _Line("exam points", f"{spaced(name)}, of {earned.out_of}", rate, earned.out_of, known)
     for one in result.kinds:
         if any(rate.questions for rate in one.formats.values()):
             yield from _kind_lines(one)

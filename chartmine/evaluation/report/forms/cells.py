@@ -11,6 +11,7 @@ from storage.records.evaluations import Condition, Evaluation
 
 UNDEFINED = "undefined"
 NOT_KNOWN = "-"
+MEASURES = {"total": "exam total", "composite": "composite", "score": "score"}
 _WORDS = {
     "needed": "",
     "none": "no text",
@@ -29,9 +30,11 @@ class Who(Struct, frozen=True):
     colour: int
     """The same for all of an examinee's evaluations."""
     blind: bool
+    place: int
+    """In the report's results."""
 
     def __str__(self) -> str:
-        return f"{self.name} ({self.condition})"
+        return f"{self.name} ({self.condition})" if self.condition else self.name
 
 
 class Points(Struct, frozen=True):
@@ -87,7 +90,7 @@ def condition_text(condition: Condition) -> str:
 
 def subject(evaluation: Evaluation) -> str:
     if evaluation.exam:
-        return f"exam {evaluation.exam}"
+        return evaluation.exam if "exam" in evaluation.exam else f"exam {evaluation.exam}"
     split = f", {evaluation.split} split" if evaluation.split else ""
     return f"version {PurePosixPath(evaluation.version).name}{split}"
 
@@ -106,8 +109,9 @@ def names(report: Report) -> dict[str, Who]:
             label[1],
             examinees.index(one.examinee),
             not one.condition.image,
+            place,
         )
-        for one, label in zip(evaluations, short, strict=True)
+        for place, (one, label) in enumerate(zip(evaluations, short, strict=True))
     }
 
 

@@ -4,28 +4,35 @@ from collections.abc import Iterator
 from itertools import islice
 
 from chartmine.evaluation.report.estimates import Rate
-from chartmine.evaluation.report.forms.cells import Who, interval_text, names, number, value_text
+from chartmine.evaluation.report.forms.cells import MEASURES, Who, interval_text, names, number, value_text
 from chartmine.evaluation.report.records import Report
 
 _MOST_OF_A_KIND = 3
 
 
 def _points(gap: Rate) -> str:
-    return f"{value_text(gap)} points, interval {interval_text(gap)}"
+    return f"{value_text(gap)} percentage points, interval {interval_text(gap)}"
 
 
 def _best(report: Report, who: dict[str, Who]) -> Iterator[str]:
     first = report.results[0]
-    score, name = first.score, who[first.evaluation.evaluation_id]
-    if score.low is None or score.high is None or score.chance is None:
+    name, totals, by = who[first.evaluation.evaluation_id], first.totals, first.ranked_by
+    if by is None:
         return
-    side = "above" if score.low > score.chance else "below" if score.high < score.chance else "not clear of"
-    yield f"{name} scores {value_text(score)}%, which is {side} chance ({number(score.chance)}%)."
+    rate = {"total": totals.total_rate, "composite": totals.composite_rate, "score": first.score}[by]
+    assert rate.low is not None and rate.high is not None and rate.chance is not None
+    scale = totals.out_of if by == "total" and totals.out_of else 100
+    side = "above" if rate.low > rate.chance else "below" if rate.high < rate.chance else "not clear of"
+    yield (
+        f"The {MEASURES[by]} of {name} is {value_text(rate, scale)} of {scale}, "
+        f"which is {side} chance ({number(rate.chance, scale)})."
+    )
+    wanted = ("examinee", first.evaluation.evaluation_id, "all" if by == "score" else by)
     for one in report.comparisons:
         gap = one.difference
-        if (one.factor, one.first) == ("examinee", first.evaluation.evaluation_id) and gap.value is not None:
+        if (one.factor, one.first, one.on) == wanted and gap.value is not None:
             verb = "cannot be told from" if not gap.clear else "is ahead of" if gap.value > 0 else "is behind"
-            yield f"It {verb} {who[one.second].name} on the questions that both answered: {_points(gap)}."
+            yield f"It {verb} {who[one.second].name}: {_points(gap)}."
             return
 
 
@@ -34,9 +41,9 @@ def _gains(report: Report, who: dict[str, Who]) -> Iterator[str]:
         gap = one.difference
         if one.factor == "image" and gap.value is not None:
             verb = (
-                "makes no clear difference to" if not gap.clear else "helps" if gap.value > 0 else "hinders"
+                "makes no clear difference to" if not gap.clear else "raises" if gap.value > 0 else "lowers"
             )
-            yield f"The image {verb} {who[one.first].name}: {_points(gap)}."
+            yield f"The image {verb} the score of {who[one.first].name}: {_points(gap)}."
 
 
 def _biases(report: Report, who: dict[str, Who]) -> Iterator[str]:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from PIL import Image
 
 from chartmine.crawl.licenses import may_share, short_name
-from chartmine.evaluation.report.forms.cells import Who, clipped, names
+from chartmine.evaluation.report.forms.cells import Who, clipped, names, spaced
 from chartmine.evaluation.report.forms.misses import Shared, missed
 from chartmine.evaluation.report.records import Miss, Missed, Report, Response
 
@@ -64,6 +64,13 @@ class Gallery(Struct, frozen=True):
     @property
     def entries(self) -> list[Entry]:
         return [entry for figure in self.figures for entry in figure.entries]
+
+    @property
+    def filters(self) -> dict[str, str]:
+        """What the misses can be narrowed to: a label for each class that their responses have on the page."""
+        said = sorted((one for entry in self.entries for one in entry.said), key=lambda one: one.who.place)
+        by_evaluation = {f"by{one.who.place}": str(one.who) for one in said}
+        return by_evaluation | {one.response.outcome: spaced(one.response.outcome) for one in said}
 
 
 def _said(who: Who, miss: Miss) -> list[Said]:

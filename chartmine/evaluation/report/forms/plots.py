@@ -61,7 +61,7 @@ def scatters(report: Report) -> Iterator[Scatter]:
         known = [
             (one, x)
             for one in report.results
-            if (x := measure(one.usage)) is not None and one.score.questions
+            if (x := measure(one.usage)) is not None and one.score.questions and not one.unanswered
         ]
         most = max((x for _, x in known), default=0)
         if len(known) > 1 and 0 < most < math.inf:

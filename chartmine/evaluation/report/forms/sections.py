@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import get_args
 
+from msgspec import structs
+
 from chartmine.evaluation.report.estimates import Rate
 from chartmine.evaluation.report.forms.breakdowns import parts, slices
 from chartmine.evaluation.report.forms.cells import (
+    MEASURES,
     NOT_KNOWN,
     Cell,
     Points,
@@ -19,12 +22,18 @@ from chartmine.evaluation.report.forms.cells import (
     spaced,
     subject,
 )
-from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result
+from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result, Scope
 from chartmine.evaluation.report.slices import KINDS
 from chartmine.evaluation.scoring import FULL_MARKS
 
 _MOST_PAIRS = 15
 """All the pairs of six examinees. With more, only neighbours on a board are shown."""
+_SCOPES: dict[Scope, str] = {
+    "total": "exam total, as a percentage",
+    "composite": "composite",
+    "all": "score",
+    "needs_text": "score on the questions that need text",
+}
 _Names = dict[str, Who]
 
 
@@ -32,27 +41,41 @@ def _who(result: Result, who: _Names) -> Who:
     return who[result.evaluation.evaluation_id]
 
 
+def _board_heading(first: Result) -> str:
+    points = f", {first.totals.out_of:,} points" if first.totals.out_of else ""
+    ranked = f". Ranked by {MEASURES[first.ranked_by]}" if first.ranked_by else ""
+    return f"{subject(first.evaluation)}{points}: {condition_text(first.evaluation.condition)}{ranked}"
+
+
+def _standing(result: Result, who: _Names, exams: bool) -> tuple[Cell, ...]:
+    totals, score = result.totals, result.score
+    total = Points(totals.total_rate, totals.out_of) if totals.out_of else NOT_KNOWN
+    return (
+        str(result.rank or NOT_KNOWN),
+        structs.replace(_who(result, who), condition=""),
+        *([total] if exams else []),
+        totals.composite_rate,
+        score,
+        *(number(score.chance), f"{score.questions:,}", f"{score.papers:,}"),
+    )
+
+
 def _leaderboard(report: Report, who: _Names) -> Section:
     exams = any(result.evaluation.exam for result in report.results)
     rows: list[tuple[Cell, ...]] = []
     for _, same in groupby(report.results, lambda result: result.board):
         board = list(same)
-        rows.append((f"{subject(board[0].evaluation)}: {condition_text(board[0].evaluation.condition)}",))
-        for result in board:
-            totals = result.totals
-            total = Points(totals.total_rate, totals.out_of or 0) if result.evaluation.exam else NOT_KNOWN
-            rank, chance = str(result.rank or NOT_KNOWN), number(result.score.chance)
-            rows.append(
-                (
-                    rank,
-                    _who(result, who),
-                    *([total] if exams else []),
-                    totals.composite_rate,
-                    result.score,
-                    chance,
-                )
-            )
-    head = ("Rank", "Examinee", *(["Exam total"] if exams else []), "Composite", "Score, %", "Chance, %")
+        rows += [(_board_heading(board[0]),), *(_standing(result, who, exams) for result in board)]
+    head = (
+        "#",
+        "Examinee",
+        *(["Exam total"] if exams else []),
+        "Composite",
+        "Score, %",
+        "Chance",
+        "n",
+        "Papers",
+    )
     lead = (
         "The composite is the mean of choice %, true/false % and open points × 20. "
         "The score is the mean credit of a question."
@@ -62,7 +85,7 @@ def _leaderboard(report: Report, who: _Names) -> Section:
         for one in report.results
         if one.totals.undefined
     )
-    return Section("scores", "Scores", lead, [Table(head, rows, labels=2)], why)
+    return Section("scores", "Scores", lead, [Table(head, rows, denominators=False, labels=2)], why)
 
 
 def _verdict(one: Comparison) -> str:
@@ -73,7 +96,7 @@ def _verdict(one: Comparison) -> str:
 
 def _paired(found: Sequence[Comparison], who: _Names, first: str, second: str) -> Table:
     rows: list[tuple[Cell, ...]] = []
-    for on, heading in (("all", "all questions"), ("needs_text", "questions that need text")):
+    for on, heading in _SCOPES.items():
         if part := [one for one in found if one.on == on]:
             rows += [(heading,)] if len(part) < len(found) else []
             rows += [
@@ -86,7 +109,7 @@ def _paired(found: Sequence[Comparison], who: _Names, first: str, second: str) -
                 )
                 for one in part
             ]
-    return Table((first, second, "Difference, points", "Won : lost", "Verdict"), rows, labels=2)
+    return Table((first, second, "Difference, % points", "Won : lost", "Verdict"), rows, labels=2)
 
 
 _FACTORS: dict[Factor, tuple[str, str, str, str]] = {
@@ -107,8 +130,8 @@ def _comparisons(report: Report, who: _Names) -> Iterator[Section]:
     for factor, (title, lead, first, second) in _FACTORS.items():
         found = [one for one in report.comparisons if one.factor == factor]
         notes: tuple[str, ...] = ()
-        if factor == "examinee" and len(found) > _MOST_PAIRS:
-            notes = (f"Only neighbours are shown. The JSON form has all {len(found):,} pairs.",)
+        if factor == "examinee" and (pairs := sum(one.on == "all" for one in found)) > _MOST_PAIRS:
+            notes = (f"Only neighbours are shown. The JSON form has all {pairs:,} pairs.",)
             found = [one for one in found if (one.first, one.second) in neighbours]
         if found:
             yield Section(factor, title, lead, [_paired(found, who, first, second)], notes)
@@ -147,12 +170,14 @@ def _outcomes(report: Report, who: _Names) -> Section:
         for one in report.results
     ]
     head = ("Examinee", *(spaced(kind).capitalize() for kind in kinds), *(["Missing"] * missing))
-    rates: list[tuple[Cell, ...]] = [(_who(one, who), one.unparsed, one.cut_off) for one in report.results]
+    rates: list[tuple[Cell, ...]] = [
+        (_who(one, who), one.unparsed, one.cut_off) for one in report.results if one.answers
+    ]
     tables = [Table(head, counts), Table(("Examinee", "Unparsed, %", "Reached the token limit, %"), rates)]
     lead = "A response that gives no one answer counts as wrong. None is guessed at."
     judges = sorted({judge for result in report.results for judge in result.judges})
     notes = (f"Open answers that no rule can score were judged by {', '.join(judges)}.",) if judges else ()
-    return Section("answers", "What became of the answers", lead, tables, notes)
+    return Section("answers", "Outcomes", lead, tables, notes)
 
 
 def _free_answers(report: Report, who: _Names) -> Section:
@@ -185,7 +210,7 @@ def _positions(report: Report, who: _Names) -> Section:
             (one.letter, number(one.picked.chance), one.picked, one.excess, one.score)
             for one in result.positions
         ]
-    head = ("Position", "Keys, %", "Picks, %", "Picks less keys, points", "Score when the key is here, %")
+    head = ("Position", "Keys, %", "Picks, %", "Picks less keys, % points", "Score when the key is here, %")
     lead = (
         "Whoever goes by the options' words picks a position as often as the key stands there. "
         "The rotated condition measures this best."
@@ -209,20 +234,20 @@ def _usage(report: Report, who: _Names) -> Section:
     def shown(value: float | None, form: str, unit: str = "") -> str:
         return NOT_KNOWN if value is None else f"{unit}{value:{form}}"
 
+    cents = ",.4f" if any(0 < (result.usage.cost or 0) < 1 for result in report.results) else ",.2f"
     rows: list[tuple[Cell, ...]] = [
         (
             _who(result, who),
             result.score,
-            *(shown(dollars, ",.4f" if 0 < (dollars or 0) < 1 else ",.2f", "$") for dollars in costs),
+            *(shown(dollars, cents, "$") for dollars in (usage.cost, usage.cost_per_1000)),
             *(shown(tokens, ",") for tokens in (usage.input_tokens, usage.output_tokens)),
             *(shown(seconds, ".2f") for seconds in (usage.median_seconds, usage.p95_seconds)),
         )
         for result in report.results
         for usage in [result.usage]
-        for costs in [(usage.cost, usage.cost_per_1000)]
         if usage.timed or usage.cost is not None or usage.input_tokens is not None
     ]
-    head = ("Examinee", "Score, %", "Cost", "Per 1,000", "Tokens in", "Out", "Median s", "95th pct s")
+    head = ("Examinee", "Score, %", "Cost", "Per 1,000", "Tokens in", "Out", "Median, s", "p95, s")
     return Section(
         "cost", "Cost and latency", "Seconds are for one answer. A dash is not known.", [Table(head, rows)]
     )

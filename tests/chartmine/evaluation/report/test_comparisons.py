@@ -5,7 +5,11 @@ from tests.chartmine.evaluation.report.sitting import perfect, printed, report_o
 
 def compared(report):
     names = {one.evaluation.evaluation_id: one.evaluation.name for one in report.results}
-    return {(one.factor, names[one.first], names[one.second]): one for one in report.comparisons}
+    return {
+        (one.factor, names[one.first], names[one.second]): one
+        for one in report.comparisons
+        if one.on == "all"
+    }
 
 
 def test_two_models_are_paired_by_question(lake):
@@ -14,7 +18,10 @@ def test_two_models_are_paired_by_question(lake):
     one = compared(report_on(lake, weak, strong))["examinee", strong, weak]
     assert (one.better, one.worse, one.difference.questions) == (48, 12, 108)
     assert one.difference.value == pytest.approx(1 / 3)
-    assert "is ahead of weak" in printed(lake, "v1")
+    # Each has one format right, so the composite, which ranks them, has them level.
+    assert "cannot be told from weak: 0.0" in printed(lake, "v1")
+    sit(lake, "m/best", perfect)
+    assert "is ahead of strong: +66.7" in printed(lake, "v1")
 
 
 def test_one_more_right_answer_is_no_clear_lead(lake):
@@ -36,4 +43,4 @@ def test_the_gain_over_no_image_is_each_models_own(lake):
     found = compared(report_on(lake, "v1"))
     assert found.keys() == {("image", seeing, blind), ("examinee", rotated, other)}
     assert found["image", seeing, blind].difference.value == 1
-    assert "The image helps a: +100.0 points" in printed(lake, blind, rotated)
+    assert "The image raises the score of a: +100.0 percentage points" in printed(lake, blind, rotated)

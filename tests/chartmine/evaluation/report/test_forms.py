@@ -6,6 +6,7 @@ from storage.lake import Lake
 from tests.chartmine.evaluation.report.sitting import (
     add_paper,
     choice,
+    lake_of,
     perfect,
     printed,
     right_on,
@@ -88,11 +89,28 @@ def test_the_page_plots_the_scores_and_shows_each_miss_with_its_figure(browser, 
     strip = page.locator("#scores .strip").last
     line, dot = strip.bounding_box(), strip.locator("circle").bounding_box()
     assert (dot["x"] + dot["width"] / 2 - line["x"]) / line["width"] == pytest.approx(0.75, abs=0.01)
+    lines = (
+        "all => all.map(one => Math.round(one.offsetHeight / parseFloat(getComputedStyle(one).lineHeight)))"
+    )
+    assert set(page.locator(".estimate b").evaluate_all(lines)) == {1}
     dear, cheap = (one.bounding_box() for one in page.locator("#cost .scatter circle").all())
     assert dear["x"] > cheap["x"] and dear["y"] < cheap["y"]
     assert page.locator(".miss img").evaluate_all("all => all.map(one => one.naturalWidth)") == [160] * 27
     page.locator(".miss img").first.click()
     assert page.locator(".zoom span").first.bounding_box()["width"] == 1366
+
+
+@needs_chromium
+def test_the_misses_can_be_narrowed_to_an_evaluation_or_an_outcome(browser, tmp_path):
+    lake = lake_of(tmp_path / "lake", {"p0": {name: choice() for name in "xyz"}})
+    for model, said in (("m/a", {"p0-x": "B", "p0-y": "Hmm."}), ("m/b", {"p0-x": "C", "p0-z": "C"})):
+        sit(lake, model, lambda trial, said=said: said.get(trial.slot[0], "A"))
+    page_of(lake, tmp_path)
+    page = opened(browser, tmp_path)
+    for label, responses in (("b (image)", ["C", "C"]), ("unparsed", ["Hmm."])):
+        page.select_option(".filter select", label=label)
+        assert page.locator(".said pre:visible").all_text_contents() == responses
+        assert page.locator(".miss:visible").count() == len(responses)
 
 
 def test_the_number_of_misses_can_be_chosen(lake, tmp_path):

@@ -106,7 +106,17 @@ def test_on_an_exam_the_perfect_get_100_the_random_chance_and_the_silent_0(lake)
 
 
 def test_the_total_weighs_points_and_the_composite_weighs_formats(lake):
-    totals = result_of(lake, sit(lake, "m/a", right_on(lambda row: row.format == "open"), exam(lake))).totals
+    name = exam(lake)
+    sit(lake, "m/open", right_on(lambda row: row.format == "open"), name)
+    sit(lake, "m/choice", right_on(lambda row: row.format == "choice"), name)
+    report = report_on(lake, name)
+    assert [(one.rank, one.ranked_by, one.totals.total) for one in report.results] == [
+        (1, "total", 40),
+        (2, "total", 20),
+    ]
+    gaps = {one.on: one.difference.value for one in report.comparisons}
+    assert gaps == pytest.approx({"total": 0.2, "all": 36 / 84})
+    totals = report.results[1].totals
     assert (totals.total, totals.composite) == (20, pytest.approx(100 / 3))
     assert [(one.points, one.out_of) for one in totals.parts.values()] == [(0, 40), (0, 40), (20, 20)]
     assert (totals.total_rate.value, totals.composite_rate.value) == pytest.approx((0.2, 1 / 3))
