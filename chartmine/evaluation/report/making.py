@@ -13,7 +13,6 @@ from chartmine.evaluation.report.records import Measure, Missed, Report, Result
 from chartmine.evaluation.report.results import result
 from chartmine.evaluation.running import evaluations, find_evaluation, load
 from chartmine.evaluation.scoring import Grades
-from chartmine.evaluation.scoring.grades import PEOPLE, stored_judgements
 from storage.lake import Lake
 from storage.records.evaluations import Evaluation
 from storage.versions import QuestionRow
@@ -32,21 +31,12 @@ def _named(lake: Lake, name: str) -> list[Evaluation]:
         raise
 
 
-def _grades(lake: Lake, judge: str | None) -> Grades:
-    judgements = stored_judgements(lake)
-    known = {name for one in judgements for name in (one.judge, PEOPLE if one.person else one.judge)}
-    if judge is not None and judge not in known:
-        hint = f"the lake has those of {', '.join(sorted(known))}" if known else "the lake has none at all"
-        raise UsageError(f"no judgements by {judge!r}: {hint}")
-    return Grades(judgements, judge)
-
-
 def sittings(
     lake: Lake, names: Sequence[str], *, against: str | None = None, judge: str | None = None
 ) -> list[Sitting]:
     """Each evaluation once, scored now. With a `judge`, no other's judgements count."""
     chosen = {one.evaluation_id: one for name in names for one in _named(lake, name)}
-    grades = _grades(lake, judge)
+    grades = Grades.load(lake, judge)
     return [marked(load(lake, one, against), grades) for one in chosen.values()]
 
 

@@ -60,6 +60,7 @@ def test_control_characters_never_reach_the_terminal(tmp_path):
     assert result["misses"][0]["responses"][0]["response"] == f"R {CONTROLS}"
 
 
+@pytest.mark.slow
 def test_a_table_wider_than_the_terminal_is_split_and_loses_no_column(lake, monkeypatch):
     monkeypatch.setenv("COLUMNS", "100")
     for model in "abcd":
@@ -80,6 +81,7 @@ def test_markup_stays_text_in_the_page(browser, tmp_path):
 
 
 @needs_chromium
+@pytest.mark.slow
 def test_the_page_plots_the_scores_and_shows_each_miss_with_its_figure(browser, lake, tmp_path):
     respond = right_on(lambda row: row.kind == "data_chart")
     sit(lake, "m/a", lambda trial: (respond(trial), {"cost": 0.001}))
@@ -101,6 +103,7 @@ def test_the_page_plots_the_scores_and_shows_each_miss_with_its_figure(browser, 
 
 
 @needs_chromium
+@pytest.mark.slow
 def test_the_misses_can_be_narrowed_to_an_evaluation_or_an_outcome(browser, tmp_path):
     lake = lake_of(tmp_path / "lake", {"p0": {name: choice() for name in "xyz"}})
     for model, said in (("m/a", {"p0-x": "B", "p0-y": "Hmm."}), ("m/b", {"p0-x": "C", "p0-z": "C"})):
@@ -113,6 +116,7 @@ def test_the_misses_can_be_narrowed_to_an_evaluation_or_an_outcome(browser, tmp_
         assert page.locator(".miss:visible").count() == len(responses)
 
 
+@pytest.mark.slow
 def test_the_number_of_misses_can_be_chosen(lake, tmp_path):
     sit(lake, "m/a", wrong)
     page, text = page_of(lake, tmp_path, "--misses", 5)
@@ -135,6 +139,7 @@ def test_a_shareable_page_has_no_unlicensed_figure_and_no_hidden_key(tmp_path):
     assert "Key: " not in page_of(lake, tmp_path, "--against", "hidden", "--shareable")[0]
 
 
+@pytest.mark.slow
 def test_a_lost_image_costs_the_page_only_that_figure(lake, tmp_path):
     sit(lake, "m/a", right_on(lambda row: row.question_id not in ("p1-o", "p2-o")))
     questions = json.loads(printed(lake, "v1", "--json").splitlines()[0])["questions"]
