@@ -19,7 +19,7 @@ _ABOUT_THE_PROMPT = re.compile(
     rf"|\bno {_PICTURE} (?:is |was |has been )?(?:provided|attached|given)\b"
     r"|\bas an? (?:ai|(?:large )?language model)\b|\bi (?:can ?not|can't|won't|will not) (?:help|assist|comply)\b"
     r"|\bquestion is (?:unclear|ambiguous|incomplete|invalid)\b|\b(?:not|n't) understand (?:the|your) question\b"
-    r"|\bend your reply with\b|\bchoose one option\b",
+    r"|\bend your reply with\b|\bchoose one option\b|\ba number, a name, or a few sentences\b",
     re.IGNORECASE,
 )
 _UNSURE = re.compile(

@@ -85,6 +85,7 @@ def test_relative_error_needs_a_number_and_a_key_other_than_zero(answer, respons
         ("indeterminate", "unknown"),
         ("Height", "unknown"),
         ("Please provide the image.", "prompt"),
+        ("A number, a name, or a few sentences.", "prompt"),
         ("150", None),
     ],
 )
