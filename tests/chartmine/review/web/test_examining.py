@@ -82,6 +82,7 @@ def test_an_exam_is_sat_by_keyboard_and_scored(lake, exam):
     with chromium() as browser, app_over(lake, exam="quiz") as app, on_loopback(app) as url:
         one = Reviewer(browser, url, "a")
         assert HOSTILE in one.text(".wording")
+        assert one.page.locator(".numbers button").last.bounding_box()["height"] < 30
         one.do("5")
         one.do("[")
         assert "Cannot be determined" in one.text('.choices [aria-pressed="true"]')

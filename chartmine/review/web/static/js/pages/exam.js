@@ -104,7 +104,7 @@ class Sitting {
 
   drawNumbers() {
     const button = (item, index) => {
-      const state = this.replyTo(item).response ? "answered" : "blank";
+      const state = this.replyTo(item).response ? "answered" : "unanswered";
       const attributes = { class: state, "aria-label": `${index + 1}, ${state}`, "aria-current": String(index === this.index) };
       return h("button", { type: "button", ...attributes, onclick: () => this.leave(() => this.show(index)) }, index + 1);
     };
