@@ -133,7 +133,7 @@ def evaluate(
     \b
     Conditions, which can be joined, as in no-image+no-options:
       standard    the image, and the caption and context where a question needs them
-      image       the image alone
+      image       the image alone. Evaluations name it no-text
       caption     with the caption
       context     with the paragraphs that cite the figure
       both        with the caption and the context

@@ -52,6 +52,7 @@ def _line(summary: dict[str, Any]) -> str:
     "--kind", type=click.Choice(["data_chart", "flowchart", "both"]), default="both", help="Default: both."
 )
 @split_option
+@click.option("--allow-related", is_flag=True, help="Also questions that could give each other away.")
 @click.option("--out", metavar="DIR", help="Also write the packet, which has no keys, to this new folder.")
 @click.option("--list", "listing", is_flag=True, help="List the lake's exams, and verify their packets.")
 @json_option

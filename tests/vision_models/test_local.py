@@ -13,7 +13,9 @@ NAME = "hf/HuggingFaceTB/SmolVLM-256M-Instruct"
 @pytest.mark.skipif(not find_spec("transformers"), reason="needs the `local` extra")
 def test_a_real_local_model_sees_the_picture(tmp_path):
     session = Session(
-        Location.parse(str(tmp_path)), {NAME: Profile(max_tokens=12, timeout=900)}, budget=Budget(0)
+        Location.parse(str(tmp_path)),
+        {NAME: Profile(max_tokens=12, timeout=900, image_size=512)},
+        budget=Budget(0),
     )
     requests = [
         Request("Answer in one word.", "What colour is this?", (picture(color=c),)) for c in ("red", "blue")
@@ -24,4 +26,5 @@ def test_a_real_local_model_sees_the_picture(tmp_path):
     assert "red" in red.text.lower()
     assert "blue" in blue.text.lower()
     assert (red.finish, red.cost, story.finish, story.output_tokens) == ("done", 0, "truncated", 12)
-    assert red.input_tokens > story.input_tokens
+    # One tile of 64 tokens.
+    assert story.input_tokens < red.input_tokens < story.input_tokens + 2 * 64

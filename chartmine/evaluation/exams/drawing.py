@@ -54,7 +54,8 @@ def _candidates(rows: Iterable[QuestionRow], blueprint: Blueprint) -> dict[Forma
 class _Sheet:
     """What has been drawn so far."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, allow_related: bool) -> None:
+        self._allow_related = allow_related
         self._papers = Counter[str]()
         # By the figure's id and by its image's hash, since two papers can have one picture.
         self._figures: dict[str, list[QuestionRow]] = defaultdict(list)
@@ -74,7 +75,7 @@ class _Sheet:
             row, now = pool[index].row, self._crowding(pool[index])
             if now != was:
                 heapq.heappush(queue, (now, index))
-            elif not any(tell_on(row, other) for other in self._beside(row)):
+            elif self._allow_related or not any(tell_on(row, other) for other in self._beside(row)):
                 taken.append(row)
                 self._papers[row.paper_id] += 1
                 self._figures[row.figure_id].append(row)
@@ -97,12 +98,15 @@ def _too_few(name: str, blueprint: Blueprint, held: dict[Format, int], found: di
     )
     flags = " ".join(f"--{form.replace('_', '-')} {found[form]}" for form in short)
     remedy = f"Pass {flags}, or export more" if any(found.values()) else "Export more, or narrow it less"
+    if all(held[form] >= blueprint.counts[form] for form in short):
+        remedy += ". For models, which see one question at a time, --allow-related will do"
     return f"version {name} has too few questions{among}: {lacks}. {remedy}"
 
 
 def draw(rows: Iterable[QuestionRow], blueprint: Blueprint, version_name: str) -> list[QuestionRow]:
     """`rows` come by paper. The exam has its choice questions first, then true/false, then open."""
-    pools, sheet, counts = _candidates(rows, blueprint), _Sheet(), blueprint.counts
+    pools, counts = _candidates(rows, blueprint), blueprint.counts
+    sheet = _Sheet(allow_related=blueprint.allow_related)
     # The scarcest format has the first pick of figures. That does not hang on the counts, so that asking
     # for as many as were found finds them again.
     taken = {

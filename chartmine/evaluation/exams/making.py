@@ -33,10 +33,11 @@ def _check_name(lake: Location, name: str) -> None:
 def default_name(version: Version, blueprint: Blueprint) -> str:
     usual = Blueprint().counts
     parts = (
-        version.manifest.name[:20],
+        version.manifest.name[:16],
         blueprint.split,
         blueprint.kind,
         "-".join(map(str, blueprint.counts.values())) if blueprint.counts != usual else None,
+        "related" if blueprint.allow_related else None,
         f"exam{blueprint.seed}",
     )
     return "-".join(filter(None, parts))

@@ -27,6 +27,8 @@ class Blueprint(Struct, frozen=True, kw_only=True):
     kind: str | None = None
     """None: data charts and flowcharts."""
     split: Split | None = None
+    allow_related: bool = False
+    """Also questions that could give each other away. A model sees one at a time, and a person sees all."""
 
     @property
     def counts(self) -> dict[Format, int]:

@@ -31,7 +31,8 @@ def _tolerance(row: QuestionRow, options: list[str], values: list[float]) -> flo
     if row.tolerance is not None or row.answer not in options:
         return row.tolerance or 0
     key = values[options.index(row.answer)]
-    return min((abs(value - key) for value in values if value != key), default=0) / 2
+    half = min((abs(value - key) for value in values if value != key), default=0) / 2
+    return float(f"{half:.6g}")
 
 
 def open_tolerance(row: QuestionRow) -> float | None:

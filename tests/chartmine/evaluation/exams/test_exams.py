@@ -104,15 +104,18 @@ def test_only_a_question_that_needs_text_comes_with_it(lake):
     ],
     ids=["one family", "one mark", "the key is stated"],
 )
-def test_questions_that_give_each_other_away_are_not_drawn_together(tmp_path, change):
+def test_questions_that_give_each_other_away_are_drawn_together_only_on_request(tmp_path, change):
     lake = versioned_lake(tmp_path, papers=1, figures=1, change=change)
-    result = invoke(lake, "exam", "v1", "--choice", 1, "--true-false", 1, "--open", 0, expect=1)
-    assert "1 more would give away keys" in result.stderr
+    counts = ("--choice", 1, "--true-false", 1, "--open", 0)
+    refusal = invoke(lake, "exam", "v1", *counts, expect=1).stderr
+    assert "1 more would give away keys" in refusal
+    assert "--allow-related" in refusal
+    assert len(drawn(lake, *counts, "--allow-related").items) == 2
 
 
 def test_too_few_questions_are_refused_with_flags_that_work(lake):
     remedy = "--choice 4 --true-false 4"
-    assert remedy in invoke(lake, "exam", "v1", expect=1).stderr
+    assert invoke(lake, "exam", "v1", expect=1).stderr.endswith(f"Pass {remedy}, or export more\n")
     assert len(drawn(lake, *remedy.split()).items) == 12
 
 

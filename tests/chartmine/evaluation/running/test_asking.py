@@ -132,8 +132,8 @@ def test_each_repeat_is_asked_anew(lake, server, evaluate):
 
 def test_a_profile_that_can_change_answers_makes_another_evaluation(lake, server, evaluate):
     evaluate()
-    evaluate(concurrency=2)
-    assert (len(evaluations(lake)), len(server.asked)) == (1, 6)
+    evaluate(concurrency=2, cutoff="2024-06-30")
+    assert ([str(one.cutoff) for one in evaluations(lake)], len(server.asked)) == (["2024-06-30"], 6)
     evaluate(max_tokens=5)
     assert (len({one.name for one in evaluations(lake)}), len(server.asked)) == (2, 12)
 

@@ -59,6 +59,7 @@ def test_without_options_a_choice_question_is_an_open_one(lake, server, evaluate
         ("Which curve is highest?", OPTIONS, 0),
         ("Which curve is highest?", ("8", "16", "32"), 0),
         ("What is the loss at step 5?", ("10", "14", "30"), 2),
+        ("What is the loss at step 5?", ("0.03", "0.35"), 0.16),
         ("How many bars are there?", ("10", "14", "30"), 0),
         ("Which of these is highest?", OPTIONS, None),
         ("Which panel has it?", ("the left one", "the right one"), None),
