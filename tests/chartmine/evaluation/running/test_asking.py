@@ -96,6 +96,7 @@ def test_a_budget_stops_the_run_and_the_same_command_carries_on(lake, server, ev
     assert len(load(lake, "quiz.test").answers) == len(server.asked) == 6
 
 
+@pytest.mark.slow
 def test_a_run_excludes_a_second_and_loses_no_answer_when_killed(lake, server, evaluate):
     calls, reached, released = itertools.count(), threading.Event(), threading.Event()
 
@@ -130,6 +131,7 @@ def test_each_repeat_is_asked_anew(lake, server, evaluate):
     assert len(load(lake, "quiz.test").answers) == len(server.asked) == 18
 
 
+@pytest.mark.slow
 def test_a_profile_that_can_change_answers_makes_another_evaluation(lake, server, evaluate):
     evaluate()
     evaluate(concurrency=2, cutoff="2024-06-30")
@@ -144,6 +146,7 @@ def test_a_dry_run_sends_and_stores_nothing(lake, server, evaluate):
     assert (server.asked, evaluations(lake)) == ([], [])
 
 
+@pytest.mark.slow
 @both_protocols
 def test_a_later_run_collects_a_batch_job(lake, server, evaluate, model):
     server.jobs_end = False

@@ -4,8 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from chartmine.evaluation.exams import open_exam
-from chartmine.evaluation.running import evaluations, load
+from chartmine.evaluation.running import load, open_questions
+from chartmine.evaluation.running.conditions import condition_named
 from chartmine.evaluation.running.optionless import open_tolerance
+from chartmine.evaluation.running.trials import trials
 from storage.records.reviews import Edit
 from tests.chartmine.evaluation.exams.drawn import OPTIONS
 from tests.chartmine.export.making import export
@@ -24,15 +26,15 @@ from tests.made_up import review
         ("no-image+both", 0, 6, 6, 0),
     ],
 )
-def test_a_condition_shows_what_it_names(
-    lake, server, evaluate, condition, images, captions, contexts, lacking
-):
-    evaluate("--condition", condition)
-    assert sum(len(one.images) for one in server.asked) == images
-    assert sum("Of p" in one.text for one in server.asked) == captions
-    assert sum("See it." in one.text for one in server.asked) == contexts
-    (evaluation,) = evaluations(lake)
-    assert sum(one.lacks_text for one in load(lake, evaluation).answers) == lacking
+def test_a_condition_shows_what_it_names(examined_lake, condition, images, captions, contexts, lacking):
+    questions = open_questions(examined_lake.location, "quiz")
+    put = [one for row in questions.rows(images=True) for one in trials(row, condition_named(condition))]
+    requests = [one.request(questions.instructions) for one in put]
+    assert sum(len(one.images) for one in requests) == images
+    assert sum("not shown" in one.text for one in requests) == 6 - images
+    assert sum("Of p" in one.text for one in requests) == captions
+    assert sum("See it." in one.text for one in requests) == contexts
+    assert sum(one.lacks_text for one in put) == lacking
 
 
 def test_rotation_puts_each_option_in_every_position_and_shares_the_unrotated_answers(lake, server, evaluate):
