@@ -189,7 +189,7 @@ def _free_answers(report: Report, who: _Names) -> Section:
 
     free = [(_who(result, who), result.free_answers) for result in report.results]
     numbers: list[tuple[Cell, ...]] = [
-        (name, f"{one.numbers:,}", f"{100 * one.median_relative_error:.3g}")
+        (name, f"{one.numbers:,}", number(one.median_relative_error))
         for name, one in free
         if one.median_relative_error is not None
     ]
