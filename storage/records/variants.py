@@ -7,6 +7,19 @@ from msgspec import Struct
 from storage.records.reading import Reading
 
 Effect = Literal["changes", "keeps", "unanswerable"]
+EditKind = Literal["legend_swap", "category_swap", "legend_removal", "recolor", "rescale", "node_swap"]
+
+
+class Edit(Struct, frozen=True, omit_defaults=True):
+    """One change to a real figure, in all of its graphics. It holds no geometry, so ids made from it are stable."""
+
+    kind: EditKind
+    names: tuple[str, ...] = ()
+    """The two series, categories or nodes whose names change places, sorted."""
+    colors: tuple[tuple[str, str], ...] = ()
+    """Each old colour with its new one."""
+    factor: float | None = None
+    """By which the value axes are multiplied."""
 
 
 class Variant(Struct, frozen=True):
