@@ -22,7 +22,7 @@ def _sum(parts: Sequence[float | None]) -> float | None:
     return math.fsum(known) if known and len(known) == len(parts) else None
 
 
-def _usage(answers: Sequence[Answer]) -> Usage:
+def usage(answers: Sequence[Answer]) -> Usage:
     cost = _sum([one.cost for one in answers])
     read, written = _sum([one.input_tokens for one in answers]), _sum([one.output_tokens for one in answers])
     seconds = [one.seconds for one in answers if one.seconds is not None]
@@ -99,7 +99,7 @@ def result(sitting: Sitting, board: int, cutoff: date | None) -> Result:
         positions=tuple(habits.positions(questions)),
         consistency=tuple(habits.consistency(questions)),
         free_answers=habits.free_answers(questions),
-        usage=_usage([mark.answer for mark in marks]),
+        usage=usage([mark.answer for mark in marks]),
         misses=tuple(_misses(questions)),
         warnings=tuple(_warnings(sitting, score)),
     )

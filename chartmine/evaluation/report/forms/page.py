@@ -28,9 +28,10 @@ def _cautions(shown: Gallery) -> Iterator[str]:
         yield f"The page shows {cells.counted(hidden, 'key')} that the version hides."
 
 
-def as_page(report: Report, images: Images, *, shareable: bool = False, misses: int | None = None) -> Page:
+def templates(*folders: Path) -> jinja2.Environment:
+    """Another report's templates, in `folders`, may extend `shell.html` and import `parts.html`."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -38,9 +39,14 @@ def as_page(report: Report, images: Images, *, shareable: bool = False, misses: 
     )
     environment.globals |= {"cells": cells, "plots": plots, "estimates": estimates}
     environment.tests["a"] = isinstance
+    return environment
+
+
+def as_page(report: Report, images: Images, *, shareable: bool = False, misses: int | None = None) -> Page:
     shown = gallery(report, images, shareable=shareable, most=misses)
     cautions = list(_cautions(shown))
-    text = environment.get_template("page.html").render(
+    template = templates().get_template("page.html")
+    text = template.render(
         report=report,
         subjects=list(dict.fromkeys(cells.subject(one.evaluation) for one in report.results)),
         who=cells.names(report),

@@ -2,12 +2,13 @@
 
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from chartmine.evaluation.report.estimates import FEW_PAPERS, Rate
 from chartmine.evaluation.report.forms.cells import (
     Cell,
     Points,
+    Section,
     Table,
     Who,
     clipped,
@@ -91,17 +92,22 @@ def _misses(report: Report, most: int) -> Iterator[str]:
         yield from ("", *map(printable, lines))
 
 
-def as_text(report: Report, misses: int, width: int) -> str:
+def laid_out(first: Iterable[str], body: Iterable[Section], legend: str, width: int) -> list[str]:
+    """The lines of any report: its findings, its sections and how to read them."""
+
     def wrapped(text: str) -> str:
         return textwrap.fill(printable(text), min(width, _PROSE_WIDTH))
 
-    lines = [wrapped(line) for line in findings(report)]
-    if report.against:
-        lines.append(wrapped(f"The keys are those of version {report.against}."))
-    for section in sections(report):
+    lines = [wrapped(line) for line in first]
+    for section in body:
         lines += ["", section.title.upper(), wrapped(section.lead)]
         for table in section.tables:
             lines += _table(table, width)
         lines += ["", *map(wrapped, section.notes)] if section.notes else []
-    lines += ["", wrapped(_LEGEND), *_misses(report, misses)]
-    return "\n".join(lines).lstrip("\n")
+    return [*lines, "", wrapped(legend)]
+
+
+def as_text(report: Report, misses: int, width: int) -> str:
+    keys = [f"The keys are those of version {report.against}."] if report.against else []
+    lines = laid_out([*findings(report), *keys], sections(report), _LEGEND, width)
+    return "\n".join([*lines, *_misses(report, misses)]).lstrip("\n")
