@@ -103,7 +103,7 @@ def _entries(report: Report, wanted: list[Shared], most: int | None) -> list[Ent
     return entries
 
 
-def _data_uri(image: bytes) -> str | None:
+def data_uri(image: bytes) -> str | None:
     try:
         picture = Image.open(io.BytesIO(image)).convert("RGBA")
     except (OSError, Image.DecompressionBombError):
@@ -132,7 +132,7 @@ def gallery(report: Report, images: Images, *, shareable: bool, most: int | None
         elif room <= 0:
             why_not = "The page has no room for this figure."
         else:
-            uri = _data_uri(files.get(entries[0].question_id, b""))
+            uri = data_uri(files.get(entries[0].question_id, b""))
             why_not = None if uri else "The figure's image is lost or damaged."
             room -= len(uri or "")
         figures.append(Figure(entries, short_name(licence) or "unknown", may_share(licence), uri, why_not))

@@ -22,7 +22,7 @@ from chartmine.evaluation.report.forms.cells import (
     spaced,
     subject,
 )
-from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result, Scope
+from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result, Scope, Usage
 from chartmine.evaluation.report.slices import KINDS
 from chartmine.evaluation.scoring import FULL_MARKS
 
@@ -230,27 +230,30 @@ def _consistency(report: Report, who: _Names) -> Section:
     )
 
 
-def _usage(report: Report, who: _Names) -> Section:
+def costs(spent: Sequence[tuple[Who, Rate, Usage]], measure: str = "Score, %") -> Section:
     def shown(value: float | None, form: str, unit: str = "") -> str:
         return NOT_KNOWN if value is None else f"{unit}{value:{form}}"
 
-    cents = ",.4f" if any(0 < (result.usage.cost or 0) < 1 for result in report.results) else ",.2f"
+    cents = ",.4f" if any(0 < (usage.cost or 0) < 1 for *_, usage in spent) else ",.2f"
     rows: list[tuple[Cell, ...]] = [
         (
-            _who(result, who),
-            result.score,
+            name,
+            score,
             *(shown(dollars, cents, "$") for dollars in (usage.cost, usage.cost_per_1000)),
             *(shown(tokens, ",") for tokens in (usage.input_tokens, usage.output_tokens)),
             *(shown(seconds, ".2f") for seconds in (usage.median_seconds, usage.p95_seconds)),
         )
-        for result in report.results
-        for usage in [result.usage]
+        for name, score, usage in spent
         if usage.timed or usage.cost is not None or usage.input_tokens is not None
     ]
-    head = ("Examinee", "Score, %", "Cost", "Per 1,000", "Tokens in", "Out", "Median, s", "p95, s")
+    head = ("Examinee", measure, "Cost", "Per 1,000", "Tokens in", "Out", "Median, s", "p95, s")
     return Section(
         "cost", "Cost and latency", "Seconds are for one answer. A dash is not known.", [Table(head, rows)]
     )
+
+
+def _usage(report: Report, who: _Names) -> Section:
+    return costs([(_who(one, who), one.score, one.usage) for one in report.results])
 
 
 def sections(report: Report) -> Iterator[Section]:
