@@ -26,7 +26,7 @@ _MOST_REPEATS = 1000
 
 
 @contextmanager
-def _progress_bar(evaluation: Evaluation, answered: int) -> Iterator[Callable[[int], object]]:
+def progress_bar(evaluation: Evaluation, answered: int) -> Iterator[Callable[[int], object]]:
     from tqdm import tqdm
 
     with tqdm(
@@ -76,7 +76,8 @@ def _warnings(outcome: Outcome) -> Iterator[str]:
             yield f"{name} had all its answers, so nothing was asked. A higher --repeats asks anew."
 
 
-def _conclude(lake: Lake, outcome: Outcome, against: str | None, as_json: bool) -> None:
+def conclude(outcome: Outcome, report: Callable[[list[str]], None]) -> None:
+    """Says what went wrong in a run. Unless it was stopped, `report` gets the evaluations that have answers."""
     from chartmine.evaluation.report.forms import printable
 
     for warning in _warnings(outcome):
@@ -87,9 +88,7 @@ def _conclude(lake: Lake, outcome: Outcome, against: str | None, as_json: bool) 
         raise click.ClickException(
             f"{outcome.stopped}. {answered:,} of {expected:,} answers are kept, and the same command carries on"
         )
-    begun = [one.evaluation.evaluation_id for one in outcome.progress if one.answered]
-    if begun or as_json:
-        show(lake, begun, as_json=as_json, against=against)
+    report([one.evaluation.evaluation_id for one in outcome.progress if one.answered])
     if lost := [one.evaluation.name for one in outcome.progress if not (one.answered or one.waiting)]:
         raise click.ClickException(f"every call failed in {', '.join(lost)}")
 
@@ -171,8 +170,13 @@ def evaluate(
     questions = open_questions(opened.location, target, split)
     if against:
         keyed_version(opened.location, against)
-    outcome = job.evaluate(opened, questions, order, settings, watch=_progress_bar)
+    outcome = job.evaluate(opened, questions, order, settings, watch=progress_bar)
+
+    def report(begun: list[str]) -> None:
+        if begun or as_json:
+            show(opened, begun, as_json=as_json, against=against)
+
     if outcome.estimates is None:
-        _conclude(opened, outcome, against, as_json)
+        conclude(outcome, report)
     else:
         click.echo(msgspec.json.encode(outcome) if as_json else format_estimates(outcome.estimates))

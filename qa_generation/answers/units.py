@@ -33,6 +33,14 @@ def _size(unit: str) -> tuple[int, int]:
     )
 
 
+def unit_ratio(stated: str, wanted: str) -> float | None:
+    """How many of `wanted` make one `stated`. None unless both are known units of one kind."""
+    if not (re.fullmatch(_ANY, stated) and re.fullmatch(_ANY, wanted)):
+        return None
+    (its_kind, its_size), (kind, size) = _size(stated), _size(wanted)
+    return its_size / size if its_kind == kind else None
+
+
 def in_stated_unit(found: Parsed | None, text: str, key: Key) -> Parsed | None:
     """`0.5 s` is 500 if the key is in `ms`. None if its unit is of another kind than the key's, or in doubt."""
     wanted = {_size(unit) for _, unit in _STATED.findall(key.answer)}

@@ -51,6 +51,8 @@ class Evaluation(Struct, frozen=True, kw_only=True):
     version: str
     """A name in the lake, else a folder."""
     split: Split | None = None
+    twin_test: Literal["image", "table", "ocr"] | None = None
+    """How the evidence of a twin test was shown. `version` then names that test."""
     questions_id: str
     """Hash of the exam or version. Evaluations that share it were given the same questions."""
     condition: Condition = Condition()

@@ -58,6 +58,14 @@ def make_exam(lake: Location, version: Version, blueprint: Blueprint, name: str 
     if not 0 < sum(blueprint.counts.values()) <= MOST_QUESTIONS:
         raise UsageError(f"an exam has from 1 to {MOST_QUESTIONS:,} questions. `eval` also takes a version")
     rows = draw(version.questions(blueprint.split, images=False), blueprint, version.manifest.name)
+    return freeze(lake, version, blueprint, rows, name)
+
+
+def freeze(
+    lake: Location, version: Version, blueprint: Blueprint, rows: Sequence[QuestionRow], name: str
+) -> Exam:
+    """Makes an exam of rows that are drawn already."""
+    _check_name(lake, name)
     packet, items, files = pack(_pictured(rows, version, blueprint.split))
     exam = Exam(
         name=name,

@@ -11,7 +11,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 import msgspec
 from msgspec import structs
 
-from chartmine.evaluation.running.questions import Questions
+from chartmine.evaluation.running.questions import Askable
 from chartmine.evaluation.running.register import Examinee, answered_slots
 from chartmine.evaluation.running.trials import Slot, Trial, trials
 from qa_generation.answers.putting import Instructions
@@ -43,7 +43,7 @@ class Sitting:
     """One run's work on one evaluation."""
 
     def __init__(
-        self, lake: Lake, evaluation: Evaluation, questions: Questions, spec: Spec, *, keep: bool
+        self, lake: Lake, evaluation: Evaluation, questions: Askable, spec: Spec, *, keep: bool
     ) -> None:
         """Without `keep`, as in a dry run, nothing is written."""
         self.evaluation, self._keep = evaluation, keep

@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from chartmine.errors import UsageError
 from chartmine.evaluation.running.asking import Sitting, model_examinee
-from chartmine.evaluation.running.questions import Questions
+from chartmine.evaluation.running.questions import Askable
 from chartmine.evaluation.running.register import enrol, outline
 from chartmine.settings import Settings
 from storage.files import LakeError
@@ -77,7 +77,7 @@ def _alone(lake: Lake, evaluation: Evaluation) -> Iterator[None]:
 
 
 def _sittings(
-    lake: Lake, questions: Questions, order: Order, settings: Settings, held: ExitStack
+    lake: Lake, questions: Askable, order: Order, settings: Settings, held: ExitStack
 ) -> list[Sitting]:
     if order.name and len(order.models) * len(order.conditions) > 1:
         raise UsageError("--name names one evaluation, so it takes one model and one condition")
@@ -139,7 +139,7 @@ def _log(lake: Lake, settings: Settings, run_id: str, started_at: datetime, outc
 
 def evaluate(
     lake: Lake,
-    questions: Questions,
+    questions: Askable,
     order: Order,
     settings: Settings,
     *,

@@ -1,6 +1,7 @@
 """The questions of an evaluation: those of an exam, or of a version."""
 
 from collections.abc import Iterator
+from typing import Any, Protocol
 
 from msgspec import Struct, structs
 
@@ -13,6 +14,22 @@ from storage.records.evaluations import Evaluation
 from storage.records.ids import content_id
 from storage.records.splits import Split
 from storage.versions import Picture, QuestionRow, Version, VersionError, open_version
+
+
+class Askable(Protocol):
+    """What a model can be put through."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def questions_id(self) -> str: ...
+    @property
+    def instructions(self) -> Instructions: ...
+    @property
+    def origin(self) -> dict[str, Any]:
+        """The fields of an `Evaluation` that say where its questions are."""
+
+    def rows(self, *, images: bool = False) -> Iterator[QuestionRow]: ...
 
 
 class Questions(Struct, frozen=True):
@@ -32,6 +49,10 @@ class Questions(Struct, frozen=True):
     @property
     def version(self) -> str:
         return self.source.version if isinstance(self.source, Exam) else reference_to(self.source)
+
+    @property
+    def origin(self) -> dict[str, Any]:
+        return {"exam": self.exam.name if self.exam else None, "version": self.version, "split": self.split}
 
     @property
     def questions_id(self) -> str:
@@ -90,6 +111,8 @@ def open_questions(lake: Location, name_or_folder: str, split: Split | None = No
 
 
 def questions_of(lake: Location, evaluation: Evaluation) -> Questions:
+    if evaluation.twin_test:
+        raise UsageError(f"{evaluation.name} is of a twin test, which `chartmine twins report` scores")
     if evaluation.exam:
         found = Questions(lake, open_exam(lake, evaluation.exam))
     else:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct, structs
 
 from chartmine.errors import UsageError
-from chartmine.evaluation.running.questions import Questions
+from chartmine.evaluation.running.questions import Askable
 from chartmine.evaluation.running.trials import Slot, trials
 from storage.lake import Lake
 from storage.lake.schema import columns, from_row
@@ -81,7 +81,7 @@ def _named(evaluation_id: str, parts: Sequence[str], asked: str | None, taken: C
 def outline(
     lake: Lake,
     examinee: Examinee,
-    questions: Questions,
+    questions: Askable,
     condition: Condition,
     *,
     repeats: int = 1,
@@ -111,9 +111,7 @@ def outline(
         examinee=examinee.name,
         profile=examinee.profile,
         cutoff=examinee.cutoff,
-        exam=questions.exam.name if questions.exam else None,
-        version=questions.version,
-        split=questions.split,
+        **questions.origin,
         questions_id=questions.questions_id,
         condition=condition,
         repeats=repeats,

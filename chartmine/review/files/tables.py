@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -80,8 +80,8 @@ def _check_size(path: Path) -> None:
                 raise Refused(f"a sheet reaches row {rows:,} and column {columns:,}: clear the stray cells")
 
 
-def read_workbook(path: Path) -> list[Entry]:
-    """Every sheet that has the header counts."""
+def sheets_of(path: Path) -> Mapping[str, Sequence[Sequence[object]]]:
+    """Each sheet's cells, from its first row and column."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -94,12 +94,16 @@ def read_workbook(path: Path) -> list[Entry]:
                 (sheet.total_height + 1) * (sheet.total_width + 1) > _MOST_CELLS for sheet in sheets.values()
             ):
                 raise Refused(f"a sheet spans over {_MOST_CELLS:,} cells: clear the stray ones")
-            tables = {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
+            return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise Refused(f"it is not a workbook that can be read, or has a password ({error})") from error
+
+
+def read_workbook(path: Path) -> list[Entry]:
+    """Every sheet that has the header counts."""
     ours = {
         name: rows
-        for name, rows in tables.items()
+        for name, rows in sheets_of(path).items()
         if any(heads(row, REQUIRED) for row in rows[:HEADER_WITHIN])
     }
     if not ours:
