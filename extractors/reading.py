@@ -37,7 +37,12 @@ def read_graphics(sources: Sequence[tuple[bytes, PageView]]) -> list[Reading]:
     A file that is damaged, too large or no chart gives a reading that abstains.
     """
     pages = [_load(pdf, view) for pdf, view in sources]
-    layouts = [_lay_out(page) if isinstance(page, Page) else page for page in pages]
+    return read_pages(pages, [layout_of(page) if isinstance(page, Page) else page for page in pages])
+
+
+@_no_collection()
+def read_pages(pages: Sequence[Page | Reading], layouts: Sequence[Layout | Reading]) -> list[Reading]:
+    """A reading in place of a page or a layout says why there is none."""
     charts = [_read(layout, layouts) if isinstance(layout, Layout) else layout for layout in layouts]
     return [_or_flowchart(*parts) for parts in zip(charts, pages, layouts, strict=True)]
 
@@ -46,14 +51,14 @@ def _load(pdf: bytes, view: PageView) -> Page | Reading:
     try:
         return load_page(pdf, view)
     except Refusal as refusal:
-        return _refused(refusal)
+        return refused(refusal)
 
 
-def _lay_out(page: Page) -> Layout | Reading:
+def layout_of(page: Page) -> Layout | Reading:
     try:
         return lay_out(page)
     except Refusal as refusal:
-        return _refused(refusal)
+        return refused(refusal)
     except _DEGENERATE as error:
         return _degenerate(error)
 
@@ -82,7 +87,7 @@ def _or_flowchart(chart: Reading, page: Page | Reading, layout: Layout | Reading
     return flowchart if flowchart.graph or (plotless and chart.reason == "no_axes") else chart
 
 
-def _refused(refusal: Refusal) -> Reading:
+def refused(refusal: Refusal) -> Reading:
     return Reading("abstained", refusal.problem.cause.value, detail=refusal.problem.message)
 
 

@@ -88,6 +88,5 @@ def merged(runs: Sequence[Text]) -> Text:
     start = boxes.centre(boxes.around([first.start, last.start]))
     end = boxes.centre(boxes.around([first.end, last.end]))
     box = boxes.union(run.box for run in runs)
-    return Text(
-        first.order, " ".join(run.text for run in runs), box, first.angle, first.size, first.color, start, end
-    )
+    text, glyphs = " ".join(run.text for run in runs), tuple(glyph for run in runs for glyph in run.glyphs)
+    return Text(first.order, text, box, first.angle, first.size, first.color, start, end, glyphs=glyphs)

@@ -83,7 +83,7 @@ class Interpreter:
         saved: list[State] = []
         path: list[Subpath] = []
         clipping = False
-        for operator, operands in operations:
+        for operator, operands in self._steps(operations):
             if operator in PATH_OPERATORS:
                 extend(path, operator, operands, state.matrix)
             elif operator in STATE_OPERATORS:
@@ -103,6 +103,10 @@ class Interpreter:
                 clipping = True
             else:
                 self._place(operator, operands, resources, state, depth)
+
+    def _steps(self, operations: list[Operation]) -> Iterable[Operation]:
+        """Lets a subclass follow which operation is being run."""
+        return operations
 
     def _paint(self, path: list[Subpath], operator: bytes, state: State) -> None:
         stroke = state.stroke() if operator in _STROKING else None

@@ -4,6 +4,8 @@ Geometry and text come from the content stream, which keeps what PDFium's API le
 names and the names of forms. PDFium says how the page is cropped and turned, so the model matches its pixels.
 """
 
+from collections.abc import Callable
+
 import pypdfium2 as pdfium
 from playa.document import Document
 
@@ -24,10 +26,10 @@ from storage.records.failures import Cause, Refusal
 from storage.records.geometry import PageView
 
 
-def load_page(pdf: bytes, view: PageView) -> Page:
+def load_page(pdf: bytes, view: PageView, start: Callable[[Document], Interpreter] = Interpreter) -> Page:
     """Raises `Refusal` for a file that is damaged or past the interpreter's limits."""
     try:
-        return _load(pdf, view)
+        return _load(pdf, view, start)
     except Refusal:
         raise
     except Exception as error:
@@ -35,10 +37,10 @@ def load_page(pdf: bytes, view: PageView) -> Page:
         raise Refusal(Cause.BAD_GRAPHIC, f"The PDF could not be parsed ({type(error).__name__}).") from error
 
 
-def _load(pdf: bytes, view: PageView) -> Page:
+def _load(pdf: bytes, view: PageView, start: Callable[[Document], Interpreter]) -> Page:
     document = Document(pdf)
     source = document.pages[view.page]
-    interpreter = Interpreter(document)
+    interpreter = start(document)
     # Parsed first, so that an oversized page is declined before PDFium spends time on it.
     operations = interpreter.parse(source.streams)
     with open_page(pdf, view) as shown:

@@ -91,6 +91,8 @@ class Text(Struct, frozen=True, eq=False):
     """Whether an end of it is out of sight. Its text then has an `UNKNOWN`."""
     words: tuple[tuple[float, float], ...] = ()
     """Where each word begins and ends, as shares of its length. Only for a run of several plain words."""
+    glyphs: tuple[Glyph, ...] = ()
+    """Those that it was joined from. Zooming leaves them as they are."""
 
 
 class Raster(Struct, frozen=True, eq=False):

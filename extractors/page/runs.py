@@ -261,6 +261,7 @@ def _text(members: list[Placed]) -> Text | None:
         finish,
         cut,
         _words(inked, spelled, first.along, end),
+        tuple(item.glyph for item in members),
     )
 
 

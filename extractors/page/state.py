@@ -79,7 +79,7 @@ class State(Struct):
         return Stroke(paint, round(self.width * scale, 2), tuple([round(x * scale, 2) for x in self.dash]))
 
 
-def _color(parts: Sequence[float]) -> str:
+def hex_color(parts: Sequence[float]) -> str:
     if len(parts) == 4:
         parts = [(1 - part) * (1 - parts[3]) for part in parts[:3]]
     elif len(parts) != 3:
@@ -91,13 +91,13 @@ def _paint(old: Paint, operands: list[Any], resources: Resources, spot: str | No
     if not isinstance(operands[-1], PSLiteral):
         # A tint is an amount of ink, so that 1 is darkest.
         tinted = spot and resource(resources, "ColorSpace", LIT(spot))[0].name == "Separation"
-        return Paint(_color([1 - operands[0]] if tinted else operands), old.alpha, spot)
+        return Paint(hex_color([1 - operands[0]] if tinted else operands), old.alpha, spot)
     pattern = resource(resources, "Pattern", operands[-1])
     # Some programs write the same hatch anew for each use, so a tile is known by what it draws.
     # The compiled parser makes isinstance take any dictionary for a stream.
     if type(pattern) is not ContentStream:
         return gradient_paint(resolve1(pattern["Shading"]), old.alpha)
-    color = _ground(pattern) or _color(operands[:-1])
+    color = _ground(pattern) or hex_color(operands[:-1])
     return Paint(color, old.alpha, sha256(_contents(pattern)).hexdigest())
 
 

@@ -18,8 +18,8 @@ class Typesetter:
     def __init__(self) -> None:
         self.glyphs: list[Glyph] = []
         self.block = 0
-        self._line = IDENTITY
-        self._cursor = 0.0
+        self.line = IDENTITY
+        self.cursor = 0.0
 
     def apply(self, operator: bytes, operands: list[Any], state: State, order: int) -> None:
         if operator == b"BT":
@@ -30,33 +30,33 @@ class Typesetter:
         elif operator in (b"Td", b"TD"):
             if operator == b"TD":
                 state.leading = -operands[1]
-            self._start_line(multiply((1, 0, 0, 1, *operands), self._line))
+            self._start_line(multiply((1, 0, 0, 1, *operands), self.line))
         elif operator in (b"T*", b"'", b'"'):
             if operator == b'"':
                 state.word_spacing, state.char_spacing = operands[:2]
-            self._start_line(multiply((1, 0, 0, 1, 0, -state.leading), self._line))
+            self._start_line(multiply((1, 0, 0, 1, 0, -state.leading), self.line))
             self._show(operands[-1:], state, order)
         else:
             self._show(operands[0] if operator == b"TJ" else operands, state, order)
 
     def _start_line(self, matrix: Matrix) -> None:
-        self._line, self._cursor = matrix, 0.0
+        self.line, self.cursor = matrix, 0.0
 
     def _show(self, items: list[Any], state: State, order: int) -> None:
         if state.font is None:
             return
-        matrix = multiply(self._line, state.matrix)
+        matrix = multiply(self.line, state.matrix)
         size = abs(state.font_size) * state.font.em * hypot(matrix[2], matrix[3])
         unit = abs(state.font_size) * state.stretch * hypot(matrix[0], matrix[1])
         angle = (direction(matrix) + (180 if state.font_size < 0 else 0)) % 360
         paint = state.shown(state.line if state.text_mode == 1 else state.fill)
         for item in items:
             if not isinstance(item, bytes):
-                self._cursor -= item / 1000 * state.font_size * state.stretch
+                self.cursor -= item / 1000 * state.font_size * state.stretch
                 continue
             for c in state.font.decode(item):
                 if paint and size and state.text_mode not in _INVISIBLE_MODES:
-                    origin = transform(matrix, self._cursor, state.rise)
+                    origin = transform(matrix, self.cursor, state.rise)
                     self.glyphs.append(
                         Glyph(
                             order,
@@ -72,4 +72,4 @@ class Typesetter:
                         )
                     )
                 spacing = state.char_spacing + (state.word_spacing if c.word_break else 0)
-                self._cursor += (c.advance * state.font_size + spacing) * state.stretch
+                self.cursor += (c.advance * state.font_size + spacing) * state.stretch
