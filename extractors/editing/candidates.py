@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from extractors.editing.intent import value_side
+from extractors.editing.ordering import is_ordered
 from storage.records.ids import content_id
 from storage.records.reading import Panel, Reading
 from storage.records.variants import Edit, EditKind
@@ -37,7 +38,9 @@ def _swaps(kind: EditKind, groups: Iterable[Sequence[str]]) -> list[Edit]:
 
 
 def _categories(panel: Panel) -> list[list[str]]:
-    return [[str(tick) for tick in axis.ticks] for axis in (panel.x, panel.y) if axis.scale == "category"]
+    labels = [[str(tick) for tick in axis.ticks] for axis in (panel.x, panel.y) if axis.scale == "category"]
+    pie = any(series.mark == "pie" for series in panel.series)
+    return [names for names in labels if not pie and not is_ordered(names)]
 
 
 def _recolorings(panels: Sequence[Panel]) -> list[Edit]:
