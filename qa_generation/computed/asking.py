@@ -28,16 +28,8 @@ from qa_generation.computed.view import Part, Scene, scene_of
 from storage.records.failures import Abstention
 from storage.records.figures import Figure, Graphic
 from storage.records.ids import content_id
-from storage.records.questions import (
-    UNDETERMINED,
-    Evidence,
-    EvidenceNode,
-    EvidencePoint,
-    Format,
-    Question,
-    question_id_of,
-)
-from storage.records.reading import Edge, Reading
+from storage.records.questions import UNDETERMINED, Format, Question, question_id_of
+from storage.records.reading import Reading
 
 # Random attempts that a template gets at finding a fact which fits the planned format.
 _ATTEMPTS = 40
@@ -207,7 +199,7 @@ def _worded(
 def _question(
     sitting: _Sitting, template: Template[Any], plan: Plan, fact: Fact, wording: Wording
 ) -> Question:
-    figure, cited = sitting.figure, fact.cited
+    figure = sitting.figure
     question_id = question_id_of(figure.figure_id, wording.text, wording.options, wording.answer)
     return Question(
         question_id=question_id,
@@ -225,11 +217,6 @@ def _question(
         answer=wording.answer,
         tolerance=wording.tolerance,
         answerable=wording.answer != UNDETERMINED,
-        evidence=Evidence(
-            fact.operation,
-            points=tuple(one for one in cited if isinstance(one, EvidencePoint)),
-            edges=tuple(one for one in cited if isinstance(one, Edge)),
-            nodes=tuple(one for one in cited if isinstance(one, EvidenceNode)),
-        ),
+        evidence=fact.as_evidence(),
         family_id=question_id,
     )

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from qa_generation.computed.numbers import Gauge
 from qa_generation.computed.view import Spot
-from storage.records.questions import EvidenceNode, EvidencePoint
+from storage.records.questions import Evidence, EvidenceNode, EvidencePoint
 from storage.records.reading import Edge
 
 # Stands for the answer in a claim. Labels with control characters are never used, so none can contain it.
@@ -48,3 +48,11 @@ class Fact(Struct, frozen=True, dict=True):
     @cached_property
     def cited(self) -> tuple[Cited, ...]:
         return tuple(one.cited if isinstance(one, Spot) else one for one in self.evidence)
+
+    def as_evidence(self) -> Evidence:
+        return Evidence(
+            self.operation,
+            points=tuple(one for one in self.cited if isinstance(one, EvidencePoint)),
+            edges=tuple(one for one in self.cited if isinstance(one, Edge)),
+            nodes=tuple(one for one in self.cited if isinstance(one, EvidenceNode)),
+        )

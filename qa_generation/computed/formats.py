@@ -80,7 +80,7 @@ def word(fact: Fact, plan: Plan, place: str, rng: Random) -> Wording | None:
         place=place, question=question, Question=question[0].upper() + question[1:]
     )
     if plan.format == "open":
-        return _open(text, answer)
+        return open_wording(text, answer)
     last = (UNDETERMINED,) if plan.doubtful else ()
     count = OPTIONS - len(last)
     pick = (
@@ -89,6 +89,24 @@ def word(fact: Fact, plan: Plan, place: str, rng: Random) -> Wording | None:
     if pick is None:
         return None
     return Wording(text, pick.key, (*rng.sample(pick.candidates, len(pick.candidates)), *last))
+
+
+def unframed(text: str, form: Format, place: str) -> str | None:
+    """The question or filled claim that `word` made a text from, up to the case of its first letter.
+
+    None if the text is not about that place.
+    """
+    for frame in _CLAIMS if form == "true_false" else _QUESTIONS:
+        if inner := filling(frame.format(place=place, claim=BLANK, question=BLANK, Question=BLANK), text):
+            return inner
+    return None
+
+
+def filling(pattern: str, text: str) -> str | None:
+    """What stands in the text where the pattern has its one `BLANK`."""
+    before, _, after = pattern.partition(BLANK)
+    inner = text.removeprefix(before).removesuffix(after)
+    return inner if before + inner + after == text else None
 
 
 def _narrow(pick: Pick, count: int, plan: Plan, rng: Random) -> Pick | None:
@@ -144,7 +162,7 @@ def _filler(answer: Pick | Amount, plan: Plan, rng: Random) -> str | None:
     return f"between {gauge.write(low)} and {gauge.write(high)}"
 
 
-def _open(text: str, answer: Pick | Amount) -> Wording | None:
+def open_wording(text: str, answer: Pick | Amount) -> Wording | None:
     if isinstance(answer, Pick):
         return Wording(text, answer.key) if answer.open_ended else None
     gauge, tolerance = answer.gauge, answer.gauge.tolerance(answer.value)
