@@ -23,6 +23,7 @@ from chartmine.cli.score import score
 from chartmine.cli.select import select
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
+from chartmine.cli.twins import twins
 from chartmine.cli.versions import versions
 from chartmine.errors import BadFile, CrawlError, UsageError
 
@@ -63,7 +64,7 @@ class _Commands(click.Group):
     commands=[
         *(run, crawl, prune, status, sql, read, classify, retrain),
         *(select, review, export, versions, publish, airflow, doctor),
-        *(exam, evaluate, score, judge, report),
+        *(exam, evaluate, score, judge, report, twins),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

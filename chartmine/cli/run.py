@@ -30,7 +30,7 @@ def redraw_seconds() -> float:
 
 
 @contextmanager
-def _progress_bars(stages: Sequence[Stage], papers: int) -> Iterator[Progress]:
+def progress_bars(stages: Sequence[Stage], papers: int) -> Iterator[Progress]:
     """One bar for each stage, from when it starts until all papers are past it."""
     from tqdm import tqdm
 
@@ -142,7 +142,7 @@ def run(
         crawled=given.crawled,
         retry_failed=retry_failed,
         dry_run=dry_run,
-        watch=partial(_progress_bars, stages),
+        watch=partial(progress_bars, stages),
     )
     if as_json:
         click.echo(msgspec.json.encode(report))

@@ -21,8 +21,8 @@ def dollars(amount: float) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
-def _tallies(heading: str, tallies: list[Tally]) -> list[str]:
-    rows = [f"  {tally.count:>9,}  {tally.stage}: {tally.cause}" for tally in tallies]
+def tallies(heading: str, counts: list[Tally]) -> list[str]:
+    rows = [f"  {tally.count:>9,}  {tally.stage}: {tally.cause}" for tally in counts]
     return ["", heading, *rows] if rows else []
 
 
@@ -41,6 +41,9 @@ def format_funnel(funnel: Funnel) -> str:
         ("graphics", funnel.graphics, {"vector": funnel.graphics_vector, "read": funnel.graphics_read}),
         ("questions", funnel.questions, funnel.questions_by_format),
     ]
+    if funnel.twins:
+        counts = {**funnel.twins, "questions on them": funnel.twin_questions}
+        steps.append(("twins", sum(funnel.twins.values()), counts))
     if funnel.decisions or funnel.batches_out:
         steps.append(
             ("decisions", funnel.decisions, {**funnel.questions_by_state, "batches out": funnel.batches_out})
@@ -55,8 +58,8 @@ def format_funnel(funnel: Funnel) -> str:
         "tokens out": funnel.output_tokens,
     }
     lines.append(f"{'spend':<10}{dollars(funnel.spend):>9}  {parts(calls)}".rstrip())
-    lines += _tallies("Rejected questions", funnel.rejections)
-    lines += _tallies("Abstentions", funnel.abstentions) + _tallies("Failures", funnel.failures)
+    lines += tallies("Rejected questions", funnel.rejections)
+    lines += tallies("Abstentions", funnel.abstentions) + tallies("Failures", funnel.failures)
     if any(tally.cause in ("missing_program", "missing_model") for tally in funnel.failures):
         lines.append("`chartmine doctor` says what is missing. The next run then redoes those papers.")
     return "\n".join(lines)

@@ -28,10 +28,6 @@ def may_share(url: str | None) -> bool:
     return short_name(url) not in (None, "arxiv")
 
 
-def forbids_changes(url: str | None) -> bool:
-    return bool(re.search(r"creativecommons\.org/licenses/[a-z-]*\bnd\b", url or ""))
-
-
 def licenses_named(names: Iterable[str]) -> frozenset[str]:
     chosen: set[str] = set()
     for name in names:

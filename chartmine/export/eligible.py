@@ -4,12 +4,13 @@ import duckdb
 from msgspec import structs
 
 from chartmine.crawl.ids import parse_id
-from chartmine.crawl.licenses import forbids_changes, may_share
+from chartmine.crawl.licenses import may_share
 from chartmine.errors import UsageError
 from chartmine.export.plan import Plan
 from chartmine.export.workspace import Workspace, script
 from chartmine.selection import chosen
 from chartmine.selection.filters import conditions
+from storage.records.variants import forbids_changes
 
 
 def _want_figures(work: Workspace, plan: Plan) -> None:

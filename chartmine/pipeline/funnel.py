@@ -31,6 +31,10 @@ class Funnel(Struct, frozen=True):
     figures_by_kind: dict[str, int]
     questions_by_format: dict[str, int]
     questions_by_state: dict[str, int]
+    twins: dict[str, int]
+    """Altered figures, by edit."""
+    twin_questions: int
+    """Those of `questions` that are on them."""
     decisions: int
     """Reviewers' decisions that count."""
     batches_out: int

@@ -1,6 +1,6 @@
 -- Counts that need no join come from the winning rows themselves, which spares reading the JSON columns.
 WITH f AS MATERIALIZED (SELECT kind, image_path FROM figures),
-q AS MATERIALIZED (SELECT format, count(*) AS n FROM questions GROUP BY ALL),
+q AS MATERIALIZED (SELECT format, count(*) AS n, count(variant_id) AS on_twins FROM questions GROUP BY ALL),
 c AS MATERIALIZED (SELECT cost, input_tokens, output_tokens FROM calls),
 g AS MATERIALIZED (SELECT graphic_id, vector_path FROM won.graphics)
 SELECT {
@@ -29,6 +29,11 @@ SELECT {
         SELECT map_from_entries(coalesce(list((review_state, n) ORDER BY n DESC, review_state), []))
         FROM (SELECT review_state, count(*) AS n FROM review_states GROUP BY ALL)
     ),
+    twins: (
+        SELECT map_from_entries(coalesce(list((edit, n) ORDER BY n DESC, edit), []))
+        FROM (SELECT edit, count(*) AS n FROM variants GROUP BY ALL)
+    ),
+    twin_questions: (SELECT coalesce(sum(on_twins), 0) FROM q),
     decisions: (SELECT count(*) FROM review.standing),
     batches_out: (SELECT count(*) FROM leases),
     failures: (

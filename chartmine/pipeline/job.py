@@ -48,6 +48,7 @@ class Job(Struct, frozen=True):
     questions: tuple[Question, ...] = ()
     """All of the paper's, with the rejected ones."""
     classifications: tuple[Classification, ...] = ()
+    unalterable: bool = False
 
     def graphics_of(self, figure: Figure) -> list[Graphic]:
         return [graphic for graphic in self.graphics if graphic.figure_id == figure.figure_id]

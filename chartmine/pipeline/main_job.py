@@ -14,8 +14,9 @@ from chartmine.pipeline.funnel import Funnel, funnel
 from chartmine.pipeline.intake import find_sources, identify
 from chartmine.pipeline.job import Source
 from chartmine.pipeline.models import check_usage, open_models
+from chartmine.pipeline.plan import begun
 from chartmine.pipeline.runner import Progress, Runner, batches
-from chartmine.pipeline.stages import STAGES, Stage
+from chartmine.pipeline.stages import STAGES, TWINS, Stage
 from chartmine.pipeline.where import chosen_figures
 from chartmine.settings import Settings
 from storage.lake import Lake
@@ -116,11 +117,16 @@ def work(
             for batch in batches(sources):
                 for stage in stages:
                     runner.run(stage, batch)
+                    if stage.name == TWINS.needs[-1] and (twinned := begun(TWINS, batch, lake)):
+                        runner.run(TWINS, twinned)
+                        if progress:
+                            progress(TWINS.name, len(batch) - len(twinned))
         except ModelStopped as error:
             stopped = str(error)
     done = {
         stage.name: runner.done[stage.name] for stage in stages if settings.model or not stage.needs_model
     }
+    done |= runner.done
     for paper_id in sorted(runner.sourceless):
         _log.warning(
             "%s: its source was pruned, so it keeps its rows. `chartmine crawl --restore` fetches it",
@@ -153,7 +159,7 @@ def finish(
             settings=settings.recorded,
             versions={
                 "chartmine": version("chartmine"),
-                **{stage.name: str(stage.version) for stage in STAGES},
+                **{stage.name: str(stage.version) for stage in (*STAGES, TWINS)},
             },
             counts={"papers": len(sources), "papers_failed": failed, **worked.done},
             stopped=worked.stopped,

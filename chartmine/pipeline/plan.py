@@ -10,7 +10,7 @@ from chartmine.pipeline.intake import origin_of
 from chartmine.pipeline.job import MODEL, Job, Outcome, Source
 from chartmine.pipeline.models import voices
 from chartmine.pipeline.stages import Stage
-from chartmine.pipeline.where import chosen_figures, figure_kinds
+from chartmine.pipeline.where import chosen_figures, figure_kinds, unalterable_papers
 from chartmine.settings import Settings
 from storage.lake import Attempt, Lake
 from storage.records.failures import Failure
@@ -29,6 +29,7 @@ class Pending(Struct, frozen=True):
     figure_ids: list[str] | None = None
     """Those to work on. None: all."""
     kinds: dict[str, Kind] = {}
+    unalterable: bool = False
 
     def attempt(self, outcome: Outcome) -> Attempt:
         unit = Unit(
@@ -66,6 +67,7 @@ def plan(
     filtered = stage.filtered and settings.where
     figures = chosen_figures(lake, filtered, [source.paper_id for source in sources]) if filtered else {}
     kinds = figure_kinds(lake, [source.paper_id for source in sources]) if stage.writes else {}
+    barred = unalterable_papers(lake, [source.paper_id for source in sources]) if stage.alters else set()
     unit_name = f"{stage.name} {settings.model}" if stage.writes else stage.name
     pending = []
     for source in sources:
@@ -78,11 +80,14 @@ def plan(
             continue
         inputs = [done[name].output_hash for name in stage.needs] or [source.sha256, str(source.version)]
         own_kinds = kinds.get(source.paper_id, {})
-        key = content_id(stage.name, stage.version, chosen, inputs, only, *filter(None, [own_kinds]))
+        unalterable = source.paper_id in barred
+        key = content_id(
+            stage.name, stage.version, chosen, inputs, only, *filter(None, [own_kinds, unalterable])
+        )
         last = done.get(unit_name)
         if last is None or last.key != key or _worth_retrying(last, retry_failed):
             generation = last.generation + 1 if last else 1
-            pending.append(Pending(source, unit_name, key, generation, only, own_kinds))
+            pending.append(Pending(source, unit_name, key, generation, only, own_kinds, unalterable))
     return pending
 
 
@@ -90,9 +95,11 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
     if not stage.needs:
         return [Job(stage.name, item.source) for item in pending]
     ids = [item.source.paper_id for item in pending]
-    asked = (Question, RejectedQuestion) if stage.writes else ()
+    asked = (Question, RejectedQuestion) if stage.writes else (Question,) if stage.alters else ()
     with lake.snapshot(Figure, Graphic, GraphicReading, Classification, *asked) as snapshot:
-        questions = [snapshot.by_paper(record, ids) for record in asked]
+        questions = [
+            snapshot.by_paper(record, ids, stage="questions" if stage.alters else None) for record in asked
+        ]
         figures, graphics = snapshot.by_paper(Figure, ids), snapshot.by_paper(Graphic, ids)
         readings = snapshot.by_paper(GraphicReading, ids) if "read" in stage.needs else {}
         classes = snapshot.by_paper(Classification, ids) if "classify" in stage.needs else {}
@@ -109,6 +116,14 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
                 item.kinds,
                 tuple(sorted((q for some in questions for q in some[paper_id]), key=content_id)),
                 tuple(classes.get(paper_id, ())),
+                item.unalterable,
             )
         )
     return jobs
+
+
+def begun(stage: Stage, sources: Sequence[Source], lake: Lake) -> list[Source]:
+    """Those that have been through the stage before."""
+    with lake.snapshot(Unit) as snapshot:
+        units = snapshot.by_paper(Unit, [source.paper_id for source in sources], stage=stage.name)
+    return [source for source in sources if units[source.paper_id]]

@@ -30,6 +30,8 @@ class Stage(Struct, frozen=True):
     writes: bool = False
     """Whether it adds a model's questions. It is then given the figures' kinds and their questions so far, and has a
     unit for each model, so that one model's questions never replace another's."""
+    alters: bool = False
+    """Whether it edits figures. It is then given the computed questions, and told if the licence forbids that."""
 
     @property
     def module(self) -> str:
@@ -64,6 +66,8 @@ STAGES = [
         writes=True,
     ),
 ]
+TWINS = Stage("twins", version=1, needs=("extract", "read", "questions"), alters=True)
+"""Only `chartmine twins` starts it. From then on it follows the last stage that it needs, for that paper."""
 
 
 def stages_until(last: str) -> list[Stage]:

@@ -1,4 +1,4 @@
-"""The figures that questions may be written for: by the `where` setting, and by kind."""
+"""The figures that questions may be written for, by the `where` setting and by kind, and those that may be altered."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ import duckdb
 from chartmine.errors import UsageError
 from storage.lake import Lake
 from storage.records.figures import Kind
+from storage.records.variants import forbids_changes
 
 
 def chosen_figures(lake: Lake, where: str, paper_ids: Sequence[str]) -> dict[str, list[str]]:
@@ -39,3 +40,12 @@ def figure_kinds(lake: Lake, paper_ids: Sequence[str]) -> dict[str, dict[str, Ki
     for paper_id, figure_id, kind in found:
         kinds[paper_id][figure_id] = kind
     return kinds
+
+
+def unalterable_papers(lake: Lake, paper_ids: Sequence[str]) -> set[str]:
+    with lake.snapshot() as snapshot:
+        found = snapshot.database.execute(
+            "SELECT paper_id, license FROM papers WHERE paper_id IN (SELECT unnest(?::VARCHAR[]))",
+            [list(paper_ids)],
+        ).fetchall()
+    return {paper_id for paper_id, url in found if forbids_changes(url)}

@@ -55,7 +55,8 @@ def run(job: Job, tools: Tools) -> Outcome:
         reply = read_reply(response)
         candidates += [candidate_of(draft, brief, writer.name, settings.seed) for draft in reply.drafts]
         failures += [job.failure(problem, figure_id, about=about) for problem in reply.problems]
-    others = [q for q in job.questions if q.origin != writer.name and not isinstance(q, RejectedQuestion)]
+    standing = (q for q in job.questions if q.variant_id is None and not isinstance(q, RejectedQuestion))
+    others = [q for q in standing if q.origin != writer.name]
     vetted = vet(candidates, others, checker)
     for question, problem in vetted.unchecked:
         interrupted.add(question.figure_id)

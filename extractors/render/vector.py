@@ -43,6 +43,17 @@ def vector_tile(pdf: bytes, picture: Picture) -> Tile:
     return Tile(drawn.pixels, extent, min(1, legible_scale / scale), vector=True, pdf=pdf, view=view)
 
 
+def draw_view(pdf: bytes, view: PageView, room: tuple[int, int]) -> Pixels:
+    """As large as fits in that many pixels across and down."""
+    with open_page(pdf, view) as page:
+        width, height = page.get_size()
+        scales = room[0] / width, room[1] / height
+        # The longer side gives the scale more exactly, unless the room was stretched.
+        longer = scales[width < height]
+        fits = all(round(side * longer) <= most for side, most in zip((width, height), room, strict=True))
+        return _draw(page, (0, 0, width, height), longer if fits else min(scales))
+
+
 def _draw_ink(page: pdfium.PdfPage, region: Box, legible_scale: float) -> _Drawn:
     """Draws `region` and cuts its margins. Only if they were wide is what remains drawn again, larger."""
     while True:

@@ -79,7 +79,7 @@ def _settle(question: Question, wanted: str, facts: Iterable[Fact]) -> Rekeyed |
         answer, claimed = fact.answer, filling(fact.claim, wanted) or ""
         if question.format == "open":
             wording = open_wording(question.question, answer)
-            return wording and Rekeyed(wording.answer, wording.tolerance, fact.as_evidence())
+            return Rekeyed(wording.answer, wording.tolerance, fact.as_evidence()) if wording else None
         offered = [option for option in question.options if option != UNDETERMINED] or [claimed]
         if isinstance(answer, Amount):
             key = _nearest(answer, offered) if question.options else _in_range(answer, claimed)

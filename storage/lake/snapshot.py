@@ -137,16 +137,22 @@ class Snapshot:
             from_row(record, row) for row in self.database.sql(f"SELECT {selected} FROM {source}").fetchall()
         ]
 
-    def by_paper(self, record: type[R], paper_ids: Sequence[str] | None = None) -> dict[str, list[R]]:
-        """The records of winning attempts, for the given papers or for all, in no set order."""
+    def by_paper(
+        self, record: type[R], paper_ids: Sequence[str] | None = None, *, stage: str | None = None
+    ) -> dict[str, list[R]]:
+        """The records of winning attempts, for the given papers or for all, in no set order.
+
+        With `stage`, only those that it made.
+        """
         selected = ", ".join(f't."{name}"' for name in columns(record))
         query = (
             f"SELECT w.paper_id, {selected} FROM stored.{TABLES[record]} t JOIN winners w USING ({ATTEMPT})"
         )
+        query += f" WHERE w.stage = {_literal(stage)}" if stage else " WHERE true"
         if paper_ids is None:
             rows = self.database.execute(query).fetchall()
         else:
-            query += " WHERE w.paper_id IN (SELECT unnest(?::VARCHAR[]))"
+            query += " AND w.paper_id IN (SELECT unnest(?::VARCHAR[]))"
             rows = self.database.execute(query, [list(paper_ids)]).fetchall()
         found: dict[str, list[R]] = defaultdict(list)
         for paper_id, *values in rows:

@@ -136,8 +136,16 @@ SELECT DISTINCT split_set, paper_id, figure_id,
     first_value(split) OVER (PARTITION BY split_set, paper_id ORDER BY placed_at, attempt_id) AS split
 FROM stored.splits;
 
+-- A twin stays as long as one of its questions does.
 CREATE VIEW variants AS
-SELECT * REPLACE (reading::JSON AS reading) FROM won.variants WHERE figure_id IN (SELECT figure_id FROM won.figures);
+WITH outlived AS (
+    SELECT DISTINCT ON (variant_id) * EXCLUDE (attempt_id) FROM stored.variants
+    WHERE variant_id IN (SELECT variant_id FROM questions EXCEPT SELECT variant_id FROM won.variants)
+    ORDER BY variant_id, image_path
+)
+SELECT * REPLACE (reading::JSON AS reading, readings::JSON AS readings, detail::JSON AS detail)
+FROM (FROM won.variants UNION ALL BY NAME FROM outlived) WHERE figure_id IN (SELECT figure_id FROM won.figures);
+
 CREATE VIEW rejected_questions AS
 SELECT * REPLACE (evidence::JSON AS evidence, checks::JSON AS checks)
 FROM won.rejected_questions WHERE figure_id IN (SELECT figure_id FROM won.figures);

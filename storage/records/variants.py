@@ -1,5 +1,6 @@
 """Figures that chartmine altered."""
 
+import re
 from typing import Literal
 
 from msgspec import Struct
@@ -31,3 +32,12 @@ class Variant(Struct, frozen=True):
     """What the edit does to the answers of the questions that it is made for."""
     image_path: str
     reading: Reading | None = None
+    """Of a figure with several graphics, that of the one which its first question is about."""
+    readings: dict[str, Reading] = {}
+    """For a real figure, by graphic id, each one that was read."""
+    detail: Edit | None = None
+    """For a real figure, exactly what was done."""
+
+
+def forbids_changes(license_url: str | None) -> bool:
+    return bool(re.search(r"creativecommons\.org/licenses/[a-z-]*\bnd\b", license_url or ""))
