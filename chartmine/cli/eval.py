@@ -14,7 +14,7 @@ from chartmine.cli.report import show
 from chartmine.cli.run import format_estimates, redraw_seconds
 from chartmine.cli.status import dollars
 from chartmine.errors import UsageError
-from chartmine.settings import load_settings
+from chartmine.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from chartmine.evaluation.running.job import Outcome
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from storage.records.evaluations import Evaluation
     from storage.records.splits import Split
 
-_MOST_REPEATS = 1000
+MOST_REPEATS = 1000
 
 
 @contextmanager
@@ -38,6 +38,14 @@ def progress_bar(evaluation: Evaluation, answered: int) -> Iterator[Callable[[in
         miniters=1,
     ) as bar:
         yield lambda settled: bar.update(settled - bar.n)
+
+
+def models_named(flags: Sequence[str], settings: Settings) -> tuple[str, ...]:
+    # The settings check each name.
+    named = [load_settings(model=model).model for model in flags] or [settings.model]
+    if names := tuple(filter(None, named)):
+        return names
+    raise UsageError("name a model with --model PROVIDER/NAME")
 
 
 def _list(lake: Lake, as_json: bool) -> None:
@@ -105,7 +113,7 @@ def conclude(outcome: Outcome, report: Callable[[list[str]], None]) -> None:
     metavar="NAME",
     help="Each makes an evaluation. See above. Default: standard.",
 )
-@click.option("--repeats", type=click.IntRange(1, _MOST_REPEATS), default=1, help="Ask each question anew.")
+@click.option("--repeats", type=click.IntRange(1, MOST_REPEATS), default=1, help="Ask each question anew.")
 @split_option
 @click.option("--name", help="For the evaluation. Default: the exam, the model and the condition.")
 @click.option("--against", metavar="VERSION", help="Score with the keys of this corrected version.")
@@ -154,13 +162,8 @@ def evaluate(
     if target is None:
         _list(Lake(settings.lake), as_json)
         return
-    # The settings check each name.
-    named = [load_settings(model=model).model for model in models] or [settings.model]
-    names = tuple(filter(None, named))
-    if not names:
-        raise UsageError("name a model with --model PROVIDER/NAME")
     order = job.Order(
-        models=names,
+        models=models_named(models, settings),
         conditions=tuple(map(condition_named, conditions or ["standard"])),
         repeats=repeats,
         name=name,

@@ -82,9 +82,11 @@ def _listed(files: Mapping[str, bytes]) -> tuple[File, ...]:
     return tuple(File(path, len(data), hashlib.sha256(data).hexdigest()) for path, data in files.items())
 
 
-def pack(rows: Sequence[QuestionRow]) -> tuple[Packet, list[Item], dict[str, bytes]]:
+def pack(
+    rows: Sequence[QuestionRow], instructions: Instructions | None = None
+) -> tuple[Packet, list[Item], dict[str, bytes]]:
     """The packet, its items, and every file by its path. The rows come with their images, in the exam's order."""
-    instructions, width = Instructions(), len(str(len(rows)))
+    instructions, width = instructions or Instructions(), len(str(len(rows)))
     items = [_item(row, f"{number:0{width}}", instructions) for number, row in enumerate(rows, 1)]
     files = {item.image: _bare(row) for item, row in zip(items, rows, strict=True)}
     prefix = content_id(items, _listed(files))[:_PREFIX_HEX_DIGITS]

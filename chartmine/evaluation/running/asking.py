@@ -4,8 +4,9 @@ An answer is in the lake's cache from the moment that it arrives, under a name o
 is killed before it has moved its answers to their table finds them again, and pays for none twice.
 """
 
+import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 import msgspec
@@ -43,10 +44,17 @@ class Sitting:
     """One run's work on one evaluation."""
 
     def __init__(
-        self, lake: Lake, evaluation: Evaluation, questions: Askable, spec: Spec, *, keep: bool
+        self,
+        lake: Lake,
+        evaluation: Evaluation,
+        questions: Askable,
+        spec: Spec,
+        *,
+        keep: bool,
+        shuffle: int | None = None,
     ) -> None:
         """Without `keep`, as in a dry run, nothing is written."""
-        self.evaluation, self._keep = evaluation, keep
+        self.evaluation, self._keep, self._shuffle = evaluation, keep, shuffle
         self._lake, self._questions, self._spec = lake, questions, spec
         self._instructions = questions.instructions
         self.answered: set[Slot] = answered_slots(lake, evaluation)
@@ -63,10 +71,14 @@ class Sitting:
         return self.evaluation.expected - len(self.answered)
 
     def _open_trials(self) -> Iterator[Trial]:
-        for row in self._questions.rows(images=True):
-            for trial in trials(row, self.evaluation.condition, self.evaluation.repeats):
-                if trial.slot not in self.answered and trial.slot not in self.failed:
-                    yield trial
+        condition, repeats = self.evaluation.condition, self.evaluation.repeats
+        every: Iterable[Trial] = (
+            trial for row in self._questions.rows(images=True) for trial in trials(row, condition, repeats)
+        )
+        if self._shuffle is not None:
+            every = list(every)
+            random.Random(content_id(self._shuffle, condition)).shuffle(every)
+        return (trial for trial in every if trial.slot not in self.answered and trial.slot not in self.failed)
 
     def _request(self, trial: Trial) -> Request:
         """Conditions that put a question alike share its first answer. A repeat is shared with nothing."""

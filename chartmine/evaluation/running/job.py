@@ -35,6 +35,8 @@ class Order(Struct, frozen=True, kw_only=True):
     repeats: int = 1
     name: str | None = None
     dry_run: bool = False
+    shuffle: int | None = None
+    """The seed of an order for each condition's trials, which holds all images in memory. None: as they come."""
 
 
 class Progress(Struct, frozen=True):
@@ -94,7 +96,9 @@ def _sittings(
                 raise UsageError(f"no question of {questions.name} makes sense without its options")
             if not order.dry_run:
                 held.enter_context(_alone(lake, evaluation))
-            sittings.append(Sitting(lake, evaluation, questions, spec, keep=not order.dry_run))
+            sittings.append(
+                Sitting(lake, evaluation, questions, spec, keep=not order.dry_run, shuffle=order.shuffle)
+            )
     return sittings
 
 
@@ -145,10 +149,14 @@ def evaluate(
     *,
     variables: Mapping[str, str] = os.environ,
     watch: Watch = _unwatched,
+    budget: Budget | None = None,
 ) -> Outcome:
-    """Asks what has no answer yet. Whatever ends it, the answers that arrived are kept."""
+    """Asks what has no answer yet. Whatever ends it, the answers that arrived are kept.
+
+    `budget` is one that several calls share.
+    """
     run_id, started_at, stopped = uuid.uuid4().hex, datetime.now(UTC), None
-    budget = Budget(settings.budget)
+    budget = budget or Budget(settings.budget)
     models = Models(
         Session(lake.location, settings.models, variables, run_id, budget, settings.batch, order.dry_run)
     )

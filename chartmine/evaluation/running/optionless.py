@@ -37,6 +37,9 @@ def _tolerance(row: QuestionRow, options: list[str], values: list[float]) -> flo
 
 def open_tolerance(row: QuestionRow) -> float | None:
     """None: the question needs its options. That is told from them all, so it says nothing of the key."""
+    if row.origin == "computed" and row.tolerance is not None:
+        # A computed choice states a tolerance only if it was worded to be asked both ways.
+        return row.tolerance
     options = [option for option in row.options if option != UNDETERMINED]
     words = _QUOTED.sub("“”", row.question)
     if _POINTS_AT_OPTIONS.search(words):
