@@ -56,6 +56,8 @@ class Key(Struct, frozen=True):
     """For a choice that was put without its options: those options, the key among them."""
     lettered: bool = False
     """The prompt asked for a letter, so `Answer: A` is the first option even where another option reads `A`."""
+    binned: bool = False
+    """A range in the key is the bin or colour class that holds the answer, so a number in it is right too."""
 
     @classmethod
     def of(cls, question: Question, options: Sequence[str] | None = None) -> Key:
@@ -74,6 +76,7 @@ class Key(Struct, frozen=True):
             question.origin == "computed",
             question.options if stripped else (),
             lettered=True,
+            binned=stripped and question.task in ("retrieve_value", "find_extremum"),
         )
 
     def unanswerable(self) -> Key:

@@ -48,6 +48,8 @@ def _same_quantity(given: Number | Range, key: Key) -> bool:
     wanted = quantity(key.answer)
     if isinstance(given, Range) and isinstance(wanted, Range):
         return _near(given.low, wanted.low, key) and _near(given.high, wanted.high, key)
+    if isinstance(given, Number) and isinstance(wanted, Range):
+        return key.binned and wanted.low <= given.value < wanted.high
     if isinstance(given, Number) and isinstance(wanted, Number):
         return _near(in_unit_of_key(given, wanted, key), wanted.value, key)
     return False

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import structs
+
 from qa_generation.answers import passages
 from qa_generation.answers.forms import Key
 from qa_generation.answers.truths import truth_of
@@ -29,11 +31,12 @@ _SINGLES_OUT = re.compile(r" \w++ (?:the )?(?:\w+est|most|least|worst)\b[\w ]*+[
 _TRENDS = [
     re.compile(rf"(?:it (?:is )?)?(?:{words})(?: trend)?")
     for words in (
-        "increas(?:e|es|ed|ing)|ris(?:e|es|ing)|grow(?:s|ing)|upwards?|go(?:es|ing) up",
-        "(?:decreas|declin)(?:e|es|ed|ing)|fall(?:s|ing)|drop(?:s|ping)|downwards?|go(?:es|ing) down",
-        "(?:(?:stays|remains) )?(?:constant|flat|stable|unchanged|the same)",
+        "increas(?:e|es|ed|ing)|ris(?:e|es|ing)|grow(?:s|ing)|rose|up(?:wards?)?|go(?:es|ing) up",
+        "(?:decreas|declin)(?:e|es|ed|ing)|fall(?:s|ing)|drop(?:s|ping)|fell|down(?:wards?)?|go(?:es|ing) down",
+        "(?:(?:stays|remains) )?(?:constant|flat|stable|steady|level|unchanged|the same)",
     )
 ]
+_CODED = re.compile(r"(.+) \(([A-Z]{2})\)")
 _JOINT = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
 # Characters beyond which a sentence is no frame around a name.
 _LONGEST_FRAME = 600
@@ -87,7 +90,22 @@ def trend(text: str) -> int | None:
     return next((index for index, spellings in enumerate(_TRENDS) if spellings.fullmatch(words)), None)
 
 
+def _short_forms(key: Key) -> list[Key]:
+    """`Ohio (OH)` is also `Ohio` and `OH`, if every rival is written so and none shares that part."""
+    coded = {rival: found for rival in key.rivals if (found := _CODED.fullmatch(rival))}
+    if key.answer not in coded or len(coded) < len(key.rivals):
+        return []
+    parts = ({rival: found[part] for rival, found in coded.items()} for part in (1, 2))
+    return [
+        structs.replace(key, answer=short[key.answer], rivals=tuple(short.values()))
+        for short in parts
+        if len(set(short.values())) == len(short)
+    ]
+
+
 def same_words(text: str, key: Key) -> bool:
+    if any(same_words(text, short) for short in _short_forms(key)):
+        return True
     if _squeezed(text) == _squeezed(key.answer):
         return True
     if trend(key.answer) is not None and trend(text) == trend(key.answer):
