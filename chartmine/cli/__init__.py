@@ -13,6 +13,7 @@ from chartmine.cli.eval import evaluate
 from chartmine.cli.exam import exam
 from chartmine.cli.export import export
 from chartmine.cli.judge import judge
+from chartmine.cli.literacy import literacy
 from chartmine.cli.publish import publish
 from chartmine.cli.read import read
 from chartmine.cli.report import report
@@ -64,7 +65,7 @@ class _Commands(click.Group):
     commands=[
         *(run, crawl, prune, status, sql, read, classify, retrain),
         *(select, review, export, versions, publish, airflow, doctor),
-        *(exam, evaluate, score, judge, report, twins),
+        *(exam, evaluate, score, judge, report, literacy, twins),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -9,7 +9,7 @@ from chartmine.errors import UsageError
 from chartmine.export.plan import Plan
 from chartmine.export.workspace import Workspace, script
 from chartmine.selection import chosen
-from chartmine.selection.filters import conditions
+from chartmine.selection.filters import conditions, unless_set_apart
 from storage.records.variants import forbids_changes
 
 
@@ -23,7 +23,7 @@ def _want_figures(work: Workspace, plan: Plan) -> None:
         work.database.execute(f"CREATE TEMP TABLE wanted AS SELECT DISTINCT figure_id FROM {source}")
         return
     tests = conditions(work.snapshot, structs.replace(filters, where=None), "unused")
-    passing = " AND ".join(f"({test.sql})" for test in tests) or "true"
+    passing = " AND ".join((*(f"({test.sql})" for test in tests), unless_set_apart(filters.papers)))
     figures = work.database.sql(f"FROM figures q JOIN papers USING (paper_id) WHERE {passing}")
     try:
         figures.filter(filters.where or "true").project("figure_id").create("wanted")

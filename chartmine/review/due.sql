@@ -14,7 +14,8 @@ SELECT f.figure_id, f.unsure, f.image_path IS NOT NULL AND NOT coalesce(r.reject
     ) AS partial,
     md5_number_lower(getvariable('seed') || ':' || f.figure_id) AS lot
 FROM figures f LEFT JOIN review.figures r USING (figure_id)
-WHERE f.paper_id NOT IN (SELECT paper_id FROM papers WHERE withdrawn);
+WHERE f.paper_id NOT IN (SELECT paper_id FROM papers WHERE withdrawn)
+    AND (getvariable('selected') OR f.paper_id NOT IN (FROM review.set_apart));
 
 CREATE TEMP TABLE due_questions AS
 SELECT question_id, figure_id, template, review_state, origin = 'computed' OR variant_id IS NOT NULL AS from_reading,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 from chartmine.errors import UsageError
-from chartmine.selection.filters import Condition, conditions
+from chartmine.selection.filters import Condition, conditions, unless_set_apart
 from storage.lake import Lake, Snapshot
 from storage.records.questions import Format
 from storage.records.selections import Draw, Filters, Selection
@@ -46,10 +46,12 @@ def _failures(tests: Sequence[Condition]) -> str:
     return " + ".join(f"if({test.sql}, 0, {1 << bit})" for bit, test in enumerate(tests)) or "0"
 
 
-def _load_members(snapshot: Snapshot, own: Filters, narrowing: Filters) -> None:
+def _load_members(snapshot: Snapshot, own: Filters, narrowing: Filters, named: Sequence[str]) -> None:
     missed = _failures(conditions(snapshot, own, "select_where"))
     narrowed = _failures(conditions(snapshot, narrowing, "select_narrowed"))
-    snapshot.database.execute(_sql("members").format(missed=missed, narrowed=narrowed))
+    snapshot.database.execute(
+        _sql("members").format(missed=missed, narrowed=narrowed, in_scope=unless_set_apart(named))
+    )
 
 
 def _quotas(size: int, mix: tuple[float, float, float] | None) -> dict[str | None, int]:
@@ -78,7 +80,7 @@ def _take(snapshot: Snapshot, selection: Selection, form: str | None, room: int,
 def draw(snapshot: Snapshot, selection: Selection, narrowing: Filters = _NO_FILTERS) -> None:
     """Leave the temporary tables that the SQL files beside this one describe."""
     database, size = snapshot.database, selection.size or _NO_LIMIT
-    _load_members(snapshot, selection.filters, narrowing)
+    _load_members(snapshot, selection.filters, narrowing, selection.filters.papers)
     for name in ("sample_id", "made_at", "seed"):
         database.execute(f"SET VARIABLE {name} = ?", [getattr(selection, name)])
     database.execute(_sql("families"))
@@ -114,7 +116,7 @@ def chosen(
     remove. Whoever hands questions to reviewers passes the lake as `keep_in`, which stores the top-ups.
     """
     if name is None:
-        _load_members(snapshot, _NO_FILTERS, filters)
+        _load_members(snapshot, _NO_FILTERS, filters, filters.papers)
         source, order = "select_members", "question_id"
     else:
         selection = named(snapshot, name)

@@ -83,6 +83,11 @@ def _on_papers(test: str) -> str:
     return f"q.paper_id IN (SELECT paper_id FROM papers WHERE {test})"
 
 
+def unless_set_apart(named: Iterable[str]) -> str:
+    """True of a row `q` unless it is of a generated paper that is not among those named."""
+    return f"(q.paper_id NOT IN (FROM review.set_apart) OR {_one_of('q.paper_id', named)})"
+
+
 def _on_figures(test: str) -> str:
     return f"q.figure_id IN (SELECT figure_id FROM figures WHERE {test})"
 

@@ -1,10 +1,11 @@
--- Every question of a paper that is not withdrawn. `missed` has a bit for each of the selection's filters that it fails.
+-- Every question of a paper that is not withdrawn or set apart.
+-- `missed` has a bit for each of the selection's filters that it fails.
 CREATE OR REPLACE TEMP TABLE select_members AS
 SELECT q.question_id, q.family_id, q.figure_id, q.paper_id, q.format, q.variant_id IS NOT NULL AS twin,
     s.review_state, s.parent_id, s.review_state NOT IN ('rejected', 'replaced') AS live,
     ({missed})::INTEGER AS missed, ({narrowed}) = 0 AS wanted
 FROM questions q JOIN review_states s USING (question_id)
-WHERE q.paper_id NOT IN (SELECT paper_id FROM papers WHERE withdrawn);
+WHERE q.paper_id NOT IN (SELECT paper_id FROM papers WHERE withdrawn) AND {in_scope};
 
 -- While an edit is disputed, its parent stands for both.
 UPDATE select_members SET live = false

@@ -35,11 +35,16 @@ SELECT p.paper_id, p.source_sha256, p.version,
     coalesce(d.year, p.year) AS year,
     coalesce(v.license, p.license) AS license,
     p.main_file,
+    coalesce(p.generated, false) AS generated,
     coalesce(d.state = 'withdrawn', false)
         OR p.paper_id IN (SELECT subject FROM rulings WHERE ruling = 'withdraw_paper') AS withdrawn
 FROM sources p
 LEFT JOIN downloads d ON d.paper_id = p.paper_id
 LEFT JOIN crawl.versions v ON v.paper_id = p.paper_id AND v.version IS NOT DISTINCT FROM p.version;
+
+-- What selections, review and exports pass over unless it is named: generated papers, where there are real ones too.
+CREATE VIEW review.set_apart AS
+SELECT paper_id FROM won.papers WHERE generated AND EXISTS (FROM won.papers WHERE generated IS NOT true);
 
 -- A reading outranks a model that settled an unsure graphic, and that outranks the classifier.
 CREATE VIEW graphics AS

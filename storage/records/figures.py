@@ -28,6 +28,8 @@ class Paper(Struct, frozen=True):
     year: int | None = None
     license: str | None = None
     main_file: str | None = None
+    generated: bool = False
+    """Its charts were made up as a test. Beside real papers, selections and exports pass it over unless named."""
 
 
 class Figure(Struct, frozen=True):
