@@ -20,6 +20,8 @@ class Label(Struct, frozen=True, eq=False):
     size: float
     color: str | None = None
     """None for a swatch."""
+    paint: Ink | None = None
+    """The ink that has this colour."""
 
 
 class Stamp(Struct, frozen=True):
@@ -33,6 +35,7 @@ class Stamp(Struct, frozen=True):
     """What it must stay within, besides the page."""
     paint: Ink | None = None
     """Whose colour it takes, if not its own."""
+    text: bool = True
 
 
 class Changes(Struct):
@@ -48,10 +51,10 @@ class Changes(Struct):
 
     def move(self, label: Label, by: Point, *, room: Box | None = None, slot: Label | None = None) -> None:
         """A text takes the colour of the `slot` that it moves into, since that may belong to a series or a box."""
-        paint = slot.inks[0] if slot and slot.color != label.color else None
+        paint = slot.paint if slot and slot.color != label.color else None
         self.erased.append(label)
         inks = tuple((ink, by) for ink in label.inks)
-        self.stamps.append(Stamp(inks, shifted(label.box, by), label.size, room, paint))
+        self.stamps.append(Stamp(inks, shifted(label.box, by), label.size, room, paint, bool(label.color)))
 
 
 def shifted(box: Box, by: Point) -> Box:

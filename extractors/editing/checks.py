@@ -1,7 +1,8 @@
 """Checks an edited graphic by its geometry and by PDFium's pixels. Each raises `UnfitError`."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, product
+from math import inf
 
 import cv2
 import numpy as np
@@ -24,6 +25,8 @@ REACH = 0.6
 """Ems around a label's box in which its pixels lie."""
 SLACK = 0.05
 """Ems by which a text may pass the edge of its room."""
+WORD_GAP = 0.5
+"""Ems. Texts that are nearer than this on a line look like one."""
 STRONG = 90
 """Levels of 255. Text and data differ from their ground by more, and a pale grid by less."""
 MORE_CONTACT = (1.25, 0.02)
@@ -46,6 +49,18 @@ def check_room(sheet: Sheet, changes: Changes) -> None:
                 raise UnfitError("no_room")
     if any(boxes.meets(a.box, b.box, -SLACK * a.size) for a, b in combinations(changes.stamps, 2)):
         raise UnfitError("overlap")
+    old = [label.box for label in changes.erased if label.color]
+    new = [stamp.box for stamp in changes.stamps if stamp.text]
+    kept = [t.box for t in sheet.page.texts if not any(boxes.contains(box, t.box) for box in old)]
+    em = max((stamp.size for stamp in changes.stamps), default=0)
+    if _least_gap(new, kept) < min(_least_gap(old, kept), WORD_GAP * em) - SLACK * em:
+        raise UnfitError("overlap")
+
+
+def _least_gap(labels: Sequence[Box], others: Sequence[Box]) -> float:
+    """From a label to a text that stands level with it."""
+    pairs = (*combinations(labels, 2), *product(labels, others))
+    return min((max(a[0] - b[2], b[0] - a[2]) for a, b in pairs if a[1] < b[3] and b[1] < a[3]), default=inf)
 
 
 def check_pixels(sheet: Sheet, edited: bytes, changes: Changes) -> None:

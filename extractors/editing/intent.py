@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from storage.records.reading import Axis, Graph, Panel, Position, Reading, Series, Span
 from storage.records.variants import Edit
 
+PARTS = ", "
+"""Between the entry for a series' colour and that for its style, where a legend explains them apart."""
 _Name = TypeVar("_Name")
 
 
@@ -38,6 +40,12 @@ def _swapped(name: _Name, edit: Edit) -> _Name | str:
     return second if name == first else first if name == second else name
 
 
+def _renamed(name: str | None, edit: Edit) -> str | None:
+    if name is None or name in edit.names:
+        return _swapped(name, edit)
+    return PARTS.join(_swapped(part, edit) for part in name.rsplit(PARTS, 1))
+
+
 def _graph(graph: Graph, edit: Edit) -> Graph:
     if edit.kind != "node_swap":
         return graph
@@ -46,7 +54,7 @@ def _graph(graph: Graph, edit: Edit) -> Graph:
 
 def _panel(panel: Panel, edit: Edit) -> Panel:
     if edit.kind == "legend_swap":
-        named = tuple(replace(series, name=_swapped(series.name, edit)) for series in panel.series)
+        named = tuple(replace(series, name=_renamed(series.name, edit)) for series in panel.series)
         return replace(panel, series=named)
     if edit.kind == "legend_removal":
         nameless = tuple(s if s.mark == "heatmap" else replace(s, name=None) for s in panel.series)

@@ -12,12 +12,16 @@ _CALENDAR = {name.casefold() for name in (*calendar.month_abbr[1:], *calendar.da
 
 
 def is_ordered(names: Sequence[str]) -> bool:
-    """Whether three or more differ only in numbers that rise or fall, or all are months or days."""
+    """Whether three or more begin alike and go on with numbers that rise or fall, or are months, days or grades."""
     kin: dict[str, list[list[float]]] = {}
     for name in names:
         if numbers := _NUMBER.findall(name):
-            kin.setdefault(_NUMBER.sub("0", name).rstrip("kKMBG"), []).append([*map(float, numbers)])
+            kin.setdefault(name.partition(numbers[0])[0], []).append([*map(float, numbers)])
     dated = len(names) >= MIN_ORDERED and all(name[:3].casefold() in _CALENDAR for name in names)
-    return dated or any(
-        len(row) >= MIN_ORDERED and len({a < b for a, b in pairwise(row)}) == 1 for row in kin.values()
+    return (
+        dated
+        or "medium" in map(str.casefold, names)
+        or any(
+            len(row) >= MIN_ORDERED and len({a < b for a, b in pairwise(row)}) == 1 for row in kin.values()
+        )
     )

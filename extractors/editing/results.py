@@ -36,7 +36,7 @@ class Declined(Struct, frozen=True):
     cause: str
     """A key of `CAUSES`."""
     detail: str | None = None
-    """The field of the reading that differs."""
+    """The text that is in the way, or the field of the reading that differs."""
 
     @property
     def message(self) -> str:

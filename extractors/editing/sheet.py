@@ -80,13 +80,15 @@ class Sheet:
         return [run for run in self.page.texts if id(run.glyphs[0]) in glyphs]
 
     def label(self, runs: Sequence[Text]) -> Label:
-        inks = {ink for run in runs for ink in self._written[run]}
+        inks = [ink for run in runs for ink in self._written[run]]
         if not inks:
             raise UnfitError("not_found")
         box, size = boxes.union(run.box for run in runs), max(run.size for run in runs)
         left, _, right, _ = padded(box, SIDE_REACH * size)
         _, top, _, bottom = padded(box, REACH * size)
-        return Label(self.with_neighbours(inks, (left, top, right, bottom)), box, size, runs[0].color)
+        return Label(
+            self.with_neighbours(inks, (left, top, right, bottom)), box, size, runs[0].color, inks[0]
+        )
 
     def inks_of(self, shapes: Iterable[Shape], box: Box) -> list[Ink]:
         """One path may draw them and other things too, so only its parts in the box count."""

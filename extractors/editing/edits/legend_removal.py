@@ -22,9 +22,12 @@ def plans(_: Edit, sheets: Sequence[Sheet], readings: Sequence[Reading]) -> Iter
 
 def _remove(sheet: Sheet, names: set[str]) -> Changes:
     changes, gone = Changes(), []
-    legends, texts = (sheet.layout.legends, sheet.layout.page.texts) if sheet.layout else ((), ())
-    for legend in legends:
-        runs = sheet.runs(text for text in texts if is_part_of(text, legend))
+    if not (layout := sheet.layout):
+        return changes
+    on_axes = sheet.runs(text for plot in layout.plots for ruler in plot.rulers() for text in ruler.texts)
+    for legend in layout.legends:
+        parts = sheet.runs(text for text in layout.page.texts if is_part_of(text, legend))
+        runs = [run for run in parts if run not in on_axes]
         words = sheet.label(runs)
         box = boxes.union([sheet.shown(legend.box), words.box])
         reach = padded(box, REACH * words.size)

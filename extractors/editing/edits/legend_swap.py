@@ -1,14 +1,15 @@
 """Exchanges two names in every legend that has them. Lengths are in ems of the names."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, product
 
 from msgspec import Struct
 
 from extractors.charts.entries import Entry
 from extractors.charts.legends import Legend
+from extractors.charts.looks import color_of
 from extractors.editing.changes import Changes, Label, alignment, anchor, padded
-from extractors.editing.mentions import refuse_mentions
+from extractors.editing.mentions import refuse_kin, refuse_mentions
 from extractors.editing.ordering import is_ordered
 from extractors.editing.results import UnfitError
 from extractors.editing.sheet import Sheet
@@ -27,6 +28,7 @@ SWATCH_REACH = 0.3
 
 class _Item(Struct, frozen=True, eq=False):
     name: str | None
+    color: str | None
     text: Label
     swatch: Label
     baseline: float
@@ -45,6 +47,8 @@ def plans(edit: Edit, sheets: Sequence[Sheet], _: Sequence[Reading]) -> Iterator
     keys = [_keys(sheet, edit.names) for sheet in sheets]
     if not any(keys):
         raise UnfitError("not_found")
+    for key, sheet in product((key for own in keys for key in own), sheets):
+        refuse_kin(sheet, {item.name or "": item.color for item in key.other})
     names = ([item.name or "" for column in key.columns for item in column] for own in keys for key in own)
     ways = (_move_swatches, _move_names) if any(map(is_ordered, names)) else (_move_names, _move_swatches)
     for way in ways:
@@ -65,7 +69,7 @@ def _keys(sheet: Sheet, names: Sequence[str]) -> list[_Key]:
 
 
 def _key(sheet: Sheet, legend: Legend, names: Sequence[str]) -> _Key:
-    items = [_item(sheet, entry) for entry in legend.entries]
+    items = [_item(sheet, entry, legend) for entry in legend.entries]
     columns: list[list[_Item]] = []
     for item in sorted(items, key=_middle):
         if not columns or _middle(item) - _middle(columns[-1][-1]) > item.text.size:
@@ -77,11 +81,19 @@ def _key(sheet: Sheet, legend: Legend, names: Sequence[str]) -> _Key:
     return _Key(columns, {first: second, second: first}, sheet.shown(legend.box) if framed else None)
 
 
-def _item(sheet: Sheet, entry: Entry) -> _Item:
+def _item(sheet: Sheet, entry: Entry, legend: Legend) -> _Item:
     text, box = sheet.label(sheet.runs(entry.texts)), sheet.shown(entry.box)
-    reach = padded(box, SWATCH_REACH * text.size)
-    swatch = Label(sheet.with_neighbours(sheet.inks_of(entry.swatch, reach), reach), box, text.size)
-    return _Item(entry.name, text, swatch, sheet.shown(entry.texts[0].box)[3])
+    # The reader takes only as much of a swatch as tells its look, such as one of two small bars.
+    left, _, right, _ = padded(boxes.union([box, text.box]), SWATCH_REACH * text.size)
+    _, top, _, bottom = padded(box, SWATCH_REACH * text.size)
+    reach = left - text.size, top, right + text.size, bottom
+    others = set(sheet.inks_of((s for s in legend.shapes if s not in entry.swatch), reach))
+    own = sheet.inks_of(entry.swatch, reach)
+    inks = [ink for ink in sheet.with_neighbours(own, reach) if ink in own or ink not in others]
+    if not inks:
+        raise UnfitError("not_found")
+    swatch = Label(tuple(inks), boxes.union(ink.box for ink in inks), text.size)
+    return _Item(entry.name, color_of(entry.look), text, swatch, sheet.shown(entry.texts[0].box)[3])
 
 
 def _middle(item: _Item) -> float:

@@ -22,6 +22,7 @@ CEILINGS = (1, 100)
 SAME_SIZE = 0.01
 """Points."""
 _PLAIN = re.compile(r"(-?)(\d+(?:\.\d+)?)([%kKM]?)")
+_POWER = re.compile(r"10\^(-?\d+)")
 _VALUE = re.compile(r"(?<![\w.^-])-?\d")
 
 
@@ -54,13 +55,17 @@ def _rescale(sheet: Sheet, reading: Reading, factor: Decimal) -> Changes:
 
 
 def _new_labels(labels: Sequence[str], factor: Decimal, *, linear: bool) -> list[str]:
+    shift, powers = factor.adjusted(), [_POWER.fullmatch(label) for label in labels]
+    decade = factor == Decimal(1).scaleb(shift)
+    if decade and all(powers):
+        return [f"10^{int(power[1]) + shift}" for power in powers if power]
     parts = [match.groups() for label in labels if (match := _PLAIN.fullmatch(label))]
     if len(parts) < len(labels):
         raise UnfitError("odd_ticks")
     old = [Decimal(sign + digits) for sign, digits, _ in parts]
     new = [(value * factor).normalize() for value in old]
     steps = {abs(b - a).normalize().as_tuple().digits for a, b in pairwise(new)}
-    plausible = steps <= set(ROUND_STEPS) if linear else factor.normalize().as_tuple().digits == (1,)
+    plausible = steps <= set(ROUND_STEPS) if linear else decade
     if not plausible or any(max(old) <= ceiling < max(new) for ceiling in CEILINGS):
         raise UnfitError("odd_ticks")
     # Some programs give every label as many decimals, and others each as few as it needs.
@@ -78,19 +83,27 @@ def _relabel(sheet: Sheet, ruler: Ruler, factor: Decimal, changes: Changes) -> N
     upright = ruler.side.along and not texts[0].angle
     share = alignment([label.box for label in labels], labels[0].size, 1.0) if upright else 0.5
     spelled = _new_labels([text.text for text in texts], factor, linear=ruler.axis.scale == "linear")
-    type_case = _type_case(sheet, [glyph for text in texts for glyph in text.glyphs])
+    own = [glyph for text in texts for glyph in text.glyphs]
+    level = [glyph for glyph in own if abs(glyph.size - own[0].size) <= SAME_SIZE]
+    raised = [glyph for glyph in own if glyph not in level]
+    cases = _type_case(sheet, level), _type_case(sheet, raised)
     for text, label, new in zip(texts, labels, spelled, strict=True):
         if new == text.text:
             continue
-        if text.angle or not set(new) <= type_case.keys():
+        base, _, exponent = new.partition("^")
+        if text.angle or not (set(base) <= cases[0].keys() and set(exponent) <= cases[1].keys()):
             raise UnfitError("missing_glyphs")
+        baseline, top = text.glyphs[0].origin[1], text.glyphs[-1].origin[1]
+        line = [*((cases[0][char], baseline) for char in base), *((cases[1][char], top) for char in exponent)]
         changes.erased.append(label)
-        changes.stamps.append(_set(sheet, [type_case[char] for char in new], label, share))
+        changes.stamps.append(_set(sheet, line, label, share))
 
 
 def _type_case(sheet: Sheet, own: Sequence[Glyph]) -> dict[str, Glyph]:
     """The page's glyphs in the font and size of the labels, their own first."""
-    model = next(glyph for glyph in own if glyph.char.isdigit())
+    model = next((glyph for glyph in own if glyph.char.isdigit()), None)
+    if not model:
+        return {}
     alike = [
         glyph
         for text in sheet.page.texts
@@ -100,11 +113,12 @@ def _type_case(sheet: Sheet, own: Sequence[Glyph]) -> dict[str, Glyph]:
     return {glyph.char: glyph for glyph in (*alike, *own) if not glyph.angle and sheet.letters(glyph)}
 
 
-def _set(sheet: Sheet, glyphs: Sequence[Glyph], old: Label, share: float) -> Stamp:
-    width = sum(glyph.advance for glyph in glyphs)
+def _set(sheet: Sheet, line: Sequence[tuple[Glyph, float]], old: Label, share: float) -> Stamp:
+    """Each glyph comes with its baseline."""
+    width = sum(glyph.advance for glyph, _ in line)
     left = at = anchor(old.box, share) - share * width
     inks = []
-    for glyph in glyphs:
-        inks += [(ink, (at - glyph.origin[0], old.box[3] - glyph.origin[1])) for ink in sheet.letters(glyph)]
+    for glyph, baseline in line:
+        inks += [(ink, (at - glyph.origin[0], baseline - glyph.origin[1])) for ink in sheet.letters(glyph)]
         at += glyph.advance
-    return Stamp(tuple(inks), (left, old.box[1], at, old.box[3]), old.size, paint=old.inks[0])
+    return Stamp(tuple(inks), (left, old.box[1], at, old.box[3]), old.size, paint=old.paint)
