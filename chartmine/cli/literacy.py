@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from chartmine.cli.eval import MOST_REPEATS, conclude, models_named, progress_bar
+from chartmine.cli.literacy_report import report
 from chartmine.cli.options import json_option, lake_option, spending_options, split_names
 from chartmine.cli.run import format_estimates
 from chartmine.errors import UsageError
@@ -92,7 +93,7 @@ def run(
         click.echo(msgspec.json.encode(outcome) if as_json else format_estimates(outcome.estimates))
 
 
-@click.group(commands=[run], invoke_without_command=True)
+@click.group(commands=[run, report], invoke_without_command=True)
 @lake_option
 @_seed_option
 @click.option(

@@ -42,7 +42,7 @@ def strip(rate: Rate) -> Strip:
     return Strip(value, low, high, None if rate.chance is None else round(100 * rate.chance, 1))
 
 
-def _step(most: float) -> float:
+def round_step(most: float) -> float:
     """A round step, of which five pass `most`."""
     power = 10.0 ** math.floor(math.log10(most / 5))
     return next(power * factor for factor in (1, 2, 5, 10, 20) if 5 * power * factor > most)
@@ -65,7 +65,7 @@ def scatters(report: Report) -> Iterator[Scatter]:
         ]
         most = max((x for _, x in known), default=0)
         if len(known) > 1 and 0 < most < math.inf:
-            step = _step(most)
+            step = round_step(most)
             steps = math.floor(most / step) + 1
             ticks = {round(100 * n / steps, 1): f"{n * step:g}" for n in range(steps + 1)}
             dots = [
