@@ -17,7 +17,7 @@ from chartmine.errors import BadFile, UsageError
 
 HEADER_WITHIN = 100  # rows
 _SPILLS = "it has more cells than the header: put quotes around text with a separator"
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 _LONGEST_HEADING = 40  # characters
 _MOST_BYTES = 512 * 2**20
 _FAULTS_SHOWN = 10
@@ -82,7 +82,7 @@ def csv_lines(text: str, separator: str, *, strict: bool = True) -> Iterator[Lin
 
 def separator_of(text: str, names: Collection[str]) -> str | None:
     """The one with which a row near the top heads these columns."""
-    for separator in _SEPARATORS:
+    for separator in SEPARATORS:
         top = islice(csv_lines(text, separator, strict=False), HEADER_WITHIN)
         if any(heads(cells, names) for _, cells in top):
             return separator

@@ -9,12 +9,15 @@ import click
 from chartmine.cli.options import json_option, lake_option, split_names
 from chartmine.cli.run import progress_bars
 from chartmine.cli.status import parts, tallies
+from chartmine.cli.twins_exam import exam
+from chartmine.cli.twins_report import twin_report
+from chartmine.cli.twins_test import twin_test
 from chartmine.errors import UsageError
 from chartmine.pipeline.stages import TWINS
 from chartmine.settings import load_settings
 
 
-@click.group(invoke_without_command=True)
+@click.group(invoke_without_command=True, commands=[twin_test, exam, twin_report])
 @lake_option
 @click.option(
     "--paper", "papers", multiple=True, callback=split_names, metavar="ID", help="Only these papers."

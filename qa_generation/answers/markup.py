@@ -113,10 +113,15 @@ def _field(text: str) -> str | None:
     return None
 
 
-def spoken(response: str) -> str:
+def said(response: str) -> str:
     """What the model says to its reader. Reasoning that was cut off says nothing."""
     text = _THOUGHT_END.split(_COLOUR_CODE.sub("", response))[-1]
     text = _THOUGHT_START.split(text, maxsplit=1)[0]
-    text = _ROLE.sub("", _TURN_END.split(text, maxsplit=1)[0].strip())
+    return _ROLE.sub("", _TURN_END.split(text, maxsplit=1)[0].strip())
+
+
+def spoken(response: str) -> str:
+    """The same, or only the answer if it ends in a JSON object that has one."""
+    text = said(response)
     field = _field(text)
     return text if field is None else field

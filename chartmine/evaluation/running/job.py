@@ -1,4 +1,4 @@
-"""One invocation of `eval`: some models, in some conditions, on one set of questions and one budget."""
+"""One invocation of `eval`: some models, in some conditions, on some questions and one budget."""
 
 import os
 import time
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from datetime import UTC, datetime
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -79,12 +80,12 @@ def _alone(lake: Lake, evaluation: Evaluation) -> Iterator[None]:
 
 
 def _sittings(
-    lake: Lake, questions: Askable, order: Order, settings: Settings, held: ExitStack
+    lake: Lake, sets: Sequence[Askable], order: Order, settings: Settings, held: ExitStack
 ) -> list[Sitting]:
-    if order.name and len(order.models) * len(order.conditions) > 1:
+    if order.name and len(order.models) * len(order.conditions) * len(sets) > 1:
         raise UsageError("--name names one evaluation, so it takes one model and one condition")
     sittings: list[Sitting] = []
-    for model in dict.fromkeys(order.models):
+    for model, questions in product(dict.fromkeys(order.models), sets):
         spec = resolve(model, settings.models.get(model, Profile()))
         examinee = model_examinee(spec, questions.instructions)
         for condition in dict.fromkeys(order.conditions):
@@ -143,7 +144,7 @@ def _log(lake: Lake, settings: Settings, run_id: str, started_at: datetime, outc
 
 def evaluate(
     lake: Lake,
-    questions: Askable,
+    questions: Askable | Sequence[Askable],
     order: Order,
     settings: Settings,
     *,
@@ -155,13 +156,14 @@ def evaluate(
 
     `budget` is one that several calls share.
     """
+    sets = questions if isinstance(questions, Sequence) else [questions]
     run_id, started_at, stopped = uuid.uuid4().hex, datetime.now(UTC), None
     budget = budget or Budget(settings.budget)
     models = Models(
         Session(lake.location, settings.models, variables, run_id, budget, settings.batch, order.dry_run)
     )
     with ExitStack() as stack:
-        sittings = _sittings(lake, questions, order, settings, stack)
+        sittings = _sittings(lake, sets, order, settings, stack)
         # A missing key or price shows before anything is written or paid for.
         for name in dict.fromkeys(sitting.evaluation.examinee for sitting in sittings if sitting.left):
             models.open(name)
