@@ -51,16 +51,18 @@ def _solution(terms: Sequence[Term], design: Floats) -> Floats:
     """The weight of each cell's log-odds in each coefficient.
 
     There are more variables than cells, so many sets of coefficients fit alike. In this one each order explains only
-    what the lower ones leave, with the least norm, and so a main effect does not show up as interactions.
+    what the lower ones leave, and a factor's coefficients sum to 0 over the cells. So a main effect does not show up
+    as interactions.
     """
     orders = np.array([len(levels(term)) for term in terms])
     left = np.eye(len(design)) - 1 / len(design)
     weights = np.zeros(design.T.shape)
     for order in np.unique(orders):
         columns = design[:, orders == order]
-        centred = columns - columns.mean(axis=0)
-        weights[orders == order] = linalg.pinv(centred, rtol=_NOTHING) @ left
-        left = left - centred @ weights[orders == order]
+        # The least norm has those sums if each variable counts once for each of its cells.
+        scale = np.sqrt(columns.sum(axis=0))
+        weights[orders == order] = linalg.pinv(columns / scale, rtol=_NOTHING) @ left / scale[:, None]
+        left = left - columns @ weights[orders == order]
     return np.where(np.abs(weights) < _NOTHING, 0, weights)
 
 
@@ -79,7 +81,7 @@ class Fit:
         self.terms, self.design = _design(self.cells)
         self.weights = _solution(self.terms, self.design)
         self.log_odds: Floats = special.logit(probability(self.right, self.wrong))
-        self.intercept = float(np.mean(self.log_odds - self.design @ (self.weights @ self.log_odds)))
+        self.intercept = float(self.log_odds.mean())
         # To draw trials with replacement is to draw how many there are of each kind.
         kinds = np.concatenate([self.right, self.wrong])
         self.trials = int(kinds.sum())

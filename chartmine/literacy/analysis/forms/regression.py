@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from chartmine.evaluation.report.forms.cells import UNDEFINED, Cell, Section, Table, counted, number
 from chartmine.literacy.analysis.forms import words
-from chartmine.literacy.analysis.records import ALPHA, Differences, PaperTest, Regression, Report
+from chartmine.literacy.analysis.records import ALPHA, Coefficient, Differences, PaperTest, Regression, Report
 from chartmine.literacy.analysis.tuning import FOLDS
 
 _HYPOTHESES = {
@@ -15,6 +15,10 @@ _HYPOTHESES = {
 }
 _TESTS = {"t": "t", "wilcoxon": "Wilcoxon", "beta_difference": "beta difference"}
 _LARGEST = 10
+_SCOPE = (
+    "These verdicts hold for these very items, while the intervals above allow for other items too. Fewer options "
+    "make an item easier, which bears on H2 and H3."
+)
 _PAPERS_TESTS = (
     "The paper's t and Wilcoxon tests take resamples for observations, so they call nearly anything significant. "
     "No verdict here rests on them."
@@ -39,11 +43,17 @@ def _hypotheses(report: Report, fitted: Regression) -> Table:
     return Table(("Hypothesis", "Log-odds", "Verdict"), rows, denominators=False)
 
 
+def _largest(fitted: Regression) -> list[Coefficient]:
+    """A factor with two levels has each coefficient twice, with opposite signs. The first stands for both."""
+    distinct: dict[tuple[object, ...], Coefficient] = {}
+    for one in fitted.coefficients:
+        if one.estimate.clear:
+            distinct.setdefault((words.subject(one.term), round(abs(one.estimate.value), 9)), one)
+    return sorted(distinct.values(), key=lambda one: -abs(one.estimate.value))[:_LARGEST]
+
+
 def coefficients(fitted: Regression, *, largest: bool) -> Table:
     """All of them, or the largest of those that are clear."""
-    found = list(fitted.coefficients)
-    if largest:
-        found = sorted((one for one in found if one.estimate.clear), key=lambda one: -abs(one.estimate.value))
     rows: list[tuple[Cell, ...]] = [
         (
             words.variable(one.term),
@@ -51,7 +61,7 @@ def coefficients(fitted: Regression, *, largest: bool) -> Table:
             words.verdict(one.estimate),
             _paper(one.paper),
         )
-        for one in found[: _LARGEST if largest else None]
+        for one in (_largest(fitted) if largest else fitted.coefficients)
     ]
     first = "The largest clear coefficients" if largest else "Variable"
     return Table((first, "Log-odds", "Verdict", "The paper's test"), rows, denominators=False)
@@ -66,9 +76,8 @@ def _fit(report: Report, fitted: Regression) -> Section:
         f"{sum(one.paper.p < ALPHA for one in every):,}."
     )
     tables = [_hypotheses(report, fitted), coefficients(fitted, largest=True)]
-    scope = "These verdicts are about these very items. Fewer options make an item easier, which bears on H2 and H3."
     return Section(
-        "regression", "Regression", lead, [one for one in tables if one.rows], (scope, _PAPERS_TESTS)
+        "regression", "Regression", lead, [one for one in tables if one.rows], (_SCOPE, _PAPERS_TESTS)
     )
 
 

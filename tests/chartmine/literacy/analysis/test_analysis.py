@@ -37,7 +37,7 @@ def test_a_gain_is_paired_on_the_items_that_both_experiments_have():
     assert gains["chart"].value is None
 
 
-@pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda one: one.label)
+@pytest.mark.parametrize("experiment", [CHART, NO_CHART, OPEN, ANONYMOUS], ids=lambda one: one.label)
 def test_with_one_experiment_the_others_are_undefined_and_not_zero(experiment):
     report = report_of(simulated(lambda *_: 0, models=("a",), experiments=(experiment,), each=None), 100)
     for other in EXPERIMENTS:
@@ -58,6 +58,7 @@ def test_a_run_that_has_hardly_begun_has_a_report(count):
     assert as_page(report)
 
 
+@pytest.mark.slow
 def test_models_that_took_different_experiments_are_compared_where_they_can_be():
     trials = simulated(lambda *_: 0, models=("a",), each=None)
     alone = report_of(trials, 100).regression

@@ -59,10 +59,10 @@ def test_a_model_that_reads_only_scatter_plots_is_found_out():
         lambda model, shown, item: -1 + 2 * ((model, shown, item.chart_type) == ("a", True, "scatter"))
     )
     assert clear(found.coefficients)[Term("scatter", None, "a", True)].value == pytest.approx(
-        2 * 11 / 12 / 4, abs=0.1
+        2 * 42 / 49 / 4, abs=0.1
     )
     effects = clear(found.effects)
-    assert effects[Term("scatter", None, "a", True)].value == pytest.approx(2 * 11 / 12, abs=0.2)
+    assert effects[Term("scatter", None, "a", True)].value == pytest.approx(2 * 42 / 49, abs=0.2)
     assert all(term.model == "a" and not term.task for term in effects)
     cells = {
         (one.model, one.other): Counter(cell.chart_type for cell in one.cells if cell.estimate.clear)
@@ -77,6 +77,16 @@ def test_a_model_that_reads_only_scatter_plots_is_found_out():
     assert sum(own.total() for own in cells.values()) <= 1
 
 
+@pytest.mark.slow
+def test_what_a_model_knows_without_the_chart_is_not_put_down_to_the_chart():
+    found = fitted(
+        lambda model, shown, item: -1 + 3 * (model == "a" and item.chart_type in ("scatter", "bubble"))
+    )
+    assert Term("bubble", model="a") in clear(found.coefficients)
+    assert max(abs(one.estimate.value) for one in found.general if one.term.shown is not None) < 0.05
+
+
+@pytest.mark.slow
 def test_an_effect_in_one_cell_is_the_largest_of_the_four_way_coefficients():
     cell = Term("bar", "find_extremum", "b", True)
     found = fitted(
@@ -86,6 +96,7 @@ def test_an_effect_in_one_cell_is_the_largest_of_the_four_way_coefficients():
     assert deepest[cell] == pytest.approx(max(deepest.values()))
 
 
+@pytest.mark.slow
 def test_each_hypothesis_measures_what_was_planted_for_it():
     def log_odds(model, shown, item):
         simple = item.chart_type in ("line", "bar", "pie", "scatter", "area")
@@ -116,7 +127,8 @@ def test_nothing_is_found_where_nothing_is_planted(each):
     assert sum(one.paper.p < 0.05 for one in found.coefficients) > 500
 
 
-@pytest.mark.parametrize("each", [pytest.param(30, marks=pytest.mark.slow), None], ids=["thirty", "one pass"])
+@pytest.mark.parametrize("each", [30, None], ids=["thirty", "one pass"])
+@pytest.mark.slow
 def test_over_many_seeds_false_alarms_are_rare_and_intervals_cover(each):
     alarms, covered = 0, []
     for seed in range(40):
