@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 OPTIONS = 4
 TRENDS = ("rising", "falling", "steady")
-# The hardest data to find take some tens of tries, so to run out of these is a fault and never bad luck.
+# The hardest data to find take about 700 tries, so to run out of these is a fault and never bad luck.
 _MOST_TRIES = 20_000
 
 

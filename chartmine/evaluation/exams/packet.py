@@ -88,7 +88,8 @@ def pack(
     """The packet, its items, and every file by its path. The rows come with their images, in the exam's order."""
     instructions, width = instructions or Instructions(), len(str(len(rows)))
     items = [_item(row, f"{number:0{width}}", instructions) for number, row in enumerate(rows, 1)]
-    files = {item.image: _bare(row) for item, row in zip(items, rows, strict=True)}
+    bare = {image: _bare(row) for image, row in {row.image: row for row in rows}.items()}
+    files = {item.image: bare[row.image] for item, row in zip(items, rows, strict=True)}
     prefix = content_id(items, _listed(files))[:_PREFIX_HEX_DIGITS]
     # The letter keeps a spreadsheet from reading an id as a number or a date.
     items = [structs.replace(item, question_id=f"x{prefix}-{item.question_id}") for item in items]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from math import hypot
-from statistics import correlation, linear_regression
+from statistics import correlation
 
 from chartmine.literacy import asking
 from chartmine.literacy.dice import Dice, until
@@ -35,8 +35,10 @@ def _fill(people: list[Mark], count: int, draw: Callable[[], Mark], allowed: Cal
 
 
 def farthest_from_line(marks: Sequence[Mark]) -> Mark:
-    slope, intercept = linear_regression([float(mark.x) for mark in marks], [mark.y for mark in marks])
-    return max(marks, key=lambda mark: abs(mark.y - slope * float(mark.x) - intercept))
+    """The one without which the rest lie best on a line. A fit to all would be pulled towards it."""
+    xs, ys = [float(mark.x) for mark in marks], [mark.y for mark in marks]
+    fits = [abs(correlation(xs[:at] + xs[at + 1 :], ys[:at] + ys[at + 1 :])) for at in range(len(marks))]
+    return marks[fits.index(max(fits))]
 
 
 def scatter(dice: Dice) -> Sheet:
@@ -60,7 +62,7 @@ def scatter(dice: Dice) -> Sheet:
         alone = all(abs(float(mark.x) - height) >= _ALONE_CM for height in (asked, column))
         return alone and low + 3 <= mark.y <= high - 3
 
-    asked, column, *_ = dice.shuffled(height for height in range(centre - 8, centre + 9) if height % 5 == 0)
+    asked, column, *_ = dice.shuffled(height for height in range(centre - 7, centre + 8) if height % 5 == 0)
     value = dice.ladder(line(asked) - _SPREAD, line(asked) + _SPREAD, 8)
     odd = dice.lot(centre + side * offset for offset in (9, 13, 17, 21))
     spot, step = centre - side * _GROUP_OFFSET, 3 if alike else 12
