@@ -23,8 +23,8 @@ _MARKS: dict[ChartType, reading.Mark] = {
     "area": "area",
     "stacked_area": "area",
     "bubble": "scatter",
-    "choropleth": "region",
-    "treemap": "region",
+    "choropleth": "choropleth",
+    "treemap": "treemap",
 }
 _CATEGORIES: dict[Task, Category] = {
     "retrieve_value": "information_extraction",

@@ -11,7 +11,9 @@ from storage.records.geometry import Box
 
 Status = Literal["read", "partial", "abstained"]
 Scale = Literal["linear", "log", "category"]
-Mark = Literal["line", "step", "scatter", "bar", "histogram", "area", "box", "pie", "heatmap", "region"]
+Mark = Literal[
+    "line", "step", "scatter", "bar", "histogram", "area", "box", "pie", "heatmap", "treemap", "choropleth"
+]
 Position = float | str
 """A number, or the name of a category."""
 
@@ -53,7 +55,7 @@ class Series(Struct, frozen=True):
     A bar's or an area's value is its own length, also when it is stacked or lying. A step's point is where a level
     starts, or its end. A histogram gives each bin's middle, a box its median, and a pie each label with its percentage.
     A heat map has one series for each row, named after it, with each column's printed value.
-    A region, of a generated map or treemap, gives its name with its value.
+    A treemap or a choropleth, which is generated and never read, gives each name with its value.
     """
     hidden: tuple[int, ...] = ()
     """Indexes of the points that a person cannot see: clipped, cropped or painted over."""

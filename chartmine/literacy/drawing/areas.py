@@ -12,7 +12,7 @@ from chartmine.literacy.outlines import states
 from chartmine.literacy.records import Chart
 
 # From light to dark, and apart in hue too.
-CLASS_COLOURS = ("#fff7c2", "#a8dba8", "#3fb0c4", "#2563ad", "#131a52")
+_CLASS_COLOURS = ("#fff7c2", "#a8dba8", "#3fb0c4", "#2563ad", "#131a52")
 _DARK_FROM = 3
 # The states that are too small for their codes, and how many km east and north of them the code is written.
 _CALLOUTS = {
@@ -48,8 +48,9 @@ def choropleth(axes: Axes, chart: Chart) -> list[Bbox]:
         level = sum(chart.at(state.label).y >= edge for edge in edges[1:])
         parts = list(shapely.get_parts(state.outline))
         for part in parts:
-            style = {"facecolor": CLASS_COLOURS[level], "edgecolor": "#777777", "linewidth": 0.7}
-            axes.add_patch(Polygon(part.exterior.coords, clip_on=False, **style))
+            axes.add_patch(
+                Polygon(part.exterior.coords, clip_on=False, fc=_CLASS_COLOURS[level], ec="#777777", lw=0.7)
+            )
         main = max(parts, key=lambda part: part.area)
         inside = main.centroid
         if inside.distance(main.exterior) < 50 or not main.contains(inside):
@@ -66,7 +67,7 @@ def choropleth(axes: Axes, chart: Chart) -> list[Bbox]:
         boxes.append(box_of(axes, *state.outline.bounds))
     keys = [
         Patch(facecolor=colour, edgecolor="#777777", label=f"{low}% to {high}%")
-        for colour, low, high in zip(CLASS_COLOURS, edges, edges[1:], strict=False)
+        for colour, low, high in zip(_CLASS_COLOURS, edges, edges[1:], strict=False)
     ]
     axes.figure.legend(
         handles=keys,

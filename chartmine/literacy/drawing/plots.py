@@ -57,7 +57,8 @@ def scatter(axes: Axes, chart: Chart) -> list[Bbox]:
     rule(axes, chart)
     points = [(float(mark.x), mark.y) for mark in chart.marks]
     across = 2 * _DOT_PIXELS * _POINTS_PER_PIXEL
-    axes.scatter(*zip(*points, strict=True), s=across**2, color=COLOURS[0], linewidths=0.4)
+    xs, ys = zip(*points, strict=True)
+    axes.scatter(xs, ys, s=across**2, color=COLOURS[0], linewidths=0.4)
     return [box_of(axes, x, y, x, y, _DOT_PIXELS) for x, y in points]
 
 
