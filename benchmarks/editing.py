@@ -103,6 +103,8 @@ def main(lake: str, kinds: Sequence[str], tries: int, pairs: Path | None) -> Non
         for kind, group in groupby(edits, lambda edit: edit.kind):
             trial, edited = attempt(editor, list(group)[:tries])
             trials[kind].append(trial)
+            if kind == "legend_swap" and any(reading.status == "read" for reading in readings):
+                trials[f"{kind}, with a graphic that is fully read"].append(trial)
             if pairs and edited:
                 save_pair(sources, edited, pairs / kind / f"{figure_id}.png")
     report(trials)

@@ -6,6 +6,7 @@ from math import inf
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from extractors.editing.changes import Changes, padded
@@ -33,6 +34,7 @@ MORE_CONTACT = (1.25, 0.02)
 """New ink may touch other ink this many times as much as the old did, and by this many square ems more."""
 CLEARANCE = 0.08
 """Ems. Ink nearer than this looks as if it touches."""
+_AROUND = np.ones((3, 3), np.uint8)
 
 
 def regions_of(changes: Changes) -> tuple[Box, ...]:
@@ -69,7 +71,8 @@ def check_pixels(sheet: Sheet, edited: bytes, changes: Changes) -> None:
     changed = _difference(before, after) >= FAINT
     allowed = _mask(regions_of(changes), scale, before)
     if changes.colors:
-        allowed &= _grown(np.ptp(before, axis=2) > 0, 1)
+        # Where the channels agree the picture is grey, and no series' colour shows.
+        allowed &= _grown(_difference(before, np.roll(before, 1, axis=2)) > 0, 1)
     if (changed & ~allowed).any():
         raise UnfitError("stray_pixels")
     if not changed.any():
@@ -77,7 +80,7 @@ def check_pixels(sheet: Sheet, edited: bytes, changes: Changes) -> None:
     if changes.stamps:
         bare = _render(rewritten(sheet.pdf, sheet.view.page, sheet.tracer, Changes(changes.erased)), sheet)
         em = scale * max(stamp.size for stamp in changes.stamps)
-        edges = cv2.morphologyEx(bare, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2) >= STRONG
+        edges = _difference(cv2.dilate(bare, _AROUND), cv2.erode(bare, _AROUND)) >= STRONG
         near = _grown(edges, round(CLEARANCE * em))
         old, new = (int((near & (_difference(shown, bare) >= STRONG)).sum()) for shown in (before, after))
         if new > MORE_CONTACT[0] * old + MORE_CONTACT[1] * em**2:
@@ -87,10 +90,10 @@ def check_pixels(sheet: Sheet, edited: bytes, changes: Changes) -> None:
 def _render(pdf: bytes, sheet: Sheet) -> Pixels:
     with open_page(pdf, sheet.view) as page:
         bitmap = page.render(scale=PIXELS / max(sheet.page.size), may_draw_forms=False, draw_annots=False)
-        return np.array(bitmap.to_numpy()[:, :, :3])
+        return np.array(bitmap.to_numpy())
 
 
-def _difference(one: Pixels, other: Pixels) -> Pixels:
+def _difference(one: MatLike, other: MatLike) -> Pixels:
     return np.asarray(np.maximum.reduce(cv2.split(cv2.absdiff(one, other))), np.uint8)
 
 

@@ -89,8 +89,8 @@ class Tracer(Interpreter):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.to_page = IDENTITY
-        self.colors: dict[Site, tuple[str, int]] = {}
-        """Each instruction that sets a plain colour, with the colour and its number of components."""
+        self.colors: dict[Site, tuple[str, tuple[float, ...]]] = {}
+        """Each instruction that sets a plain colour, with the colour and its components."""
         self.operations: dict[int, list[Operation]] = {}
         self._inks: list[Ink] = []
         self._uses: list[tuple[int, int, int, Ink]] = []
@@ -141,7 +141,7 @@ class Tracer(Interpreter):
         kept = {old: site for old, site in self._context.settings.items() if old not in (key, f"{key} color")}
         self._context = replace(self._context, settings={**kept, key: self._site()})
         if operator in _COLORING and len(operands) > 2 and not isinstance(operands[-1], PSLiteral):
-            self.colors[self._site()] = hex_color(operands), len(operands)
+            self.colors[self._site()] = hex_color(operands), tuple(operands)
 
     def _paint(self, path: list[Subpath], operator: bytes, state: State) -> None:
         order = self._order

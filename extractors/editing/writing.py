@@ -77,7 +77,7 @@ class _Writer:
         for site, inks in by_site.items():
             patches[site.stream].update(self._without(site, inks))
         for site, components in changes.colors.items():
-            patches[site.stream][site.index] = _numbers(components, self._at(site).operator.unparse())
+            patches[site.stream][site.index] = self._colored(site, components)
         stamps = [line for stamp in changes.stamps for line in self._stamp(stamp)]
         contents = {stream: self._patched(stream, patch) for stream, patch in patches.items()}
         # The stamps need the page's first state, also where its saves and restores do not pair up.
@@ -108,6 +108,13 @@ class _Writer:
             parts += [pikepdf.unparse_content_stream(instructions[start:index]), patch[index]]
             start = index + 1
         return b"\n".join([*parts, pikepdf.unparse_content_stream(instructions[start:])])
+
+    def _colored(self, site: Site, components: Sequence[float]) -> bytes:
+        operator, operands = self._tracer.operations[site.stream][site.index]
+        if len(operands) != len(components):
+            device = b"k" if len(components) == len("CMYK") else b"rg"
+            operator = device.upper() if operator.isupper() else device
+        return _numbers(components, operator)
 
     def _without(self, site: Site, inks: Sequence[Ink]) -> dict[int, bytes]:
         operations = self._tracer.operations[site.stream]

@@ -61,7 +61,7 @@ def _keys(sheet: Sheet, names: Sequence[str]) -> list[_Key]:
     legends = [
         legend
         for legend in (sheet.layout.legends if sheet.layout else ())
-        if sorted(entry.name for entry in legend.entries if entry.name in names) == sorted(names)
+        if sorted(str(entry.name) for entry in legend.entries if entry.name in names) == sorted(names)
     ]
     # Another entry's name may have one of these as a line of its own.
     refuse_mentions(sheet, names, sheet.runs(t for one in legends for e in one.entries for t in e.texts))
@@ -125,7 +125,9 @@ def _move_names(key: _Key, changes: Changes) -> bool:
         share = alignment([item.text.box for item in column], em, float(trailing))
         for slot in column:
             item = key.other.get(slot, slot)
-            across = anchor(slot.text.box, share) - anchor(item.text.box, share) + start + share * growth
+            # Outlined names start where their ink does, so within a column they keep their own margins.
+            apart = 0 if item in column else anchor(slot.text.box, share) - anchor(item.text.box, share)
+            across = apart + start + share * growth
             if item is not slot or round(across, 3):
                 changes.move(
                     item.text, (across, slot.baseline - item.baseline), room=key.frame, slot=slot.text

@@ -20,10 +20,13 @@ MITER = 5.0
 
 def plans(edit: Edit, sheets: Sequence[Sheet], readings: Sequence[Reading]) -> Iterator[list[Changes]]:
     own = {series.color for reading in readings for panel in reading.panels for series in panel.series}
-    yield [_recolor(sheet, dict(edit.colors), own) for sheet in sheets]
+    # A colour looks the same only in its own components, since CMYK is shown as it would print.
+    palette = dict(color for sheet in sheets for color in sheet.tracer.colors.values())
+    colors = {old: palette.get(new) or _rgb(new) for old, new in edit.colors}
+    yield [_recolor(sheet, colors, own) for sheet in sheets]
 
 
-def _recolor(sheet: Sheet, colors: dict[str, str], of_series: set[str | None]) -> Changes:
+def _recolor(sheet: Sheet, colors: dict[str, tuple[float, ...]], of_series: set[str | None]) -> Changes:
     page, changes = sheet.page, Changes()
     painted = [(shape.fill, shape.box) for shape in page.shapes if shape.fill]
     painted += [(s.stroke.paint, padded(s.box, MITER * s.stroke.width)) for s in page.shapes if s.stroke]
@@ -35,22 +38,19 @@ def _recolor(sheet: Sheet, colors: dict[str, str], of_series: set[str | None]) -
         or any(_same_hue(other, color) for other in others for color in colors)
     ):
         raise UnfitError("related_colors")
-    for site, (color, components) in sheet.tracer.colors.items():
+    for site, (color, _) in sheet.tracer.colors.items():
         if color in colors:
-            changes.colors[site] = _components(colors[color], components)
+            changes.colors[site] = colors[color]
     for color in colors:
         if places := [box for paint, box in painted if paint.color == color]:
             changes.tinted.append(boxes.union(places))
     return changes
 
 
-def _components(color: str, count: int) -> tuple[float, ...]:
-    """As RGB or CMYK, whichever the instruction takes."""
-    parts = tuple(part / 255 for part in bytes.fromhex(color[1:]))
-    light = max(parts) or 1
-    return parts if count == len(parts) else (*(1 - part / light for part in parts), 1 - max(parts))
+def _rgb(color: str) -> tuple[float, ...]:
+    return tuple(part / 255 for part in bytes.fromhex(color[1:]))
 
 
 def _same_hue(one: str, other: str) -> bool:
-    (hue, saturation, _), (to, _, _) = (colorsys.rgb_to_hsv(*_components(c, 3)) for c in (one, other))
+    (hue, saturation, _), (to, _, _) = (colorsys.rgb_to_hsv(*_rgb(c)) for c in (one, other))
     return saturation > GREYISH and min(abs(hue - to), 1 - abs(hue - to)) <= SAME_HUE

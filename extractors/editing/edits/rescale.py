@@ -42,6 +42,9 @@ def _rescale(sheet: Sheet, reading: Reading, factor: Decimal) -> Changes:
         plot = next((p for p in layout.plots if boxes.same(sheet.shown(p.box), panel.bbox, 1)), None)
         if not side or not plot:
             continue
+        if panel.x.ticks == panel.y.ticks:
+            # Both axes are likely to show one quantity, with a diagonal that means equality.
+            raise UnfitError("odd_ticks")
         remarks = (t for t in sheet.page.texts if t not in keyed and boxes.meets(t.box, panel.bbox))
         ruler: Ruler = getattr(plot, side)
         ticks = set(sheet.runs(text for one in plot.rulers() for text in one.texts))
