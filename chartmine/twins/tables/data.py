@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, time
+from itertools import dropwhile
 from pathlib import Path
 
 from msgspec import Struct
@@ -16,10 +17,14 @@ from chartmine.tables import SEPARATORS, Line, csv_lines, decoded, keyword, text
 EXAMPLE = Path(__file__).with_name("example.csv")
 MOST_SERIES, MOST_POSITIONS = 6, 200
 _MOST_BYTES = 2**20
-_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?")
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
-_WITH_COMMA = re.compile(r"[-+]?\d+,\d+")
-_EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_LONGEST_NUMBER = 30
+_FORMS = {
+    mark: re.compile(
+        rf"[-+]?(?:(?:[1-9]\d{{0,2}}(?:[ '{other}]\d{{3}})+|\d+)(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d\d?)?"
+    )
+    for mark, other in ((".", ","), (",", "."))
+}
+"""A number by its decimal mark."""
 _LIKE_A_NUMBER = re.compile(r"[-+(]?[$€£]?[-+]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)? ?[%)]?")
 _WITH_UNIT = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _SUMMARIES = frozenset(("total", "totals", "grand_total", "sum", "mean", "average", "median"))
@@ -71,7 +76,8 @@ def _header_at(rows: Sequence[_Row]) -> int | None:
     for at, (_, cells) in enumerate(rows):
         if found is not None and _has_numbers(cells):
             return found
-        if len(cells) > 2 and sum(map(bool, cells[1:])) >= 2 and not _has_numbers(cells):
+        # A row of units has one word throughout, and a row of gaps has none.
+        if len({cell for cell in cells[1:] if cell.lower() not in _BLANKS}) >= 2 and not _has_numbers(cells):
             found = at
     return None
 
@@ -106,8 +112,9 @@ def _rows(path: Path, sheet: str | None, encoding: str | None) -> tuple[list[_Ro
 
 
 def _body(rows: Sequence[_Row], header: list[str]) -> list[_Row]:
-    """Without a header that is repeated, and notes below the last numbers."""
-    body = [(number, cells) for number, cells in rows if cells != header]
+    """Without a row of units, a header that is repeated, and notes below the last numbers."""
+    below = dropwhile(lambda row: not _has_numbers(row[1]), rows)
+    body = [(number, cells) for number, cells in below if cells != header]
     while sum(map(bool, body[-1][1])) == 1 and not _LIKE_A_NUMBER.fullmatch("".join(body[-1][1])):
         body.pop()
     return body
@@ -144,30 +151,31 @@ def _widened(header: list[str], body: list[_Row], x: str | None) -> tuple[list[s
     return [header[axis], *names], rows
 
 
-def _decimal_commas(cells: Sequence[tuple[int, str]], separator: str | None) -> bool:
-    """`1,234` is a thousand and more between commas. Elsewhere another number must show which it is."""
-    if any(_WITH_COMMA.fullmatch(text) and not _EITHER.fullmatch(text) for _, text in cells):
-        if pointed := [(number, text) for number, text in cells if "." in text]:
+def _decimal_mark(cells: Sequence[tuple[int, str]], separator: str | None) -> str:
+    """`1,234` and `1.234` can be read in two ways. Another number, or else the separator, must show which."""
+    fitting = [{mark for mark, form in _FORMS.items() if form.fullmatch(text)} for _, text in cells]
+    sure = {
+        mark: cell for cell, marks in zip(cells, fitting, strict=True) if len(marks) == 1 for mark in marks
+    }
+    if len(sure) > 1:
+        raise BadFile(f"line {sure['.'][0]}: {sure['.'][1]} has a decimal point, and {sure[','][1]} a comma")
+    for (number, text), marks in zip(cells, fitting, strict=True):
+        doubtful = ("," in text and separator != ",") or ("." in text and separator == ";")
+        if marks and doubtful and not sure:
             raise BadFile(
-                f"line {pointed[0][0]}: {pointed[0][1]} has a point, and others have decimal commas"
+                f"line {number}: {text} may mean two things: save the table with commas between cells"
             )
-        return True
-    doubtful = [(number, text) for number, text in cells if _EITHER.fullmatch(text)]
-    if doubtful and separator != ",":
-        number, text = doubtful[0]
-        raise BadFile(f"line {number}: {text} may mean two things: write it with a point or no comma")
-    return False
+    return next(iter(sure), ".")
 
 
-def _value(text: str, line: int, decimal_commas: bool) -> float | None:
+def _value(text: str, line: int, mark: str) -> float | None:
     if text.lower() in _BLANKS:
         return None
-    plain = text.replace(",", "." if decimal_commas else "" if _GROUPED.fullmatch(text) else ",")
-    if len(plain) > 30 or not _NUMBER.fullmatch(plain):
+    if len(text) > _LONGEST_NUMBER or not _FORMS[mark].fullmatch(text):
         raise BadFile(
             f"line {line}: {text[:40]!r} is not a plain number. A unit goes in --unit, and --series picks columns"
         )
-    return float(plain)
+    return float(re.sub(rf"[^\deE+{mark}-]", "", text).replace(",", "."))
 
 
 def _positions(body: Sequence[_Row], axis: int) -> tuple[str, ...]:
@@ -205,13 +213,13 @@ def _data(rows: list[_Row], separator: str | None, x: str | None, series: Sequen
             f"it has {len(chosen)} series, and a test takes 2 to {MOST_SERIES}: --series picks them"
         )
     positions = _positions(body, axis)
-    commas = _decimal_commas([(number, cells[n]) for number, cells in body for n in chosen], separator)
+    mark = _decimal_mark([(number, cells[n]) for number, cells in body for n in chosen], separator)
     units = {_split(header[n])[1] for n in chosen}
     unit = units.pop() if len(units) == 1 else ""
     columns = [
         Column(
             _split(header[n])[0] if unit else header[n],
-            tuple(_value(cells[n], number, commas) for number, cells in body),
+            tuple(_value(cells[n], number, mark) for number, cells in body),
         )
         for n in chosen
     ]

@@ -170,7 +170,8 @@ def _location(item: str, key: Key) -> list[Series] | None:
         rows = {int(digits or _ORDINALS.index(word) + 1) for digits, word in _ROW.findall(item)}
         return [one for one in owners if rows == {key.scene.series.index(one) + 1} and "value" in item]
     final = _FINAL.search(item) or f" {plain(key.scene.positions[-1])} " in f" {plain(item)} "
-    whole = final and (key.answer is None or "legend" in item)
+    # A legend entry is cited as one, or by its words, which repeat the name.
+    whole = final and (key.answer is None or "legend" in item or len(_TOKEN.findall(item)) > 1)
     return [one for one in owners if whole and one.colour in _COLOUR.findall(item)]
 
 
@@ -179,11 +180,23 @@ def _covers(choices: Sequence[list[Series]], left: frozenset[Series]) -> bool:
     return not choices or any(_covers(choices[1:], left - {one}) for one in choices[0] if one in left)
 
 
+def _joined(items: Sequence[str], key: Key) -> list[str]:
+    """A location may have a semicolon within it, so an item goes on until another name comes."""
+    joined: list[str] = []
+    for item in items:
+        if joined and (names := _names_in(joined[-1], key)) and _names_in(item, key) in (names, []):
+            joined[-1] += f", {item}"
+        else:
+            joined.append(item)
+    return joined
+
+
 def _each(read: Callable[[str, Key], list[Series] | None]) -> Callable[[str, Key], bool | None]:
     def check(text: str, key: Key) -> bool | None:
         items = _items(_masked(text, key), key)
         # That the legend is missing may be an item of its own.
         items = [one for one in items if key.answer or not re.fullmatch(r"(?:there is )?no legend\D*", one)]
+        items = _joined(items, key) if read is _location else items
         found = [one for item in items if (one := read(item, key)) is not None]
         if len(found) < len(items):
             return None

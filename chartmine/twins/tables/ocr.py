@@ -112,7 +112,7 @@ def _final(mask: NDArray[np.bool_], chart: Chart, slope: float, intercept: float
     rows = np.flatnonzero(mask[:, last - 1 : last + 1].any(axis=1))
     ends = [slope * row + intercept for row in (rows[0] - 0.5, rows[-1] + 0.5)]
     value = max(ends, key=abs) if chart == "bar" else sum(ends) / 2
-    # No more digits than a pixel is worth.
+    # To the power of ten above a pixel's worth.
     return round(float(value), -int(np.floor(np.log10(abs(slope) or 1))) - 1) + 0.0
 
 

@@ -129,6 +129,9 @@ EDITS: dict[str, tuple[Effect, Callable[[Scene], Scene]]] = {
 
 def _check_legible(scene: Scene) -> None:
     """No one reading can pass for both the answer and the next, and no line's end hides another's."""
+    for one in scene.series if scene.chart == "bar" else ():
+        if abs(one.final) < scene.tolerance / 2:
+            raise BadFile(f"the last bar of {one.name}, at {one.final:g}, would not show: pass --chart line")
     for rank, (one, other) in enumerate(pairwise(scene.ranked)):
         least = 2 if rank == 0 else 1 if scene.chart == "line" else None
         if least and abs(one.final - other.final) <= least * scene.tolerance:

@@ -68,6 +68,9 @@ def test_each_variant_declares_what_becomes_of_the_answer():
         f"<think>Selected: Beacon</think>Here it is.\n```\n{lines(GOOD)}\n```\n\nBeacon ends 40 ms higher.",
         lines(GOOD | {"Values": "\n- Atlas: about 80.5 ms\n- Beacon (orange): 0.12 s"}),
         lines(GOOD | {"Values": "Beacon = 120ms at 09:40, Atlas = 80ms at 09:40"}),
+        lines(
+            GOOD | {"Locations": 'Atlas: blue point at 09:40; legend; Beacon: orange, final point, "Beacon"'}
+        ),
         lines(GOOD | {"Conflict": "None. There is no caption."}),
         json.dumps(GOOD | {"Values": {"Atlas": "80 ms", "Beacon": "120 ms"}, "Conflict": None}),
         json.dumps(
@@ -166,7 +169,7 @@ FAILS = {
     [
         (("Atlas", "Beacon"), (80, 120), LATENCY),
         (("GPT-4", "GPT-4 mini", "Blue team"), (0.5, 0.9, 0.2), Topic(unit="%", pick="highest")),
-        (("A", "B", "BERT+", "BERT"), (-1500.5, 40, 2500, 900), Topic(measure="profit", unit="$")),
+        (("A", "B", "BERT+", "BERT"), (-1500.5, 300, 2500, 900), Topic(measure="profit", unit="$")),
         (("Zürich, old", "R&D | <b>"), (12, 30), Topic(unit="kg/m2")),
     ],
 )
