@@ -146,7 +146,7 @@ def _edited(parent: Question, draft: Draft) -> Question:
     new = _redrafted(parent, draft)
     if new == parent:
         raise Refused("the edit changes nothing: accept the question instead")
-    return _as_reviewers(new, parent)
+    return replace(_as_reviewers(new, parent), family_id=parent.family_id)
 
 
 def _written(task: Task, draft: Draft) -> Question:

@@ -37,7 +37,12 @@ def _reworded(one: QuestionRow, other: QuestionRow) -> bool:
 
 
 def tell_on(one: QuestionRow, other: QuestionRow) -> bool:
-    """Both are about the same figure, or about it and its twin."""
+    """Both are about the same figure, or about it and its twin.
+
+    One who has seen two pictures of a figure can spot the edit, and can answer about each from the other.
+    """
+    if one.variant_id != other.variant_id:
+        return True
     if one.family_id == other.family_id or _states(one, other) or _states(other, one):
         return True
     first, second = _marks(one), _marks(other)

@@ -1,4 +1,7 @@
-SELECT s.*, picture(q.image_path) AS image, digest(q.image_path) AS image_sha256, k.twin AS altered,
+-- The authors' words describe their own figure, and may contradict a twin or tell what it leaves out.
+SELECT s.* REPLACE (
+        if(k.twin AND q.needs = 'image', NULL, s.caption) AS caption, if(k.twin AND q.needs = 'image', [], s.context) AS context
+    ), picture(q.image_path) AS image, digest(q.image_path) AS image_sha256, k.twin AS altered,
     q.* EXCLUDE (paper_id, figure_id, image_path, part)
         REPLACE (evidence::VARCHAR AS evidence, coalesce(checks::VARCHAR, '[]') AS checks, coalesce(options, []) AS options),
     k.review_state, v.edit, v.effect, coalesce(replaces, []) AS replaces, public_id, public_family_id

@@ -17,7 +17,7 @@ from storage.records.reading import Reading
 _UNREAD = Reading("abstained")
 
 
-def _subject(job: Job, figure: Figure) -> Subject:
+def subject_of(job: Job, figure: Figure) -> Subject:
     graphics, rows = job.graphics_of(figure), {row.graphic_id: row for row in job.readings}
     vectors = tuple(one for one in graphics if one.image_path and one.vector_path and one.view)
     found = [(one, rows.get(one.graphic_id)) for one in vectors]
@@ -64,5 +64,5 @@ def run(job: Job, tools: Tools) -> Outcome:
         # Two edits may have drawn the same new question.
         return Outcome(tuple(row for index, row in enumerate(rows) if row not in rows[:index]))
 
-    subjects = (_subject(job, figure) for figure in job.figures)
+    subjects = (subject_of(job, figure) for figure in job.figures)
     return Outcome.join(tools.workers.map(one, [subject for subject in subjects if subject.askable]))

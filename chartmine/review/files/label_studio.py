@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from chartmine.review.decisions import REASONS
 from chartmine.review.files import pictures
-from chartmine.review.files.rows import EDITS, TO_FILL, VERDICTS, Entry, Row
+from chartmine.review.files.rows import ALTERED, EDITS, TO_FILL, VERDICTS, Entry, Row
 from chartmine.review.records import Refused
 from storage.files import Blobs
 
@@ -75,7 +75,7 @@ def _data(row: Row, blobs: Blobs) -> dict[str, str]:
         "options": "\n".join(row.lettered),
         "key": f"Answer: {row.answer}" + (f" ± {row.tolerance}" if row.tolerance else ""),
         "evidence": evidence and f"Rests on: {evidence}",
-        "caption": f"{row.source}. {row.task.figure.caption}",
+        "caption": f"{ALTERED} " * row.altered + f"{row.source}. {row.task.figure.caption}",
         "context": "\n\n".join(row.task.figure.context),
         "image": pictures.data_uri(blobs.get(row.image_path), pictures.marks(row)),
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from chartmine.review.decisions import REASONS
 from chartmine.review.files import pictures
-from chartmine.review.files.rows import VERDICTS, Row
+from chartmine.review.files.rows import ALTERED, VERDICTS, Row
 from chartmine.review.files.sheets import HOW_TO
 from chartmine.review.records import Batch
 from storage.files import Blobs
@@ -30,6 +30,7 @@ def as_page(batch: Batch, rows: Sequence[Row], blobs: Blobs) -> bytes:
         figures=[list(same) for _, same in groupby(rows, lambda row: row.task.figure.figure_id)],
         images=images,
         pictures=pictures,
+        altered=ALTERED,
         how_to=HOW_TO,
         verdicts=VERDICTS,
         reasons=REASONS,

@@ -25,6 +25,8 @@ SHOWN = ("question", "options", "answer", "tolerance")
 """These come back only to be compared. What counts is what the lake says was handed out."""
 READ = ("item", *TO_FILL, *SHOWN)
 
+ALTERED = "This picture was altered on purpose. Judge by it alone: the paper's words describe the original."
+
 ITEM = re.compile(r"item-(?P<batch>[0-9a-z_-]{1,64})-[0-9a-f]{10}")
 """It starts with a word, so that no spreadsheet takes it for a number or a date."""
 
@@ -43,6 +45,10 @@ class Row(Struct, frozen=True, kw_only=True):
     @property
     def lettered(self) -> list[str]:
         return [f"{letter}. {option}" for letter, option in zip(ascii_uppercase, self.options, strict=False)]
+
+    @property
+    def altered(self) -> bool:
+        return bool(self.task.question and self.task.question.variant_id)
 
     @property
     def source(self) -> str:

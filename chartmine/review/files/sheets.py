@@ -43,7 +43,7 @@ def _cells(row: Row, between_options: str) -> dict[str, str]:
         "options": between_options.join(row.lettered),
         "answer": row.answer,
         "tolerance": row.tolerance,
-        "figure": row.source,
+        "figure": f"ALTERED from {row.source}" if row.altered else row.source,
         "item": row.item,
         "question_id": row.task.question.question_id if row.task.question else "",
     }

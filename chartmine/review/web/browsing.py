@@ -40,6 +40,7 @@ class _Search(Struct):
 class _OnFigure(Struct):
     figure_id: str
     blind: bool = False
+    variant: str | None = None
 
 
 class _OnImage(Struct):
@@ -91,7 +92,7 @@ class Browsing:
             raise HTTPException(404, "the lake has no such figure")
         blind = asked.blind or self._sessions.must_be_blind(reviewer)
         questions = self._catalogue.questions(asked.figure_id)
-        parts = [] if blind else self._catalogue.parts(asked.figure_id)
+        parts = [] if blind else self._catalogue.parts(asked.figure_id, asked.variant)
         if blind:
             questions = [_keyless(question) for question in questions]
         arrows = {q.question_id: cited_arrows(q.evidence, placed(parts)) for q in questions if q.evidence}
@@ -100,9 +101,8 @@ class Browsing:
     def _shapes(self, reviewer: str, asked: _OnFigure) -> list[Shape]:
         if self._sessions.must_be_blind(reviewer):
             raise NotAllowed("readings are not shown in blind mode")
-        return [
-            shape for one in placed(self._catalogue.parts(asked.figure_id)) for shape in reading_shapes(one)
-        ]
+        parts = self._catalogue.parts(asked.figure_id, asked.variant)
+        return [shape for one in placed(parts) for shape in reading_shapes(one)]
 
     def _panels(self, _: str, asked: _OnFigure) -> dict[str, list[tuple[Point, ...]]]:
         return {one.graphic_id: panel_boxes(one) for one in placed(self._catalogue.parts(asked.figure_id))}

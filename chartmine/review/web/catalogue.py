@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chartmine.review.web.shapes import Placed
 from storage.lake import Lake
@@ -170,13 +171,28 @@ class Catalogue:
         )
         return found[0] if found else None
 
-    def parts(self, figure_id: str) -> list[Part]:
-        return self._now().parts(figure_id)
+    def parts(self, figure_id: str, variant_id: str | None = None) -> list[Part]:
+        """With a variant, as they read on that twin."""
+        moment = self._now()
+        if variant_id is None:
+            return moment.parts(figure_id)
+        found = moment.rows(
+            "SELECT readings, reading FROM variants WHERE figure_id = ? AND variant_id = ?",
+            figure_id,
+            variant_id,
+        )
+        parts, twin = moment.parts(figure_id), found[0] if found else {}
+        # A chart that was drawn from a table is one graphic, and has only the one reading.
+        readings = twin.get("readings") or {part.graphic_id: twin.get("reading") for part in parts}
+        return [
+            replace(part, reading=msgspec.convert(readings.get(part.graphic_id), Reading | None))
+            for part in parts
+        ]
 
     def questions(self, figure_id: str) -> list[Asked]:
         rows = self._now().rows(
             "FROM questions JOIN review_states USING (question_id) WHERE figure_id = ? "
-            "ORDER BY template, question_id",
+            "ORDER BY variant_id NULLS FIRST, template, question_id",
             figure_id,
         )
         given = [{name: value for name, value in row.items() if value is not None} for row in rows]

@@ -9,9 +9,19 @@ import { capital, spaced } from "./words.js";
 
 /** Of the viewer, for what is zoomed to. The rest is for axis labels and titles. */
 const SHARE = 0.62;
+const ALTERED = "This picture was altered on purpose. Judge by it alone: the words below describe the original.";
 
 /** Without them the whole figure is shown, which loses nothing. */
 const panelsOfFigure = (figureId) => get(`figures/${encodeURIComponent(figureId)}/panels`).catch(() => ({}));
+
+/** The figure as a question on it shows it, which may be a twin. */
+export const pictureOf = (figure, question) => ({
+  ...figure,
+  image_path: (question ?? figure).image_path,
+  variant_id: question?.variant_id ?? null,
+});
+
+const same = (one, other) => one.figure_id === other?.figure_id && one.variant_id === other.variant_id;
 
 export class Stage {
   #on = { evidence: true, reading: false, context: false, panel: localStorage.getItem("panel") === "true" };
@@ -56,7 +66,7 @@ export class Stage {
     const image = this.viewer.prepare(figure.image_path, `Figure ${figure.number}`);
     const [showImage] = await Promise.all([image, this.#findPanels(figure)]);
     return () => {
-      if (figure.figure_id !== this.#figure?.figure_id || this.readingBarred()) {
+      if (!same(figure, this.#figure) || this.readingBarred()) {
         this.#on.reading = false;
         this.#shapes = null;
         this.text.scrollTop = 0;
@@ -66,6 +76,7 @@ export class Stage {
       const paper = figure.title || figure.paper_id;
       put(
         this.source,
+        figure.variant_id && tag("Altered", "warn"),
         tag(capital(figure.kind ?? "no kind")),
         figure.chart_types.length > 0 && tag(figure.chart_types.map(spaced).join(", ")),
         h("span", { class: "paper", title: `${figure.paper_id}: ${paper}` }, paper),
@@ -105,8 +116,9 @@ export class Stage {
     if (!figure) return;
     if (this.readingBarred()) return hint(this.readingBarred());
     try {
-      const shapes = this.#shapes ?? (await get(`figures/${encodeURIComponent(figure.figure_id)}/shapes`));
-      if (figure.figure_id !== this.#figure.figure_id || this.readingBarred()) return;
+      const path = `figures/${encodeURIComponent(figure.figure_id)}/shapes`;
+      const shapes = this.#shapes ?? (await get(path, figure.variant_id ? { variant: figure.variant_id } : {}));
+      if (!same(figure, this.#figure) || this.readingBarred()) return;
       this.#shapes = shapes;
       if (shapes.length) this.#flip("reading");
       else hint("Nothing was read from this figure.");
@@ -154,10 +166,11 @@ export class Stage {
     for (const [name, button] of Object.entries(this.switches)) button.setAttribute("aria-pressed", this.#on[name]);
     this.viewer.layer("reading", reading ? readingLayer(this.#shapes) : null);
     this.viewer.layer("evidence", evidence ? evidenceLayer(this.#evidence, this.#arrows) : null);
-    const { number, caption, context: paragraphs } = this.#figure;
+    const { number, caption, context: paragraphs, variant_id: twin } = this.#figure;
     this.text.classList.toggle("open", context);
     put(
       this.text,
+      twin && h("p", { class: "doubt" }, ALTERED),
       h("p", {}, h("strong", {}, `Figure ${number}. `), caption),
       context && (paragraphs.length ? paragraphs : ["No paragraph cites this figure."]).map((text) => h("p", { class: "context" }, text)),
     );

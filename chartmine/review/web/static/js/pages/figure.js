@@ -2,9 +2,10 @@
 
 import { get, isBlind } from "../api.js";
 import { h, keyed, put, table, tag } from "../dom.js";
+import { showProblem } from "../notice.js";
 import { steppingKeys } from "../paging.js";
 import { evidenceOf, optionsAndKey, originOf } from "../question.js";
-import { Stage } from "../stage.js";
+import { Stage, pictureOf } from "../stage.js";
 import { capital, counted, spaced, tone, value } from "../words.js";
 
 const HIDDEN = "Keys and readings are not shown in blind mode.";
@@ -58,13 +59,31 @@ export function figure(figureId, query) {
   const element = h("div", { class: "split" }, stage.element, h("section", { class: "panel" }, tabs, body));
   const keys = { ...stage.keys, ...steppingKeys(element), Escape: () => window.history.back() };
 
-  function entry(question, arrows) {
+  const data = h("div");
+  const detailOf = (variant) => get(`figures/${encodeURIComponent(figureId)}`, { blind: isBlind(), ...(variant && { variant }) });
+  let [shown, selected] = [null, null];
+
+  /** A question on a twin brings the twin's picture and data with it. */
+  async function turnTo(question, found) {
+    selected = question;
+    const variant = question.variant_id ?? null;
+    if (variant !== shown) {
+      const [show, { parts }] = await Promise.all([stage.prepare(pictureOf(found.figure, question)), variant ? detailOf(variant) : found]);
+      if (selected !== question) return;
+      shown = variant;
+      show();
+      put(data, parts.map(readingOf));
+    }
+    stage.cite(question.evidence, found.arrows[question.question_id] ?? []);
+  }
+
+  function entry(question, found) {
     const select = () => {
       details.open = true;
-      stage.cite(question.evidence, arrows[question.question_id] ?? []);
+      turnTo(question, found).catch(showProblem);
     };
     const state = tag(spaced(question.review_state), tone(question.review_state));
-    const summary = h("summary", { class: "step", onfocus: ({ target }) => target.matches(":focus-visible") && select() }, question.question, " ", state);
+    const summary = h("summary", { class: "step", onfocus: ({ target }) => target.matches(":focus-visible") && select() }, question.question, " ", state, question.variant_id && [" ", tag("altered", "warn")]);
     const ontoggle = () => details.open && select();
     const open = question.question_id === query.get("question");
     const details = h("details", { class: "asked", name: "question", ontoggle, open }, summary, optionsAndKey(question), evidenceOf(question), originOf(question));
@@ -72,13 +91,15 @@ export function figure(figureId, query) {
   }
 
   async function load() {
-    const found = await get(`figures/${encodeURIComponent(figureId)}`, { blind: isBlind() });
+    const found = await detailOf(null);
     blind = found.blind;
-    (await stage.prepare(found.figure))();
+    (await stage.prepare(pictureOf(found.figure)))();
+    shown = null;
+    put(data, found.parts.map(readingOf));
     const note = blind && h("p", { class: "doubt" }, HIDDEN);
     const views = [
-      [`Questions (${found.questions.length})`, [note, found.questions.map((question) => entry(question, found.arrows))]],
-      ["Data", [note, found.parts.map(readingOf)]],
+      [`Questions (${found.questions.length})`, [note, found.questions.map((question) => entry(question, found))]],
+      ["Data", [note, data]],
       [`Problems (${found.troubles.length})`, found.troubles.map(troubleOf)],
     ];
     const buttons = views.map(([label, content], index) => {

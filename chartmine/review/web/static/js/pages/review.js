@@ -8,7 +8,7 @@ import { clearProblem, hint, say, showProblem } from "../notice.js";
 import { panelOf } from "../panel.js";
 import { pickKind, pickReason } from "../pickers.js";
 import { showProgress } from "../progress.js";
-import { Stage } from "../stage.js";
+import { Stage, pictureOf } from "../stage.js";
 import { capital, counted, done, tone } from "../words.js";
 
 const GONE = 409;
@@ -148,8 +148,7 @@ class Screen {
   async show({ item, progress, upcoming }) {
     this.gate.shut();
     showProgress(progress);
-    const picture = item && { ...item.figure, image_path: (item.question ?? item.figure).image_path };
-    const showFigure = item && (await this.stage.prepare(picture));
+    const showFigure = item && (await this.stage.prepare(pictureOf(item.figure, item.question)));
     this.item = item;
     this.split.hidden = !item;
     this.empty.hidden = Boolean(item);
