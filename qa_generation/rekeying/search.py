@@ -15,6 +15,8 @@ from qa_generation.computed.formats import filling
 _ATTEMPTS = 600
 # Attempts without a gain, after which the search starts afresh.
 _PATIENCE = 80
+# Facts in the wanted words after which more would only repeat them.
+_MOST_FOUND = 25
 
 
 class _Dice(Random):
@@ -54,7 +56,7 @@ def facts_saying(state: Callable[[Random], Fact | None], wanted: str, *, claim: 
     """Facts whose question is `wanted`, or whose claim is with something in its blank. They may repeat."""
     dice, goal = _Dice(), _grams(wanted)
     best: list[float] = []
-    record, idle = 0.0, 0
+    record, idle, found = 0.0, 0, 0
     for _ in range(_ATTEMPTS):
         if idle > _PATIENCE:
             best, record, idle = [], 0.0, 0
@@ -64,7 +66,9 @@ def facts_saying(state: Callable[[Random], Fact | None], wanted: str, *, claim: 
             continue
         if _says(fact, wanted, claim=claim):
             yield fact
-            likeness = 1.0
+            likeness, found = 1.0, found + 1
+            if found == _MOST_FOUND:
+                return
         else:
             grams = _grams(fact.claim if claim else fact.question)
             likeness = len(grams & goal) / len(grams | goal)

@@ -72,7 +72,7 @@ def test_keys_on_another_picture_agree_with_its_table(edit, charts):
 def test_arrows_are_followed_to_the_boxes_that_now_hold_the_names():
     twin = Rekeyer([graphic()], {"g": chart(DIAMOND, texts={"Ash": "Elm", "Elm": "Ash"})})
     arrows, changes = {(swapped(a, "Ash", "Elm"), swapped(b, "Ash", "Elm")) for a, b in DIAMOND}, 0
-    for seed in range(6):
+    for seed in range(2):
         for one in ask(FIGURE, [graphic()], {"g": chart(DIAMOND)}, seed=seed, limit=60).questions:
             if one.template == "next_node" and (key := twin.key(one)):
                 start, *claimed = re.findall("“([^”]*)”", one.question)

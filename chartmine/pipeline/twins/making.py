@@ -1,4 +1,4 @@
-"""One figure's twin of one kind: choose the edit, make it, and key its questions."""
+"""One figure's twins: for each kind choose the edit, make it, and key its questions."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -17,7 +17,7 @@ from storage.records.questions import UNDETERMINED, Question, question_id_of
 from storage.records.variants import Edit, Variant
 
 # Edits of one kind whose effect is worked out, for the figure's questions and again for new ones.
-_EDITS_WEIGHED = 8
+_EDITS_WEIGHED = 5
 # Edits of one kind that are made and read back, each of which costs about as much as reading the figure.
 _EDITS_MADE = 4
 
@@ -52,7 +52,34 @@ class _Maker:
         views = (one.view for one in self._subject.vectors if one.view)
         return Editor(list(zip(self._pdfs, views, strict=True)))
 
-    def make(self, edit: Edit, questions: Sequence[Question]) -> Twin | NoTwin:
+    @cached_property
+    def _spare(self) -> list[Question]:
+        return spare_questions(self._subject)
+
+    def _pools(self, edit: Edit) -> Iterator[Sequence[Question]]:
+        yield [question for question in self._subject.questions if question.answerable]
+        if EFFECTS[edit.kind] == "changes":
+            yield self._spare
+
+    def first_of(self, edits: Sequence[Edit]) -> Twin | NoTwin:
+        subject, refusals = self._subject, dict[Edit, NoTwin]()
+        if not (edits := [edit for edit in edits if not words_in_the_way(subject, edit)]):
+            return _WORDS
+        for pool in self._pools(edits[0]):
+            promise = {
+                edit: sum(bearing(edit, one) for one in pool) for edit in edits if edit not in refusals
+            }
+            for edit in sorted(promise, key=lambda edit: -promise[edit])[:_EDITS_WEIGHED]:
+                if pairs := pairs_for(subject, edit, intended(subject.readings, edit), pool):
+                    made = self._make(edit, [pair.original for pair in pairs])
+                    if isinstance(made, Twin):
+                        return made
+                    refusals[edit] = made
+                if len(refusals) == min(_EDITS_MADE, len(edits)):
+                    return next(iter(refusals.values()))
+        return next(iter(refusals.values()), _NO_EFFECT)
+
+    def _make(self, edit: Edit, questions: Sequence[Question]) -> Twin | NoTwin:
         subject, edited = self._subject, self._editor.apply(edit)
         if isinstance(edited, Declined):
             return NoTwin(edited.cause, edited.message)
@@ -112,25 +139,7 @@ def _twin(subject: Subject, edit: Edit, edited: Edited, image_path: str, pairs: 
     )
 
 
-def _pools(subject: Subject, edit: Edit) -> Iterator[Sequence[Question]]:
-    yield [question for question in subject.questions if question.answerable]
-    if EFFECTS[edit.kind] == "changes":
-        yield spare_questions(subject)
-
-
-def make_twin(subject: Subject, edits: Sequence[Edit], blobs: Blobs) -> Twin | NoTwin:
-    """The first of the edits, all of one kind, that works. Otherwise why the most promising one did not."""
-    if not (edits := [edit for edit in edits if not words_in_the_way(subject, edit)]):
-        return _WORDS
-    maker, refusals = _Maker(subject, blobs), dict[Edit, NoTwin]()
-    for pool in _pools(subject, edits[0]):
-        fresh = (edit for edit in edits if edit not in refusals)
-        for edit in sorted(fresh, key=lambda edit: -sum(bearing(edit, one) for one in pool))[:_EDITS_WEIGHED]:
-            if pairs := pairs_for(subject, edit, intended(subject.readings, edit), pool):
-                made = maker.make(edit, [pair.original for pair in pairs])
-                if isinstance(made, Twin):
-                    return made
-                refusals[edit] = made
-            if len(refusals) == min(_EDITS_MADE, len(edits)):
-                return next(iter(refusals.values()))
-    return next(iter(refusals.values()), _NO_EFFECT)
+def make_twins(subject: Subject, kinds: Sequence[Sequence[Edit]], blobs: Blobs) -> list[Twin | NoTwin]:
+    """For each list of edits of one kind, the first that works. Otherwise why the most promising one did not."""
+    maker = _Maker(subject, blobs)
+    return [maker.first_of(edits) for edits in kinds]

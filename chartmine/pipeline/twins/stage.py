@@ -1,17 +1,18 @@
 """Takes each of a paper's figures through each kind of edit, in a worker."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from itertools import groupby
 
 from msgspec import Struct
 
 from chartmine.pipeline.job import Job, Outcome, Tools
-from chartmine.pipeline.twins.making import Twin, make_twin
+from chartmine.pipeline.twins.making import Twin, make_twins
 from chartmine.pipeline.twins.subject import Subject
 from extractors.editing import candidate_edits
 from storage.records.failures import Abstention, Refusal
 from storage.records.figures import Figure
 from storage.records.reading import Reading
+from storage.records.variants import Edit
 
 # Stands for a graphic whose reading failed.
 _UNREAD = Reading("abstained")
@@ -31,36 +32,43 @@ def subject_of(job: Job, figure: Figure) -> Subject:
     )
 
 
-def _rows(job: Job, subject: Subject, tools: Tools) -> Iterator[Struct]:
-    figure = subject.figure
+def _abstention(job: Job, subject: Subject, reason: str, detail: str) -> Abstention:
+    return Abstention(job.source.paper_id, subject.figure.figure_id, None, job.stage, reason, detail)
 
-    def abstention(reason: str, detail: str) -> Abstention:
-        return Abstention(figure.paper_id, figure.figure_id, None, job.stage, reason, detail)
 
+def _made(job: Job, subject: Subject, kinds: Sequence[Sequence[Edit]], tools: Tools) -> list[Struct]:
+    """If one kind of edit takes its worker down, the others are made each alone."""
+    try:
+        made = tools.workers.call(make_twins, subject, kinds, tools.blobs)
+    except Refusal as refusal:
+        if len(kinds) > 1:
+            return [row for edits in kinds for row in _made(job, subject, [edits], tools)]
+        return [job.failure(refusal.problem, subject.figure.figure_id, about=kinds[0][0].kind)]
+    rows: list[Struct] = []
+    for edits, one in zip(kinds, made, strict=True):
+        if isinstance(one, Twin):
+            rows += (one.variant, *one.questions)
+        else:
+            rows.append(_abstention(job, subject, one.reason, f"{edits[0].kind}: {one.message}"))
+    return rows
+
+
+def _rows(job: Job, subject: Subject, tools: Tools) -> list[Struct]:
     if job.unalterable:
-        yield abstention("no_derivatives", "The paper's licence forbids altered copies.")
-    elif not subject.questions:
-        yield abstention("no_question", "The figure has no computed question.")
-    elif not (edits := candidate_edits(list(subject.sure(subject.readings).values()), figure.figure_id)):
-        yield abstention(
-            "nothing_to_edit", "The figure has no names or value axis that an edit could change."
-        )
-    else:
-        for kind, alike in groupby(edits, key=lambda edit: edit.kind):
-            try:
-                made = tools.workers.call(make_twin, subject, list(alike), tools.blobs)
-            except Refusal as refusal:
-                yield job.failure(refusal.problem, figure.figure_id, about=kind)
-                continue
-            if isinstance(made, Twin):
-                yield from (made.variant, *made.questions)
-            else:
-                yield abstention(made.reason, f"{kind}: {made.message}")
+        return [_abstention(job, subject, "no_derivatives", "The paper's licence forbids altered copies.")]
+    if not subject.questions:
+        return [_abstention(job, subject, "no_question", "The figure has no computed question.")]
+    edits = candidate_edits(list(subject.sure(subject.readings).values()), subject.figure.figure_id)
+    if not edits:
+        return [
+            _abstention(job, subject, "nothing_to_edit", "The figure has no names or value axis to change.")
+        ]
+    return _made(job, subject, [list(alike) for _, alike in groupby(edits, lambda edit: edit.kind)], tools)
 
 
 def run(job: Job, tools: Tools) -> Outcome:
     def one(subject: Subject) -> Outcome:
-        rows = list(_rows(job, subject, tools))
+        rows = _rows(job, subject, tools)
         # Two edits may have drawn the same new question.
         return Outcome(tuple(row for index, row in enumerate(rows) if row not in rows[:index]))
 

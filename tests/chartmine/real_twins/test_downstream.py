@@ -27,8 +27,8 @@ def twin_by(edit, lake):
 
 def test_every_export_format_marks_twins_and_none_gives_them_the_authors_words(own_lake, tmp_path):
     out, twins = tmp_path / "out", {one.question_id for one in pairs(own_lake)}
-    formats = "jsonl,llava,vlmevalkit,lmms-eval"
-    command("export", "v1", *EVERYTHING, "--format", formats, "--out", out, "--lake", own_lake)
+    formats = [f"--format={name}" for name in ("jsonl", "llava", "vlmevalkit", "lmms-eval")]
+    command("export", "v1", *EVERYTHING, *formats, "--out", out, "--lake", own_lake)
     rows = shard_rows(out)
     assert {row["question_id"] for row in rows if row["altered"] and row["edit"] and row["effect"]} == twins
     assert all((row["caption"] is None) == (not row["context"]) == row["altered"] for row in rows)

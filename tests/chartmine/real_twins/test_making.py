@@ -8,7 +8,7 @@ from PIL import Image
 
 import chartmine
 from chartmine.pipeline.job import Job, Source
-from chartmine.pipeline.twins.making import make_twin
+from chartmine.pipeline.twins.making import make_twins
 from chartmine.pipeline.twins.stage import subject_of
 from extractors.render.repaint import Replacement, repaint
 from storage.lake import Attempt, Lake
@@ -106,7 +106,7 @@ def test_a_repainted_figure_is_the_one_that_a_paper_with_that_graphic_gives(twin
 
 def test_a_new_pair_is_asked_where_no_question_changes(own_lake):
     subject = replace(subject_in(own_lake), questions=())
-    twin = make_twin(subject, [Edit("legend_swap", ("Ash", "Birch"))], Lake(str(own_lake)).blobs)
+    (twin,) = make_twins(subject, [[Edit("legend_swap", ("Ash", "Birch"))]], Lake(str(own_lake)).blobs)
     keys = {(one.family_id, one.variant_id is None): one.answer for one in twin.questions}
     assert all(keys[family, True] != keys[family, False] for family, _ in keys)
 
@@ -116,7 +116,7 @@ def test_a_subcaption_that_tells_the_series_apart_rules_the_edit_out(own_lake):
 
     def refusal(edit, subcaption):
         graphics = (replace(subject.graphics[0], subcaption=subcaption),)
-        return make_twin(replace(subject, graphics=graphics), [edit], blobs).reason
+        return make_twins(replace(subject, graphics=graphics), [[edit]], blobs)[0].reason
 
     assert refusal(Edit("legend_swap", ("Ash", "Birch")), "Ash is in blue") == "words_in_the_way"
     assert refusal(Edit("legend_removal"), "Ash, Birch and Cedar, from the left") == "names_remain"
