@@ -58,7 +58,7 @@ class _Maker:
 
     def _pools(self, edit: Edit) -> Iterator[Sequence[Question]]:
         yield [question for question in self._subject.questions if question.answerable]
-        if EFFECTS[edit.kind] == "changes":
+        if EFFECTS[edit.kind] != "keeps":
             yield self._spare
 
     def first_of(self, edits: Sequence[Edit]) -> Twin | NoTwin:
