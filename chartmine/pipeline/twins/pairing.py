@@ -49,12 +49,11 @@ def bearing(edit: Edit, question: Question) -> int:
     """How likely the edit is to have its effect on the question. At 0 it is not worth a try."""
     evidence = question.evidence or Evidence("")
     if edit.kind == "recolor":
-        colored = any(point.series for point in evidence.points)
-        return int(colored)
+        return int(any(point.series for point in evidence.points))
     if edit.kind == "rescale":
-        return int(
-            question.tolerance is not None or " between " in question.question or bool(question.options)
-        )
+        # The new value is hardly ever among the options, or in a range that missed the old one.
+        true_range = question.answer == "True" and " is between " in question.question
+        return 2 if question.tolerance is not None else int(true_range)
     if edit.kind == "legend_removal":
         return int(_names_a_series(question) and (not question.options or UNDETERMINED in question.options))
     cited = {name for point in evidence.points for name in (point.series, point.x)}
