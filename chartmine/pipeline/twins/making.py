@@ -1,12 +1,12 @@
 """One figure's twins: for each kind choose the edit, make it, and key its questions."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from chartmine.pipeline.twins.pairing import EFFECTS, Pair, bearing, pairs_for, spare_questions
+from chartmine.pipeline.twins.pairing import EFFECTS, SPARE_MIXES, Pair, bearing, pairs_for, spare_questions
 from chartmine.pipeline.twins.subject import Subject
 from chartmine.pipeline.twins.traces import names_remain, words_in_the_way
 from extractors.editing import Declined, Edited, Editor, intended
@@ -42,6 +42,7 @@ _REPAINT = NoTwin("not_repainted", "The graphic could not be drawn again as the 
 class _Maker:
     def __init__(self, subject: Subject, blobs: Blobs) -> None:
         self._subject, self._blobs = subject, blobs
+        self._spare = cache(partial(spare_questions, subject))
 
     @cached_property
     def _pdfs(self) -> list[bytes]:
@@ -52,14 +53,10 @@ class _Maker:
         views = (one.view for one in self._subject.vectors if one.view)
         return Editor(list(zip(self._pdfs, views, strict=True)))
 
-    @cached_property
-    def _spare(self) -> list[Question]:
-        return spare_questions(self._subject)
-
     def _pools(self, edit: Edit) -> Iterator[Sequence[Question]]:
         yield [question for question in self._subject.questions if question.answerable]
         if EFFECTS[edit.kind] != "keeps":
-            yield self._spare
+            yield from map(self._spare, range(len(SPARE_MIXES)))
 
     def first_of(self, edits: Sequence[Edit]) -> Twin | NoTwin:
         subject, refusals = self._subject, dict[Edit, NoTwin]()

@@ -27,7 +27,9 @@ _MOST_PAIRS: dict[Effect, int] = {"changes": 3, "keeps": 2, "unanswerable": 1}
 # Questions that are tried against one edit, and swaps that are tried against one question.
 _QUESTIONS_TRIED, _SWAPS_TRIED = 10, 4
 # Further questions that are drawn for a figure whose own questions an edit leaves alone.
-_SPARE_QUESTIONS, _SPARE_MIX, _SPARE_SEED = 60, (5.0, 4.0, 2.0), -1
+_SPARE_QUESTIONS = 60
+SPARE_MIXES = ((5.0, 4.0, 2.0), (0.0, 1.0, 3.0))
+"""Of formats, for one draw after another. An open question takes any new key, where options seldom hold it."""
 
 
 class Pair(Struct, frozen=True):
@@ -36,11 +38,16 @@ class Pair(Struct, frozen=True):
     """On the twin."""
 
 
-def spare_questions(subject: Subject) -> list[Question]:
+def spare_questions(subject: Subject, draw: int) -> list[Question]:
     """Further questions on the authors' own figure, in words that none of its questions has."""
     readings, taken = subject.sure(subject.readings), {one.question for one in subject.questions}
     asked = ask(
-        subject.figure, subject.graphics, readings, seed=_SPARE_SEED, limit=_SPARE_QUESTIONS, mix=_SPARE_MIX
+        subject.figure,
+        subject.graphics,
+        readings,
+        seed=-1 - draw,
+        limit=_SPARE_QUESTIONS,
+        mix=SPARE_MIXES[draw],
     )
     return [one for one in asked.questions if one.answerable and one.question not in taken]
 
