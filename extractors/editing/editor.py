@@ -34,6 +34,8 @@ class Editor:
 
     def apply(self, edit: Edit) -> Edited | Declined:
         """If there are several ways to make it and none passes, the cause is that of the first."""
+        if self._unread:
+            return Declined("unread_graphic")
         causes = []
         sheets, readings = list(self._sheets.values()), [self.readings[number] for number in self._sheets]
         try:

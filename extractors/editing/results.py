@@ -8,6 +8,7 @@ from storage.records.reading import Reading
 CAUSES = {
     "not_found": "The figure has no legend, axis or box with what the edit names.",
     "name_elsewhere": "A name also stands in another place, which would contradict the edit.",
+    "unread_graphic": "A graphic of the figure could not be opened, and might contradict the edit.",
     "printed_values": "The figure prints values that would contradict the edit.",
     "related_colors": "The figure has tints, patterns or pictures that would keep the old colours.",
     "unlike_labels": "The two labels differ in size or direction.",

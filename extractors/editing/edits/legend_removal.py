@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from extractors.charts.legends import is_part_of
 from extractors.editing.changes import Changes, Label, padded
 from extractors.editing.mentions import refuse_mentions
+from extractors.editing.results import UnfitError
 from extractors.editing.sheet import Sheet
 from extractors.page import boxes
 from storage.records.reading import Reading
@@ -17,13 +18,15 @@ REACH = 0.5
 def plans(_: Edit, sheets: Sequence[Sheet], readings: Sequence[Reading]) -> Iterator[list[Changes]]:
     series = (one for reading in readings for panel in reading.panels for one in panel.series)
     names = {one.name for one in series if one.name and one.mark != "heatmap"}
-    yield [_remove(sheet, names) for sheet in sheets]
+    legends = (legend for sheet in sheets if sheet.layout for legend in sheet.layout.legends)
+    names |= {entry.name for legend in legends for entry in legend.entries if entry.name}
+    yield [_remove(sheet, sorted(names)) for sheet in sheets]
 
 
-def _remove(sheet: Sheet, names: set[str]) -> Changes:
+def _remove(sheet: Sheet, names: Sequence[str]) -> Changes:
     changes, gone = Changes(), []
     if not (layout := sheet.layout):
-        return changes
+        raise UnfitError("unread_graphic")
     on_axes = sheet.runs(text for plot in layout.plots for ruler in plot.rulers() for text in ruler.texts)
     for legend in layout.legends:
         parts = sheet.runs(text for text in layout.page.texts if is_part_of(text, legend))

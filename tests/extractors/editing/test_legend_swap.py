@@ -65,10 +65,10 @@ def test_swatches_move_where_names_should_not(names, pair, legend):
 def test_every_graphic_with_the_names_is_edited():
     other, axes = chart()
     axes.plot(X, FLAT)
-    result = apply(SWAP, lines()[0], other, b"no PDF", lines(ncols=2)[0])
+    result = apply(SWAP, lines()[0], other, lines(ncols=2)[0])
     assert isinstance(result, Edited)
-    assert [pdf is not None for pdf in result.pdfs] == [True, False, False, True]
-    assert [by_name(result.readings[number].panels[0]) for number in (0, 3)] == [SWAPPED, SWAPPED]
+    assert [pdf is not None for pdf in result.pdfs] == [True, False, True]
+    assert [by_name(result.readings[number].panels[0]) for number in (0, 2)] == [SWAPPED, SWAPPED]
 
 
 def test_entry_for_a_colour_renames_all_its_styles():
@@ -108,6 +108,10 @@ def test_panel_in_the_colour_of_a_name_declines_the_swap():
     right.plot(X, FLAT)
     right.set_title("Errors of Atlas")
     assert apply(SWAP, figure) == Declined("name_elsewhere", "Errors of Atlas")
+
+
+def test_graphic_that_cannot_be_opened_declines_the_swap():
+    assert apply(SWAP, lines()[0], b"no PDF") == Declined("unread_graphic")
 
 
 def test_absent_names_are_declined():
