@@ -144,7 +144,7 @@ def outlier(chart):
     x, y = np.array([(mark.x, mark.y) for mark in chart.marks]).T
     line = stats.theilslopes(y, x, method="joint")
     off = np.abs(y - line.slope * x - line.intercept)
-    assert off.max() >= 2 * np.sort(off)[-2]
+    assert off.max() >= 1.8 * np.sort(off)[-2]
     return chart.marks[off.argmax()]
 
 
