@@ -64,7 +64,9 @@ def check_points(chart, drawn, pixels):
         x, y = axes.transData.transform((places.get(mark.x, mark.x), mark.y))
         x = np.clip(x, axes.bbox.x0 + 1, axes.bbox.x1 - 1)
         if chart.chart_type == "area":
-            assert min(colour_at(pixels, x, y - 8)) < 120 < min(colour_at(pixels, x, y + 8)), mark
+            # The two ends are probed beside the frame, where a steep edge has moved on.
+            reach = 20 if mark in (chart.marks[0], chart.marks[-1]) else 8
+            assert min(colour_at(pixels, x, y - reach)) < 120 < min(colour_at(pixels, x, y + reach)), mark
         elif chart.chart_type in ("bar", "histogram"):
             assert min(colour_at(pixels, x, y - 2.5)) < 120 < min(colour_at(pixels, x, y + 2.5)), mark
         else:
@@ -77,8 +79,9 @@ def check_pie(chart, drawn, pixels):
     for text in filter(Text.get_text, drawn.figure.axes[0].texts):
         inside = (centre + text.get_transform().transform(text.get_position())) / 2
         shares[text.get_text()] = (pixels == colour_at(pixels, *inside)).all(axis=2).sum()
+    # The white borders take the same from every slice, which adds up to a point to the largest share.
     for mark in chart.marks:
-        assert 100 * shares[mark.x] / sum(shares.values()) == pytest.approx(mark.y, abs=0.5)
+        assert 100 * shares[mark.x] / sum(shares.values()) == pytest.approx(mark.y, abs=1)
 
 
 def check_map(chart, drawn, pixels):
