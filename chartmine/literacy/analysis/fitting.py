@@ -89,13 +89,13 @@ class Fit:
         self.resampled_probability = probability(*np.split(drawn.T.astype(float), 2))
 
     def within(self, chosen: Sequence[bool]) -> dict[Term, Floats]:
-        """The weights of the coefficients that some of the cells alone would give."""
+        """The weights of the coefficients that some of the cells alone would give, of those that they can tell."""
         if not any(chosen):
             return {}
         terms, design = _design(list(compress(self.cells, chosen)))
         weights = np.zeros((len(terms), len(self.cells)))
         weights[:, chosen] = _solution(terms, design)
-        return dict(zip(terms, weights, strict=True))
+        return {term: own for term, own in zip(terms, weights, strict=True) if own.any()}
 
     def resampled(self, weights: Floats) -> Floats:
         """Each row of `weights` is a sum of the cells' log-odds."""

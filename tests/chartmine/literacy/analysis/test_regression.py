@@ -143,6 +143,8 @@ def test_over_many_seeds_false_alarms_are_rare_and_intervals_cover(each):
 def test_one_pass_of_one_model_shows_that_it_reads_the_chart():
     found = fitted(lambda model, shown, item: 30 if shown else -1, models=("a",), each=None)
     assert len(found.coefficients) == 209
+    # The hierarchy is asked of one chart, so that pair cannot be told from its task.
+    assert len(found.effects) == 12 + 8 + 48
     assert not any(one.term.model for one in found.coefficients)
     assert {one.name for one in found.hypotheses if one.estimate.clear} >= {"H4"}
     assert all(np.isfinite([one.estimate.low, one.estimate.high]).all() for one in found.coefficients)
