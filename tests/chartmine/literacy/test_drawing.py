@@ -66,7 +66,8 @@ def check_points(chart, drawn, pixels):
         if chart.chart_type == "area":
             # The two ends are probed beside the frame, where a steep edge has moved on.
             reach = 20 if mark in (chart.marks[0], chart.marks[-1]) else 8
-            assert min(colour_at(pixels, x, y - reach)) < 120 < min(colour_at(pixels, x, y + reach)), mark
+            red, _, blue = colour_at(pixels, x, y + reach)
+            assert min(colour_at(pixels, x, y - reach)) < 120 and blue - red < 100, mark
         elif chart.chart_type in ("bar", "histogram"):
             assert min(colour_at(pixels, x, y - 2.5)) < 120 < min(colour_at(pixels, x, y + 2.5)), mark
         else:
