@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 _Name = TypeVar("_Name", bound=str)
 _EXAMPLE = "example"
-_EXAMPLE_TOPIC = {"noun": "service", "measure": "latency", "unit": "ms"}
+_EXAMPLE_TOPIC: dict[str, Any] = {"noun": "service", "measure": "latency", "unit": "ms"}
 
 
 def _among(given: Sequence[str], known: Sequence[_Name], flag: str) -> list[_Name]:

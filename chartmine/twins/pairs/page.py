@@ -60,7 +60,8 @@ def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
         one for one in every if not shareable or (one.halves[0].may_share and not one.halves[0].hidden_key)
     ]
     files = images([half.question_id for one in allowed[:_MOST_PAIRS] for half in one.halves])
-    entries, uris, room = [], {}, _MOST_IMAGE_BYTES
+    uris: dict[str, str | None] = {}
+    entries, room = [], _MOST_IMAGE_BYTES
     for entry in allowed[:_MOST_PAIRS]:
         if room > 0:
             entries.append(entry)

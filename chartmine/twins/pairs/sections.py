@@ -127,12 +127,15 @@ def _slices(results: Sequence[Named]) -> Section:
 
 
 def _fields(results: Sequence[Named]) -> Section:
-    filled = [(who, one) for who, one in results if one.fields]
-    head = ("Examinee", *(f"{name.capitalize()}, %" for name in (filled[0][1].fields if filled else ())))
-    lead = "The requests of a twin test in which each field is right. A request passes only if all five are."
-    return Section(
-        "fields", "The five fields", lead, [Table(head, _rows(filled, lambda one: [*one.fields.values()]))]
-    )
+    tables = []
+    for subject, group in groupby((one for one in results if one[1].fields), lambda one: one[1].subject):
+        same = list(group)
+        rows: list[tuple[Cell, ...]] = [
+            (name, *(one.fields[name] for _, one in same)) for name in same[0][1].fields
+        ]
+        tables.append(Table((subject, *(who for who, _ in same)), rows))
+    lead = "The share of requests in which each field is right, in per cent. A request passes only if all five are."
+    return Section("fields", "The five fields", lead, tables)
 
 
 def _responders(results: Sequence[Named]) -> Section:
@@ -150,11 +153,9 @@ def _responders(results: Sequence[Named]) -> Section:
 
 
 def _transcriptions(report: Report) -> Section:
-    found = report.transcriptions
-    head = ("Images of", *(f"{part.capitalize()}, %" for part in (found[0].parts if found else ())))
-    rows: list[tuple[Cell, ...]] = [(one.subject, *one.parts.values()) for one in found]
+    tables = [Table((one.subject, "Images, %"), [*one.parts.items()]) for one in report.transcriptions]
     lead = "The images whose table the pipeline got right, before any model saw it."
-    return Section("ocr", "OCR by itself", lead, [Table(head, rows)])
+    return Section("ocr", "OCR by itself", lead, tables)
 
 
 def _untouched(results: Sequence[Named]) -> Section:

@@ -8,7 +8,6 @@ import matplotlib.style
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -90,7 +89,7 @@ def draw(scene: Scene) -> bytes:
     """A PNG file with pixels and nothing else."""
     with matplotlib.style.context(["default", _STYLE]):
         figure = Figure(_INCHES, _DPI)
-        canvas, axes = FigureCanvasAgg(figure), figure.add_axes(_PLOT)
+        axes = figure.add_axes(_PLOT)
         handles = _marks(axes, scene)
         _frame(axes, scene)
         if names := [one.name for one in scene.series if one.name]:
@@ -100,9 +99,8 @@ def draw(scene: Scene) -> bytes:
             )
         if scene.caption:
             figure.text(0.5, 0.05, textwrap.fill(scene.caption, _CAPTION_LINE), ha="center", va="center")
-        canvas.draw()
-    file = io.BytesIO()
-    Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba())).convert("RGB").save(
-        file, "PNG"
-    )
-    return file.getvalue()
+        drawn, bare = io.BytesIO(), io.BytesIO()
+        figure.savefig(drawn, format="rgba")
+    size = (_INCHES[0] * _DPI, _INCHES[1] * _DPI)
+    Image.frombytes("RGBA", size, drawn.getvalue()).convert("RGB").save(bare, "PNG")
+    return bare.getvalue()
