@@ -11,6 +11,7 @@ from chartmine.pipeline.twins.subject import Subject
 from extractors.editing import candidate_edits
 from storage.records.failures import Abstention, Refusal
 from storage.records.figures import Figure
+from storage.records.questions import Question
 from storage.records.reading import Reading
 from storage.records.variants import Edit
 
@@ -68,9 +69,10 @@ def _rows(job: Job, subject: Subject, tools: Tools) -> list[Struct]:
 
 def run(job: Job, tools: Tools) -> Outcome:
     def one(subject: Subject) -> Outcome:
-        rows = _rows(job, subject, tools)
+        rows = enumerate(_rows(job, subject, tools))
         # Two edits may have drawn the same new question.
-        return Outcome(tuple(row for index, row in enumerate(rows) if row not in rows[:index]))
+        once = {row.question_id if isinstance(row, Question) else place: row for place, row in rows}
+        return Outcome(tuple(once.values()))
 
     subjects = (subject_of(job, figure) for figure in job.figures)
     return Outcome.join(tools.workers.map(one, [subject for subject in subjects if subject.askable]))

@@ -3,6 +3,7 @@
 import csv
 import json
 
+import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
@@ -111,6 +112,7 @@ def test_the_app_gives_a_twins_own_reading(own_lake):
     assert new == old | {one: old[other], other: old[one]}
 
 
+@pytest.mark.slow
 @needs_chromium
 def test_the_app_shows_a_twins_picture_marked_as_altered(own_lake):
     twin = twin_by("legend_swap", own_lake)

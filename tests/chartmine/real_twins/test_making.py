@@ -92,6 +92,7 @@ def test_a_swapped_legend_is_all_that_differs_from_the_original_image(twinned):
     assert rows.max() < 0.25 * old.height
 
 
+@pytest.mark.slow
 def test_a_repainted_figure_is_the_one_that_a_paper_with_that_graphic_gives(twinned, tmp_path):
     other = bars(TABLE | {"Ash": {"Maps": 90, "News": 9, "Code": 30}})
     (paper(tmp_path / "paper") / "bars.pdf").write_bytes(other)
@@ -147,6 +148,7 @@ def test_a_licence_without_derivatives_takes_the_twins_away(own_lake):
     assert chartmine.query("FROM variants", lake=own_lake) == pairs(own_lake) == []
 
 
+@pytest.mark.slow
 def test_a_figure_that_breaks_is_recorded_and_tried_again_on_request(own_lake):
     (unit,) = (one for one in stored(own_lake, Unit) if one.stage == "twins")
     Lake(str(own_lake)).commit([Attempt(replace(unit, key="older", generation=9), ())])
