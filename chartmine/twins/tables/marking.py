@@ -94,7 +94,7 @@ def _index(token: str, key: Key) -> int:
 
 def _items(masked: str, key: Key) -> list[str]:
     """One for each series. Commas and sentences divide them only where semicolons and lines do not."""
-    for divider in (r"[;\n]", r"[;\n]|\. ", r"[;\n]|, (?:and )?", r"[;\n]|,? and "):
+    for divider in (r"[;\n]", r"[;\n]|\. ", r"[;\n]|, and ", r"[;\n]|, (?:and )?", r"[;\n]|,? and "):
         items = [item.strip() for item in re.split(divider, masked) if item.strip(" .")]
         if len(items) >= len(key.scene.series):
             return items

@@ -49,6 +49,15 @@ def test_a_record_with_the_old_identities_fails_though_its_numbers_are_on_the_ch
     assert faults(f"{PARAGRAPH}none.", "legend_swap") == wrong
 
 
+def test_locations_in_one_sentence_are_divided_at_its_and():
+    said = ", and ".join(
+        f"the last {colour} point, labelled {name} in the legend"
+        for colour, name in (("blue", "Atlas"), ("orange", "Beacon"))
+    )
+    assert faults(lines(GOOD | {"Locations": said})) == {}
+    assert faults(lines(GOOD | {"Locations": said}), "legend_swap")["locations"] == "wrong"
+
+
 def test_each_variant_declares_what_becomes_of_the_answer():
     assert {edit: (case.effect, case.answer) for edit, case in CASES.items()} == {
         "original": (None, "Atlas"),
