@@ -1,4 +1,4 @@
-"""Fits a head to labelled features. Needs the `train` extra."""
+"""Fits a head to labelled features. Needs the `fit` extra."""
 
 from collections.abc import Sequence
 from typing import Any

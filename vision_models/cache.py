@@ -20,7 +20,7 @@ def request_key(name: str, profile: Profile, request: Request) -> str:
     images = [hashlib.sha256(image).hexdigest() for image in request.images]
     # As text, because a model writes a schema's properties in their order.
     schema = msgspec.json.encode(request.schema).decode()
-    sample = [request.sample] if request.sample else []
+    sample = [part for part in (request.sample, request.seed) if part is not None]
     return content_id(name, profile.voice, request.system, request.text, images, schema, *sample)
 
 

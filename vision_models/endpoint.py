@@ -23,6 +23,7 @@ class Endpoint:
     def __init__(self, name: str, session: Session, halt: Halt) -> None:
         self._session = session
         self._spec = spec = resolve(name, session.profiles.get(name, Profile()))
+        self.role = spec.role
         self._line: Line | None = None
         self.batches: Batches | None = None
         self.tally = Tally(spec, session.batch)

@@ -20,6 +20,8 @@ class Request(Struct, frozen=True):
     """The length of answer that a dry run assumes."""
     sample: str | None = None
     """Names one of several answers to the same words. Each is asked for by itself, and is cached apart."""
+    seed: int | None = None
+    """A local model draws its answer at random from this, where it would else give its likeliest."""
 
 
 class Response(Struct, frozen=True):

@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from msgspec import Struct
 
 from storage.records.failures import Cause, Problem
+from vision_models.adapters import Role
 from vision_models.dry_run import Estimate
 from vision_models.endpoint import Endpoint
 from vision_models.messages import Request, Response
@@ -24,6 +25,8 @@ class Model(Struct, frozen=True):
     name: str
     ask: Callable[[Sequence[Request]], list[Response | Problem]]
     """Asks concurrently, and answers in order. Raises `ModelStopped`."""
+    role: Role | None = None
+    """What `chartmine train` made it for. It does that job in the plain form that it was taught."""
 
 
 class Models:
@@ -65,7 +68,7 @@ class Models:
             self.problems.update(answer.cause for answer in answers if isinstance(answer, Problem))
             return answers
 
-        return Model(name, ask)
+        return Model(name, ask, endpoint.role)
 
     def start(self, name: str, request: Request) -> Future[Response | Problem]:
         """One request, for a caller that takes answers as they come. It or its future raises `ModelStopped`."""

@@ -35,4 +35,4 @@ def prepare(request: Request, profile: Profile) -> Request:
         system += f"\n\nReply with JSON alone, in this JSON Schema: {msgspec.json.encode(schema).decode()}"
         schema = None
     images = tuple(_png(image, profile.image_size) for image in request.images)
-    return Request(system.strip(), request.text, images, schema, request.cached)
+    return Request(system.strip(), request.text, images, schema, request.cached, seed=request.seed)

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from storage.records.failures import Cause, Refusal
+from vision_models.adapters import Role, card_of
 from vision_models.messages import Request
 from vision_models.profile import Price, Profile, split_name
 
@@ -37,6 +38,7 @@ class Spec(Struct, frozen=True):
     profile: Profile
     max_tokens: int
     price: Price | None
+    role: Role | None = None
 
     def cost(self, tokens: Tokens, *, batch: bool = False) -> float | None:
         if self.price is None:
@@ -97,5 +99,8 @@ def resolve(name: str, profile: Profile) -> Spec:
         price = _list_price(provider, model_id)
     if local:
         profile = msgspec.structs.replace(profile, concurrency=1, structured_output=False)
+    card = card_of(model_id) if local else None
+    if card:
+        profile = msgspec.structs.replace(profile, image_size=min(profile.image_size, card.image_size))
     max_tokens = profile.max_tokens or (_LOCAL_MAX_TOKENS if local else _HOSTED_MAX_TOKENS)
-    return Spec(name, provider, model_id, profile, max_tokens, price)
+    return Spec(name, provider, model_id, profile, max_tokens, price, card.role if card else None)

@@ -24,6 +24,7 @@ from chartmine.cli.score import score
 from chartmine.cli.select import select
 from chartmine.cli.sql import sql
 from chartmine.cli.status import status
+from chartmine.cli.train import train
 from chartmine.cli.twins import twins
 from chartmine.cli.versions import versions
 from chartmine.errors import BadFile, CrawlError, UsageError
@@ -65,7 +66,7 @@ class _Commands(click.Group):
     commands=[
         *(run, crawl, prune, status, sql, read, classify, retrain),
         *(select, review, export, versions, publish, airflow, doctor),
-        *(exam, evaluate, score, judge, report, literacy, twins),
+        *(exam, evaluate, score, judge, report, literacy, twins, train),
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

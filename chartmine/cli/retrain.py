@@ -26,7 +26,9 @@ def retrain(corrections: str | None, out: Path, lake: str | None) -> None:
     if file and out.exists() and out.samefile(file):
         raise UsageError("--out would overwrite the corrections")
     if not find_spec("sklearn"):
-        raise click.ClickException("retraining needs the train extra: pip install 'chartmine[train]'")
+        raise click.ClickException(
+            "retraining needs the `fit` extra: in chartmine's checkout, pip install '.[fit]'"
+        )
 
     from classifiers import retrain as training
     from classifiers.corrections import BadCorrections, read_corrections, reviewers_corrections

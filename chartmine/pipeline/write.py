@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from chartmine.pipeline.job import Job, Outcome, Tools
 from qa_generation.checks import stand_ins, vet
 from qa_generation.computed.view.scene import scene_of
-from qa_generation.written import Subject, briefs_for, candidate_of, read_reply, request_for
+from qa_generation.written import Subject, briefs_for, candidate_of, write
 from storage.files import Blobs
 from storage.records.failures import Failure, Problem
 from storage.records.questions import Question, RejectedQuestion
@@ -33,26 +33,26 @@ def _with_earlier(
 def run(job: Job, tools: Tools) -> Outcome:
     settings = tools.settings
     assert settings.model and settings.checker
+    # Both are opened first, so that a checker that cannot be had stops the run before anything is paid for.
+    writer, checker = tools.models.open(settings.model), tools.models.open(settings.checker)
     briefs = briefs_for(
         list(_subjects(job, tools.blobs)),
         seed=settings.seed,
         per_figure=settings.written_cap,
         per_paper=settings.questions_per_paper,
         mix=settings.mix,
+        plain=writer.role == "annotator",
     )
-    # Both are opened first, so that a checker that cannot be had stops the run before anything is paid for.
-    writer, checker = tools.models.open(settings.model), tools.models.open(settings.checker)
     candidates, interrupted = [], set()
     failures: list[Failure] = []
-    for brief, response in zip(briefs, writer.ask([*map(request_for, briefs)]), strict=True):
+    for brief, reply in write(briefs, writer, settings.seed):
         figure_id, about = brief.subject.figure.figure_id, f"{writer.name}, writing for {brief.needs}"
-        if isinstance(response, Problem):
+        if isinstance(reply, Problem):
             if tools.models.session.dry_run:
                 checker.ask(stand_ins(brief))
             interrupted.add(figure_id)
-            failures.append(job.failure(response, figure_id, about=about))
+            failures.append(job.failure(reply, figure_id, about=about))
             continue
-        reply = read_reply(response)
         candidates += [candidate_of(draft, brief, writer.name, settings.seed) for draft in reply.drafts]
         failures += [job.failure(problem, figure_id, about=about) for problem in reply.problems]
     standing = (q for q in job.questions if q.variant_id is None and not isinstance(q, RejectedQuestion))

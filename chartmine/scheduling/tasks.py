@@ -233,3 +233,15 @@ def verify_version(name: Any) -> dict[str, Any]:
 
     with _settings() as settings:
         return exporting.verify_version(name, settings)
+
+
+@task(pool=pools.MODELS, execution_timeout=timedelta(hours=48))
+def train_round() -> None:
+    from chartmine.scheduling import training
+
+    run_at = get_current_context()["dag_run"].run_after
+    with _settings() as settings:
+        outcome = training.next_round(_params(), settings, run_at, _variables(settings))
+    _leave("outcome", outcome, None)
+    if outcome.rounds[-1].logged_at < run_at:
+        raise AirflowSkipException(outcome.stopped)

@@ -1,1 +1,1 @@
-"""How the shipped head is made. Needs the `train` extra."""
+"""How the shipped head is made. Needs the `fit` extra."""

@@ -7,6 +7,9 @@ from msgspec import Struct
 from qa_generation.answers import plain
 from storage.records.questions import Evidence
 
+KEY_SHARE = 0.5
+"""Answers are graded around the key, so the key itself must be within this share of the tolerance."""
+
 
 class Unchecked(Exception):
     """The reading cannot settle the claim. The argument says why."""

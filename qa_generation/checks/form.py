@@ -38,8 +38,6 @@ def _text_faults(draft: Draft) -> Iterator[str]:
         yield "it speaks of the reading, which a candidate does not see"
     if says_undetermined(draft.answer):
         yield "its answer says that there is none"
-    if draft.format == "true_false" and len(BLANK.findall(draft.question)) != 1:
-        yield "the statement does not have exactly one blank"
 
 
 def _option_faults(draft: Draft) -> Iterator[str]:
@@ -67,7 +65,10 @@ def _faults(candidate: Candidate) -> Iterator[str]:
     """Only the first is used, so each rule may take those before it as met."""
     draft, brief, tolerance = candidate.draft, candidate.brief, candidate.question.tolerance
     yield from _text_faults(draft)
-    yield from _option_faults(draft)
+    if draft.format == "true_false" and len(BLANK.findall(draft.question)) != (0 if brief.plain else 1):
+        yield "the statement has a blank" if brief.plain else "the statement does not have exactly one blank"
+    if draft.options or not (brief.plain and draft.format == "true_false"):
+        yield from _option_faults(draft)
     if draft.category not in CATEGORIES[brief.subject.kind]:
         yield f"{draft.category} is no category for a {brief.subject.kind}"
     if brief.needs == "image" and _OF_THE_TEXT.search(draft.question):

@@ -4,13 +4,12 @@ from msgspec.structs import replace
 
 from qa_generation.answers import Number, named, plain, quantity
 from qa_generation.checks import chart_claims, graph_claims
-from qa_generation.checks.findings import Amount, Contradicted, Names, Unchecked
+from qa_generation.checks.findings import KEY_SHARE, Amount, Contradicted, Names, Unchecked
+from qa_generation.checks.wording import key_from_words
 from qa_generation.written import Candidate, Claim, Draft
 from qa_generation.written.digest import Diagram, parts_of
 from storage.records.questions import Check
 
-# Answers are graded around the key, so the key itself must be within this share of the tolerance.
-_KEY_SHARE = 0.5
 _NAME = "agrees_with_reading"
 _CAUSE = "contradicts_reading"
 
@@ -25,7 +24,7 @@ def _hold_amount(draft: Draft, found: Amount, claim: Claim) -> str:
     result, off = f"the reading gives {found.value:.6g}", miss(draft.answer)
     if off is None:
         raise Unchecked("the answer is not a number")
-    if off > _KEY_SHARE * found.tolerance:
+    if off > KEY_SHARE * found.tolerance:
         raise Contradicted(result)
     for option in draft.options:
         if option != draft.answer and (off := miss(option)) is not None and off <= found.tolerance:
@@ -54,10 +53,23 @@ def _hold_names(draft: Draft, found: Names) -> str:
     return result
 
 
+def _by_its_words(candidate: Candidate) -> Candidate:
+    try:
+        found = key_from_words(candidate.question, candidate.brief.subject.scene)
+    except (Unchecked, Contradicted) as outcome:
+        passed = False if isinstance(outcome, Contradicted) else None
+        return candidate.checked(Check(_NAME, passed, str(outcome)), _CAUSE)
+    question = replace(candidate.question, evidence=found.evidence, tolerance=found.tolerance)
+    check = Check(_NAME, True, f"the reading gives {found.answer}")
+    return replace(candidate, question=question).checked(check, _CAUSE)
+
+
 def agrees_with_reading(candidate: Candidate) -> Candidate:
     """A question that passes gains the evidence, and an open number the tolerance of its axis."""
     draft, parts = candidate.draft, parts_of(candidate.brief.subject.scene)
     claim = draft.claim
+    if parts and candidate.brief.plain:
+        return _by_its_words(candidate)
     if not parts or claim is None:
         why = "the writer made no claim" if parts else "the figure has no reading"
         return candidate.checked(Check(_NAME, None, why), _CAUSE)

@@ -1,5 +1,6 @@
 """The checks that cost calls: the checker must find the key with all that the question needs, and not with less."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from vision_models import Model, Request
 _ROTATIONS = 3
 # As long as a question with its options.
 _USUAL_QUESTION = "word " * 50
+_TRUE_OR_FALSE = re.compile(r"(?:is this )?true or false[:?] ", re.IGNORECASE)
 
 
 class _Handicap(Struct, frozen=True):
@@ -67,7 +69,7 @@ def second_model(candidates: Sequence[Candidate], checker: Model) -> list[Candid
 
 
 def _negated(question: Question) -> Question:
-    statement = question.question.partition(": ")[2]
+    statement = _TRUE_OR_FALSE.sub("", question.question, count=1)
     text = f"True or false: the following statement is wrong. {statement}"
     return replace(question, question=text, answer=str(question.answer != "True"))
 
@@ -77,6 +79,8 @@ def _variants(candidate: Candidate) -> list[Question]:
     question, options = candidate.question, candidate.question.options
     if candidate.opposite:
         return [question, candidate.opposite, _negated(question), _negated(candidate.opposite)]
+    if question.format == "true_false":
+        return [question, _negated(question)]
     turns = range(_ROTATIONS if options else 1)
     return [replace(question, options=options[turn:] + options[:turn]) for turn in turns]
 

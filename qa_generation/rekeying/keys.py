@@ -1,5 +1,6 @@
 """From the facts that a picture gives to the key of a question whose words and options are fixed."""
 
+import heapq
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +14,7 @@ from qa_generation.computed.families import Family, Topic
 from qa_generation.computed.formats import filling, open_wording, unframed
 from qa_generation.computed.templates import FAMILIES
 from qa_generation.computed.view import scene_of
-from qa_generation.rekeying.search import facts_saying
+from qa_generation.rekeying.search import facts_saying, likeness_to
 from storage.records.figures import Graphic
 from storage.records.questions import UNDETERMINED, Evidence, Question
 from storage.records.reading import Reading
@@ -25,6 +26,7 @@ _RIGHT_OPTION, _WRONG_OPTION = 0.3, 2.0
 _INSIDE, _OUTSIDE = 0.75, 1.5
 # Two open keys differ when they are this many times their two tolerances apart, so that no answer fits both.
 _APART = 1.25
+_TEMPLATES_TRIED = 6
 _RANGE = re.compile(r"between (\S+) and (\S+)")
 
 
@@ -57,15 +59,23 @@ class Rekeyer:
         return self._topics[id(family)]
 
     def key(self, question: Question) -> Rekeyed | None:
-        """None unless its template would ask this of the picture, and the key is plain among its options."""
+        """None unless its template would ask this of the picture, and the key is plain among its options.
+
+        For a question that names no template, those are tried whose words are most like its own.
+        """
         claim = question.format == "true_false"
-        found = [
-            _settle(question, wanted, facts_saying(partial(template.state, topic.view), wanted, claim=claim))
+        tries = [
+            (partial(template.state, topic.view), wanted)
             for family in FAMILIES
             for template in family.templates
-            if template.name == question.template
+            if question.template in (template.name, None)
             for topic in self._topics_of(family)
             if (wanted := unframed(question.question, question.format, topic.place))
+        ]
+        if question.template is None:
+            tries = heapq.nlargest(_TEMPLATES_TRIED, tries, key=lambda one: likeness_to(*one, claim=claim))
+        found = [
+            _settle(question, wanted, facts_saying(state, wanted, claim=claim)) for state, wanted in tries
         ]
         keys = [key for key in found if key]
         return keys[0] if len({key.answer for key in keys}) == 1 else None

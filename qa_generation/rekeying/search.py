@@ -17,6 +17,8 @@ _ATTEMPTS = 600
 _PATIENCE = 80
 # Facts in the wanted words after which more would only repeat them.
 _MOST_FOUND = 25
+# Attempts that show what sort of thing a template says.
+_GLANCES = 25
 
 
 class _Dice(Random):
@@ -52,6 +54,18 @@ def _says(fact: Fact, wanted: str, *, claim: bool) -> bool:
     return wanted in (fact.question, fact.question[0].upper() + fact.question[1:])
 
 
+def _likeness(fact: Fact, goal: set[object], *, claim: bool) -> float:
+    grams = _grams(fact.claim if claim else fact.question)
+    return len(grams & goal) / len(grams | goal)
+
+
+def likeness_to(state: Callable[[Random], Fact | None], wanted: str, *, claim: bool) -> float:
+    """From 0 to 1: how near a few of a template's facts come to the wanted words."""
+    rng, goal = Random(0), _grams(wanted)
+    facts = filter(None, (state(rng) for _ in range(_GLANCES)))
+    return max((_likeness(fact, goal, claim=claim) for fact in facts), default=0)
+
+
 def facts_saying(state: Callable[[Random], Fact | None], wanted: str, *, claim: bool) -> Iterator[Fact]:
     """Facts whose question is `wanted`, or whose claim is with something in its blank. They may repeat."""
     dice, goal = _Dice(), _grams(wanted)
@@ -70,8 +84,7 @@ def facts_saying(state: Callable[[Random], Fact | None], wanted: str, *, claim: 
             if found == _MOST_FOUND:
                 return
         else:
-            grams = _grams(fact.claim if claim else fact.question)
-            likeness = len(grams & goal) / len(grams | goal)
+            likeness = _likeness(fact, goal, claim=claim)
         if likeness > record:
             idle = 0
         if likeness >= record:

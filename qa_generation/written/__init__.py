@@ -3,6 +3,7 @@
 from qa_generation.written.briefs import Brief, Subject, briefs_for, request_for
 from qa_generation.written.candidates import Candidate, candidate_of
 from qa_generation.written.drafts import Claim, Draft, read_reply
+from qa_generation.written.writing import write
 
 __all__ = [
     "Brief",
@@ -14,4 +15,5 @@ __all__ = [
     "candidate_of",
     "read_reply",
     "request_for",
+    "write",
 ]

@@ -29,6 +29,15 @@ _MOST_IN_A_REPLY = 12
 _TOKENS_OF_A_DRAFT = 130
 
 
+def quotable(caption: str, paragraphs: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    starts = accumulate(map(len, paragraphs), initial=0)
+    return caption[:_CAPTION_CHARACTERS], tuple(
+        text[: _CONTEXT_CHARACTERS - start]
+        for text, start in zip(paragraphs, starts, strict=False)
+        if start < _CONTEXT_CHARACTERS
+    )
+
+
 class Subject(Struct, frozen=True, eq=False):
     """A figure to write about."""
 
@@ -40,17 +49,11 @@ class Subject(Struct, frozen=True, eq=False):
 
     @property
     def caption(self) -> str:
-        return self.figure.caption[:_CAPTION_CHARACTERS]
+        return quotable(self.figure.caption, ())[0]
 
     @property
     def context(self) -> tuple[str, ...]:
-        paragraphs = self.figure.context
-        starts = accumulate(map(len, paragraphs), initial=0)
-        return tuple(
-            text[: _CONTEXT_CHARACTERS - start]
-            for text, start in zip(paragraphs, starts, strict=False)
-            if start < _CONTEXT_CHARACTERS
-        )
+        return quotable("", self.figure.context)[1]
 
 
 class Brief(Struct, frozen=True, eq=False):
@@ -58,6 +61,8 @@ class Brief(Struct, frozen=True, eq=False):
     needs: Needs
     formats: Counter[Format]
     """How many questions of each format are wanted."""
+    plain: bool = False
+    """The writer is a trained annotator. It states no claims, and its true/false statements have no blank."""
 
 
 def _formats(count: int, mix: Mix, rng: Random) -> Counter[Format]:
@@ -68,17 +73,29 @@ def _formats(count: int, mix: Mix, rng: Random) -> Counter[Format]:
 
 
 def briefs_for(
-    subjects: Sequence[Subject], *, seed: int, per_figure: int, per_paper: int, mix: Mix
+    subjects: Sequence[Subject],
+    *,
+    seed: int,
+    per_figure: int,
+    per_paper: int,
+    mix: Mix,
+    plain: bool = False,
+    with_text: bool = True,
 ) -> list[Brief]:
     """The caps are shared out before anything is paid for. Figures take turns, and so do a figure's two modes."""
 
     def wishes(subject: Subject) -> list[tuple[Subject, Needs]]:
-        modes = get_args(Needs)[: 2 if subject.caption or subject.context else 1]
+        modes = get_args(Needs)[: 2 if with_text and (subject.caption or subject.context) else 1]
         return [(subject, needs) for needs in (modes * _MOST_IN_A_REPLY)[:per_figure]]
 
     counts = Counter(islice(in_turns(map(wishes, subjects)), per_paper))
     return [
-        Brief(subject, needs, _formats(count, mix, Random(content_id(seed, subject.figure.figure_id, needs))))
+        Brief(
+            subject,
+            needs,
+            _formats(count, mix, Random(content_id(seed, subject.figure.figure_id, needs))),
+            plain,
+        )
         for (subject, needs), count in counts.items()
     ]
 

@@ -59,6 +59,8 @@ class Draft(Struct, frozen=True):
 class Reply(Struct, frozen=True):
     drafts: tuple[Draft, ...]
     problems: tuple[Problem, ...]
+    text: str = ""
+    """Of a plain reply, as it came."""
 
 
 def _object(**properties: object) -> dict[str, Any]:

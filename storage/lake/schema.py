@@ -17,6 +17,7 @@ from storage.records.questions import Question, RejectedQuestion
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
 from storage.records.selections import Draw, Selection
 from storage.records.splits import Placement
+from storage.records.training import PseudoLabel, Round
 from storage.records.variants import Variant
 from storage.records.work import Call, Run, Unit
 
@@ -54,6 +55,8 @@ LOGS: dict[type[Struct], str] = {
     Placement: "splits",
     Evaluation: "evaluations",
     Answer: "answers",
+    Round: "rounds",
+    PseudoLabel: "pseudo_labels",
 }
 """The tables whose rows belong to no unit of work."""
 TABLES |= LOGS

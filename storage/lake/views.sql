@@ -136,6 +136,14 @@ SELECT question_id, round(1 - avg(credit), 6) AS difficulty, max(chance) AS chan
     count(*) AS models, sum(evaluations)::BIGINT AS evaluations
 FROM by_model GROUP BY question_id;
 
+CREATE VIEW rounds AS
+SELECT DISTINCT ON (training, stage, number) * EXCLUDE (attempt_id)
+    REPLACE (counts::JSON AS counts, scores::JSON AS scores, gain::JSON AS gain, agreement::JSON AS agreement)
+FROM stored.rounds ORDER BY training, stage, number, logged_at;
+
+CREATE VIEW pseudo_labels AS
+SELECT * EXCLUDE (attempt_id) REPLACE (question::JSON AS question) FROM stored.pseudo_labels;
+
 CREATE VIEW splits AS
 SELECT DISTINCT split_set, paper_id, figure_id,
     first_value(split) OVER (PARTITION BY split_set, paper_id ORDER BY placed_at, attempt_id) AS split

@@ -23,6 +23,7 @@ class Cause(StrEnum):
     MODEL_UNAVAILABLE = "model_unavailable"
     DEFERRED = "deferred"
     BAD_JSON = "bad_json"
+    BAD_FORM = "bad_form"
     TRUNCATED = "truncated"
     REFUSED = "refused"
     CRASH = "crash"

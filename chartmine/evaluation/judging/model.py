@@ -10,8 +10,10 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from chartmine.errors import UsageError
 from chartmine.evaluation.judging.cases import beyond_rules, judgement, shown
-from chartmine.evaluation.judging.rubrics import Rubric
+from chartmine.evaluation.judging.rubrics import Rubric, read_rubric
+from chartmine.evaluation.judging.scorer import scoring_task
 from chartmine.evaluation.scoring import Case
 from chartmine.evaluation.scoring.grades import stored_judgements
 from chartmine.settings import Settings
@@ -59,7 +61,10 @@ class _Bench:
         task = Path(__file__).with_name("task.txt").read_text(encoding="utf-8").strip()
         self.system = task.replace("{rubric}", rubric.text)
 
-    def _request(self, case: Case) -> Request:
+    def _request(self, case: Case, model: Model) -> Request:
+        if model.role == "scorer":
+            task = scoring_task(case.key.question, (), shown(case), case.key.answer)
+            return Request("", task, cached=case.id not in self.again)
         parts = {"question": case.key.question, "key": case.key.answer, "response": shown(case)}
         text = "\n".join(quoted(tag, part) for tag, part in parts.items() if part)
         return Request(self.system, text, cached=case.id not in self.again, answer_tokens=80)
@@ -67,7 +72,7 @@ class _Bench:
     def ask(self, model: Model, cases: Sequence[Case], *, keep: bool) -> list[Case]:
         """Returns those that wait for a batch job."""
         waiting, made, failed = [], [], Counter(self.outcome.failed)
-        for case, reply in zip(cases, model.ask([*map(self._request, cases)]), strict=True):
+        for case, reply in zip(cases, model.ask([self._request(case, model) for case in cases]), strict=True):
             if not isinstance(reply, Problem):
                 made.append(judgement(case, self.name, self.rubric.id, points_in(reply), reply.text))
             elif reply.cause == Cause.DEFERRED:
@@ -87,6 +92,8 @@ def _ask_all(
     bench: _Bench, models: Models, cases: list[Case], batch_wait: float, advance: Callable[[int], object]
 ) -> None:
     model, dry_run = models.about("judge").open(bench.name), models.session.dry_run
+    if model.role == "scorer" and bench.rubric != read_rubric():
+        raise UsageError("a trained scorer reads no rubric, and grades as it was taught: leave out --rubric")
     while True:
         waiting = []
         for start in range(0, len(cases), _AT_ONCE):

@@ -59,7 +59,7 @@ def tuning(fit: Fit) -> list[Candidate]:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.linear_model import LogisticRegression
     except ImportError as error:
-        raise UsageError("--tune needs scikit-learn: install chartmine[train]") from error
+        raise UsageError("--tune needs scikit-learn: install chartmine[fit]") from error
     if min(fit.right.sum(), fit.wrong.sum()) < FOLDS or not fit.terms:
         raise UsageError(f"--tune needs {FOLDS} right and {FOLDS} wrong answers in experiments 1 and 2")
     folds, right = list(_folds(fit)), np.repeat([1.0, 0.0], len(fit.cells))

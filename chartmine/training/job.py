@@ -1,0 +1,116 @@
+"""One invocation of `train`: the stages that are not done yet, until it is time to stop."""
+
+import os
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from datetime import UTC, datetime
+from importlib.metadata import version as installed
+
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from chartmine.errors import UsageError
+from chartmine.settings import Settings
+from chartmine.training import history
+from chartmine.training.examining import exam_for
+from chartmine.training.loop import Loop, Watch
+from chartmine.training.plan import Course, Training
+from chartmine.training.pool import open_pool
+from storage.files import LakeError
+from storage.lake import Lake
+from storage.records.training import Round
+from storage.records.work import Run
+from storage.versions import open_version
+from vision_models import Budget, Models, Session
+from vision_models.adapters import card_of
+from vision_models.network import require
+
+
+class Outcome(Struct, frozen=True):
+    training: str
+    exam: str
+    rounds: list[Round]
+    best: str
+    """The trained annotator with the highest composite, as a model's name."""
+    stopped: str
+    unplaced_papers: int
+    """They have charts and no split, so they were not used."""
+
+
+def _unwatched(work: str, size: int) -> AbstractContextManager[Callable[[int], object]]:
+    return nullcontext(lambda done: None)
+
+
+def _reason_to_stop(rounds: Sequence[Round], course: Course) -> str | None:
+    last, idle = rounds[-1], history.idle_rounds(rounds)
+    if idle >= course.patience:
+        return f"the last {idle} rounds did not help" if idle > 1 else f"round {last.number} did not help"
+    if last.number >= course.rounds:
+        return "the rounds that were asked for are done"
+    if not last.scorer:
+        return "no scorer was trained, for lack of computed questions, judgements and reviews"
+    return None if course.supervisor else "rounds need a second supervisor: pass --supervisor PROVIDER/NAME"
+
+
+def _go(loop: Loop, rounds: list[Round], course: Course) -> str:
+    if not rounds:
+        rounds.append(loop.base())
+    if len(rounds) == 1:
+        rounds.append(loop.seed(rounds[0]))
+    while not (reason := _reason_to_stop(rounds, course)):
+        if not (done := loop.round(rounds, course)):
+            return "every training figure has labels"
+        rounds.append(done)
+    return reason
+
+
+def _log(lake: Lake, run_id: str, started_at: datetime, settings: Settings, rounds: Sequence[Round]) -> None:
+    seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
+    versions = {name: installed(name) for name in ("chartmine", "torch", "transformers", "peft")}
+    counts = {"stages": sum(one.logged_at >= started_at for one in rounds)}
+    lake.file_calls()
+    lake.log_run(Run(run_id, "train", started_at, seconds, settings.recorded, versions, counts))
+
+
+def train(
+    lake: Lake,
+    training: Training,
+    course: Course,
+    settings: Settings,
+    *,
+    variables: Mapping[str, str] = os.environ,
+    watch: Watch = _unwatched,
+) -> Outcome:
+    require("train", "training")
+    version, plan = open_version(training.plan.version, lake.location), training.plan
+    if not version.entry:
+        raise UsageError(f"{plan.version} was not exported from this lake, which has the figures to label")
+    if card_of(plan.base.removeprefix("hf/")):
+        raise UsageError(f"{plan.base} is an adapter: --base takes a whole model")
+    session = Session(lake.location, settings.models, variables, uuid.uuid4().hex, Budget(settings.budget))
+    if course.supervisor and course.rounds:
+        # A missing key or price shows now, and not after hours of training.
+        with Models(session) as models:
+            models.open(course.supervisor)
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(training.folder.with_name(f".{training.name}.lock"), blocking=False))
+        except Timeout:
+            raise LakeError(f"another run is working on training {training.name}") from None
+        rounds = history.rounds_of(lake, training.name)
+        if rounds and not training.begun:
+            raise UsageError(
+                f"the lake has a training {training.name} whose adapters are not in {training.folder}: pass the "
+                "--out that it began with, or another --name"
+            )
+        exam = exam_for(lake, version, plan)
+        pool = stack.enter_context(open_pool(lake, version, exam))
+        loop = Loop(lake, training, exam, pool, session, watch)
+        stack.callback(_log, lake, session.run_id, datetime.now(UTC), settings, rounds)
+        loop.gather(afresh=not rounds)
+        training.begin()
+        stopped = _go(loop, rounds, course)
+    return Outcome(
+        training.name, exam.name, rounds, history.best(rounds).annotator, stopped, pool.unplaced_papers
+    )
