@@ -62,17 +62,19 @@ class _Maker:
         subject, refusals = self._subject, dict[Edit, NoTwin]()
         if not (edits := [edit for edit in edits if not words_in_the_way(subject, edit)]):
             return _WORDS
+        # An axis suits few of the factors, and the others are declined before anything is drawn.
+        weighed, most = (len(edits),) * 2 if edits[0].kind == "rescale" else (_EDITS_WEIGHED, _EDITS_MADE)
         for pool in self._pools(edits[0]):
             promise = {
                 edit: sum(bearing(edit, one) for one in pool) for edit in edits if edit not in refusals
             }
-            for edit in sorted(promise, key=lambda edit: -promise[edit])[:_EDITS_WEIGHED]:
+            for edit in sorted(promise, key=lambda edit: -promise[edit])[:weighed]:
                 if pairs := pairs_for(subject, edit, intended(subject.readings, edit), pool):
                     made = self._make(edit, [pair.original for pair in pairs])
                     if isinstance(made, Twin):
                         return made
                     refusals[edit] = made
-                if len(refusals) == min(_EDITS_MADE, len(edits)):
+                if len(refusals) == min(most, len(edits)):
                     return next(iter(refusals.values()))
         return next(iter(refusals.values()), _NO_EFFECT)
 
