@@ -14,6 +14,7 @@ _EXTRAS = (
     ("airflow", "airflow", "the DAGs"),
     ("s3fs", "s3", "a lake at an s3:// URL"),
     ("transformers", "local", "--model hf/NAME"),
+    ("peft", "train", "chartmine train, and its adapters as models"),
 )
 
 
