@@ -1,8 +1,11 @@
 """A transformers model in memory. Asking and training share it, so both put a request in the same tokens."""
 
+import gc
+import re
 from importlib import import_module
 from importlib.util import find_spec
 from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 from PIL import Image
@@ -12,6 +15,7 @@ from vision_models.messages import ModelStopped, Request
 
 # What model families call the layers between the image encoder and the language model.
 _PROJECTORS = ("connector", "multi_modal_projector", "merger")
+_HUB_NAME = re.compile(r"(\w[\w.-]*/)?\w[\w.-]*")
 _PACKAGES = {"local": ("torch", "transformers", "cachetools"), "train": ("torch", "transformers", "peft")}
 
 
@@ -34,6 +38,11 @@ class Network:
         transformers.logging.disable_progress_bar()
         device, card = torch.accelerator.current_accelerator(check_available=True), card_of(model_id)
         base = card.base if card else model_id
+        if not _HUB_NAME.fullmatch(base) and not Path(base).is_dir():
+            raise ModelStopped(f"cannot load the model: there is no folder {base}")
+        if device:
+            # A trainer refers to itself, and so keeps its model on the GPU until the collector runs.
+            gc.collect()
         try:
             self.processor = transformers.AutoProcessor.from_pretrained(base, trust_remote_code=False)
             # Most weights are bf16, which is many times slower than fp32 on processors that lack it.

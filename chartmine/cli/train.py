@@ -70,6 +70,6 @@ def train(
 
     settings = load_settings(lake=lake, budget=budget, checker=flags["supervisor"])
     course, opened = course_of(flags | {"supervisor": settings.checker}), reviewed_lake(settings)
-    training = Training.open(opened, name or flags["version"], out, flags)
+    training = Training.open(opened, name, out, flags)
     outcome = job.train(opened, training, course, settings, watch=_progress_bar)
     click.echo(msgspec.json.encode(outcome) if as_json else "\n".join(summary(outcome)))

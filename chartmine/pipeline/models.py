@@ -26,7 +26,7 @@ def check_usage(settings: Settings, dry_run: bool) -> None:
         raise UsageError("--dry-run estimates what a model would cost, so it needs --model")
 
 
-def _spent(lake: Lake, run_id: str) -> float:
+def spent(lake: Lake, run_id: str) -> float:
     """By a scheduler's earlier tasks."""
     with lake.snapshot() as snapshot:
         rows = snapshot.database.execute("SELECT spend FROM runs WHERE run_id = ?", [run_id]).fetchall()
@@ -42,7 +42,7 @@ def open_models(
     variables: Mapping[str, str],
 ) -> Models:
     """A missing key or price shows now, and not after the stages that need no model."""
-    budget = Budget() if settings.budget is None else Budget(settings.budget, _spent(lake, run_id))
+    budget = Budget() if settings.budget is None else Budget(settings.budget, spent(lake, run_id))
     models = Models(
         Session(
             lake.location,

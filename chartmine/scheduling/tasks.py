@@ -241,7 +241,7 @@ def train_round() -> None:
 
     run_at = get_current_context()["dag_run"].run_after
     with _settings() as settings:
-        outcome = training.next_round(_params(), settings, run_at, _variables(settings))
+        outcome = training.next_round(_params(), settings, _run_id(), run_at, _variables(settings))
     _leave("outcome", outcome, None)
     if outcome.rounds[-1].logged_at < run_at:
         raise AirflowSkipException(outcome.stopped)

@@ -25,6 +25,7 @@ from chartmine.training.made_answers import Made, made_answers
 from chartmine.training.plan import Plan
 from storage.lake import Lake
 from storage.records.failures import Problem
+from storage.records.ids import content_id
 from storage.records.questions import Format
 from storage.records.splits import Split
 from storage.records.training import Share
@@ -52,8 +53,10 @@ def exam_for(lake: Lake, version: Version, plan: Plan) -> Exam:
     blueprint = Blueprint(
         choice=choice, true_false=true_false, open=open_ended, split=split, allow_related=True
     )
-    # The usual name holds only the start of the version's.
     name = re.sub("-related-exam0$", "-rounds", default_name(version, blueprint))
+    # The usual name holds only the start of a long version's, which another may share.
+    if not name.startswith(f"{version.manifest.name}-{split}"):
+        name += f"-{content_id(version.manifest.name)[:8]}"
     return make_exam(lake.location, version, blueprint, name)
 
 

@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
+from chartmine.errors import UsageError
 from chartmine.evaluation.judging.scorer import score_line, scoring_task
 from chartmine.evaluation.scoring import FULL_MARKS
 from chartmine.training.made_answers import made_answers
@@ -115,6 +116,13 @@ def scorer_examples(pool: Pool, rows: Sequence[QuestionRow], plan: Plan) -> list
     return [*(() if plan.computed_only else graded), *made][: plan.scored_answers]
 
 
+def still_allowed(pool: Pool, examples: Iterable[Example]) -> Iterator[Example]:
+    """Splits and reviews may come after the examples are drawn. A review's own example teaches the fault."""
+    for one in examples:
+        if one.figure_id in pool.figures and (one.source == "review" or one.question_id not in pool.faulted):
+            yield one
+
+
 def tally(examples: Iterable[Example]) -> dict[str, int]:
     return dict(Counter(f"{example.source}_examples" for example in examples))
 
@@ -124,4 +132,7 @@ def keep(path: Path, examples: Iterable[Example]) -> None:
 
 
 def kept(path: Path) -> list[Example]:
-    return msgspec.json.Decoder(Example).decode_lines(path.read_bytes())
+    try:
+        return msgspec.json.Decoder(Example).decode_lines(path.read_bytes())
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{path} is lost or damaged: restore it, or pass another --name") from error

@@ -11,11 +11,12 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from chartmine.errors import UsageError
+from chartmine.pipeline.models import spent
 from chartmine.settings import Settings
 from chartmine.training import history
 from chartmine.training.examining import exam_for
 from chartmine.training.loop import Loop, Watch
-from chartmine.training.plan import Course, Training
+from chartmine.training.plan import Course, Training, model_name
 from chartmine.training.pool import open_pool
 from storage.files import LakeError
 from storage.lake import Lake
@@ -33,6 +34,7 @@ class Outcome(Struct, frozen=True):
     rounds: list[Round]
     best: str
     """The trained annotator with the highest composite, as a model's name."""
+    scorer: str | None
     stopped: str
     unplaced_papers: int
     """They have charts and no split, so they were not used."""
@@ -81,14 +83,15 @@ def train(
     *,
     variables: Mapping[str, str] = os.environ,
     watch: Watch = _unwatched,
+    run_id: str | None = None,
 ) -> Outcome:
+    """Invocations that are given the same `run_id` share one budget."""
     require("train", "training")
     version, plan = open_version(training.plan.version, lake.location), training.plan
-    if not version.entry:
-        raise UsageError(f"{plan.version} was not exported from this lake, which has the figures to label")
     if card_of(plan.base.removeprefix("hf/")):
         raise UsageError(f"{plan.base} is an adapter: --base takes a whole model")
-    session = Session(lake.location, settings.models, variables, uuid.uuid4().hex, Budget(settings.budget))
+    budget = Budget(settings.budget, spent(lake, run_id) if run_id else 0)
+    session = Session(lake.location, settings.models, variables, run_id or uuid.uuid4().hex, budget)
     if course.supervisor and course.rounds:
         # A missing key or price shows now, and not after hours of training.
         with Models(session) as models:
@@ -99,11 +102,7 @@ def train(
         except Timeout:
             raise LakeError(f"another run is working on training {training.name}") from None
         rounds = history.rounds_of(lake, training.name)
-        if rounds and not training.begun:
-            raise UsageError(
-                f"the lake has a training {training.name} whose adapters are not in {training.folder}: pass the "
-                "--out that it began with, or another --name"
-            )
+        training.check_folder(recorded=bool(rounds))
         exam = exam_for(lake, version, plan)
         pool = stack.enter_context(open_pool(lake, version, exam))
         loop = Loop(lake, training, exam, pool, session, watch)
@@ -111,6 +110,6 @@ def train(
         loop.gather(afresh=not rounds)
         training.begin()
         stopped = _go(loop, rounds, course)
-    return Outcome(
-        training.name, exam.name, rounds, history.best(rounds).annotator, stopped, pool.unplaced_papers
-    )
+    best = model_name(training.located(history.best(rounds).annotator))
+    scorer = model_name(training.adapter("scorer")) if rounds[-1].scorer else None
+    return Outcome(training.name, exam.name, rounds, best, scorer, stopped, pool.unplaced_papers)

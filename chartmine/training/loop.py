@@ -76,7 +76,7 @@ class Loop:
         base = resolve(self._plan.base, self._profile).id
         base = str(Path(base).resolve()) if Path(base).is_dir() else base
         card = Card(role=role, base=base, image_size=self._plan.image_size)
-        allowed = taught_in(phase, (one for one in taught if one.figure_id in self._pool.figures))
+        allowed = taught_in(phase, examples.still_allowed(self._pool, taught))
         epoch = Epoch(phase=phase, examples=allowed, start=start, folder=folder, card=card)
         with self._watch(
             f"{role}: {phase.replace('_', ' ')}", steps_in(len(allowed), self._plan)
@@ -142,14 +142,9 @@ class Loop:
             annotator, base, began, stage="seed", number=0, scorer=scorer, counts=counts, agreement=agreement
         )
 
-    def _newest(self, number: int) -> Path:
-        """Up to that round. One that accepted nothing has no adapter."""
-        adapters = (self._training.adapter("annotator", one) for one in range(number, 0, -1))
-        return next(filter(Path.exists, adapters), self._training.adapter("annotator"))
-
-    def _label(self, number: int, course: Course, figure_ids: Sequence[str]) -> None:
+    def _label(self, number: int, adapter: Path, course: Course, figure_ids: Sequence[str]) -> None:
         assert course.supervisor
-        annotator = model_name(self._newest(number - 1))
+        annotator = model_name(adapter)
         with (
             self._models({annotator: _QUESTION_TOKENS, self._scorer: _SCORE_TOKENS}) as models,
             self._watch(f"round {number}: labelling", len(figure_ids)) as progress,
@@ -165,6 +160,7 @@ class Loop:
     def round(self, earlier: Sequence[Round], course: Course) -> Round | None:
         """None if no figure is left to label."""
         began, number = time.monotonic(), earlier[-1].number + 1
+        adapter = self._training.located(earlier[-1].annotator)
         taught, labels = (
             examples.kept(self._file("annotator")),
             history.labels_of(self._lake, self._training.name),
@@ -173,7 +169,7 @@ class Loop:
             figure_ids = labelling.due(self._pool, {one.figure_id for one in taught}, labels, self._plan.seed)
             if not figure_ids:
                 return None
-            self._label(number, course, figure_ids[: course.figures])
+            self._label(number, adapter, course, figure_ids[: course.figures])
             labels = history.labels_of(self._lake, self._training.name)
         counts = labelling.tally([one for one in labels if one.number == number])
         if counts["accepted"]:
@@ -181,10 +177,10 @@ class Loop:
                 if one.question and not one.cause:
                     taught += examples.lessons("pseudo_label", one.question, one.kind)
             counts |= examples.tally(taught)
-            adapter = self._training.adapter("annotator", number)
-            self._fit("annotator", "lora", taught, self._newest(number - 1), adapter)
+            start, adapter = adapter, self._training.adapter("annotator", number)
+            self._fit("annotator", "lora", taught, start, adapter)
         return self._examined(
-            model_name(self._newest(number)),
+            model_name(adapter),
             history.best(earlier) if counts["accepted"] else None,
             began,
             stage="loop",

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from chartmine.errors import UsageError
 from chartmine.training.history import rounds_of
 from storage.files import Location
 from storage.lake import Lake
+from storage.versions import open_version
 from storage.versions.manifest import NAME_PATTERN
 from vision_models.adapters import Role
 
@@ -63,14 +64,28 @@ def course_of(flags: Mapping[str, Any]) -> Course:
         raise UsageError(f"bad option: {error}") from error
 
 
+def _kept_plan(path: Path) -> dict[str, Any]:
+    try:
+        return structs.asdict(msgspec.json.decode(path.read_bytes(), type=Plan))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise UsageError(f"{path} is damaged ({error}): restore it, or pass another --name") from error
+
+
 class Training(Struct, frozen=True):
     name: str
     folder: Path
     plan: Plan
 
     @classmethod
-    def open(cls, lake: Lake, name: str, out: str | None, flags: Mapping[str, Any]) -> Training:
+    def open(cls, lake: Lake, name: str | None, out: str | None, flags: Mapping[str, Any]) -> Training:
         """One that has begun keeps its plan, and refuses flags that differ from it. Nothing is written."""
+        version = open_version(flags["version"], lake.location)
+        if not version.entry:
+            raise UsageError(
+                f"{flags['version']} was not exported from this lake, which has the figures to label"
+            )
+        # A version may be given as its folder, which can move.
+        flags, name = {**flags, "version": version.manifest.name}, name or version.manifest.name
         if not re.fullmatch(NAME_PATTERN, name):
             raise UsageError(
                 f"a training's name has up to 64 letters, digits, dots, dashes and _: not {name!r}"
@@ -81,11 +96,11 @@ class Training(Struct, frozen=True):
         asked = _given({field: flags.get(field) for field in Plan.__struct_fields__})
         # Until a stage is done, as after a misspelt model, the plan may still change.
         fixed = (folder / _PLAN).exists() and bool(rounds_of(lake, name))
+        begun = _kept_plan(folder / _PLAN) if fixed else {}
         try:
-            begun = msgspec.json.decode((folder / _PLAN).read_bytes()) if fixed else {}
             plan = msgspec.convert(begun | asked, Plan)
-        except msgspec.DecodeError as error:
-            raise UsageError(f"bad option, or a damaged {folder / _PLAN}: {error}") from error
+        except msgspec.ValidationError as error:
+            raise UsageError(f"bad option: {error}") from error
         for field in asked.keys() & begun.keys():
             if asked[field] != begun[field]:
                 raise UsageError(
@@ -93,15 +108,27 @@ class Training(Struct, frozen=True):
                 )
         return cls(name, folder, plan)
 
-    @property
-    def begun(self) -> bool:
-        return (self.folder / _PLAN).exists()
+    def check_folder(self, *, recorded: bool) -> None:
+        """It must agree with the lake. Another lake's adapters may have learnt from this one's test papers."""
+        if recorded and not (self.folder / _PLAN).exists():
+            raise UsageError(
+                f"the lake has a training {self.name} whose {_PLAN} is not in {self.folder}: pass the --out "
+                "that it began with, or another --name"
+            )
+        if not recorded and any(map(Path.is_dir, self.folder.glob("annotator-*"))):
+            raise UsageError(
+                f"{self.folder} has adapters that this lake did not train: pass another --name or --out"
+            )
 
     def begin(self) -> None:
         Location(str(self.folder)).write(_PLAN, msgspec.json.format(msgspec.json.encode(self.plan)))
 
     def adapter(self, role: Role, number: int = 0) -> Path:
         return self.folder / (role if role == "scorer" else f"{role}-{number}")
+
+    def located(self, recorded: str) -> Path:
+        """The adapter that a round names by the path that it had then. The folder may have moved since."""
+        return self.folder / Path(recorded).name
 
 
 def model_name(adapter: Path) -> str:

@@ -21,13 +21,13 @@ class Pool:
         self.figures = {name: (paper, kind, image) for name, paper, kind, image in work.fetch("FROM pool")}
         """Each one's paper, kind and image."""
         self.unplaced_papers = len(work.fetch("FROM unplaced"))
+        self.faulted = {name for (name,) in work.fetch("FROM faulted")}
+        """Questions that reviewers have rejected, disputed or replaced."""
 
     def rows(self) -> Iterator[QuestionRow]:
         """The version's training questions, less those that reviewers have faulted since."""
-        faulted = "SELECT question_id FROM pool_states WHERE review_state NOT IN ('reviewed', 'spot_checked')"
-        left_out = {name for (name,) in self._work.fetch(faulted)}
         for row in self._version.questions("train", images=False):
-            if row.figure_id in self.figures and not row.altered and row.question_id not in left_out:
+            if row.figure_id in self.figures and not row.altered and row.question_id not in self.faulted:
                 yield row
 
     def _questions(self, table: str) -> dict[str, Question]:
@@ -35,12 +35,12 @@ class Pool:
         return {question.question_id: question for question in found}
 
     def judged(self) -> list[tuple[Question, str, float]]:
-        """Responses, with the points that they were given against today's key."""
+        """Responses, with the points that they were given against today's key, if reviewers find no fault with it."""
         questions = self._questions("judged")
         return [
             (questions[name], response, points)
             for name, key, response, points in self._work.fetch("FROM judged ORDER BY ALL")
-            if name in questions and questions[name].answer == key
+            if name in questions and name not in self.faulted and questions[name].answer == key
         ]
 
     def reviewed(self) -> list[tuple[Question, bool]]:

@@ -28,10 +28,16 @@ CREATE TEMP VIEW unplaced AS
 SELECT DISTINCT paper_id FROM charts
 WHERE paper_id NOT IN (SELECT paper_id FROM splits WHERE split_set = getvariable('split_set'));
 
-CREATE TEMP TABLE pool_states AS FROM review_states WHERE review_state <> 'unreviewed';
+CREATE TEMP TABLE pool_states AS FROM review_states WHERE review_state NOT IN ('unreviewed', 'spot_checked');
+CREATE TEMP VIEW faulted AS SELECT question_id FROM pool_states WHERE review_state <> 'reviewed';
+
+-- Only those that were judged or reviewed, since DISTINCT ON holds every row in memory.
 CREATE TEMP VIEW pool_questions AS
 SELECT DISTINCT ON (question_id) * REPLACE (NULL AS evidence, NULL AS checks)
-FROM questions SEMI JOIN pool USING (figure_id) WHERE variant_id IS NULL ORDER BY question_id, origin;
+FROM questions SEMI JOIN pool USING (figure_id)
+WHERE variant_id IS NULL
+    AND question_id IN (SELECT question_id FROM judgements UNION SELECT question_id FROM pool_states)
+ORDER BY question_id, origin;
 
 -- People outrank the newest model, as in a report.
 CREATE TEMP VIEW judged AS
@@ -40,10 +46,15 @@ SELECT question_id, answer, response,
 FROM judgements WHERE points IS NOT NULL GROUP BY ALL;
 
 -- What reviewers made of a question with its key. An edit faults the old key only if nothing else changed.
+-- A question that repeats another, or needs no figure, may well have the right key.
 CREATE TEMP VIEW reviewed AS
 SELECT q.question_id, s.review_state = 'reviewed' AS sound
 FROM pool_questions q JOIN pool_states s USING (question_id)
 LEFT JOIN review.outcomes o USING (question_id)
 LEFT JOIN pool_questions heir ON heir.question_id = o.made_id
-WHERE s.review_state = 'reviewed' OR o.state = 'rejected'
-    OR o.state = 'replaced' AND heir.question = q.question AND heir.answer <> q.answer;
+WHERE s.review_state = 'reviewed'
+    OR o.state = 'rejected' AND q.question_id IN (
+        SELECT question_id FROM review.standing
+        WHERE verdict = 'reject' AND reason NOT IN ('duplicate', 'no_figure_needed')
+    )
+    OR o.state = 'replaced' AND heir.question = q.question AND heir.options = q.options AND heir.answer <> q.answer;

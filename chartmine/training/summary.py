@@ -88,5 +88,5 @@ def summary(outcome: Outcome) -> Iterator[str]:
     ):
         yield "No trained annotator beats the untrained model."
     yield f"Best annotator: {outcome.best}"
-    if seed.scorer:
-        yield f"Scorer: {seed.scorer}"
+    if outcome.scorer:
+        yield f"Scorer: {outcome.scorer}"

@@ -80,7 +80,9 @@ def test_keys_and_evidence_agree_with_the_table_that_the_twin_shows(twinned):
             checked += 1
         elif one.answerable and (one.template, one.format) == ("order_of_three", "choice"):
             (place,) = (name for name in table["Ash"] if f"“{name}”" in one.question)
-            ranked = sorted(table, key=lambda name: table[name][place], reverse="from highest" in one.question)
+            ranked = sorted(
+                table, key=lambda name: table[name][place], reverse="from highest" in one.question
+            )
             assert one.answer == "; ".join(ranked)
             checked += 1
     assert checked >= 4

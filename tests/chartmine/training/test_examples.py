@@ -3,6 +3,8 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from chartmine.evaluation.scoring import score
+from chartmine.export.job import export
+from chartmine.export.plan import Plan as Export
 from chartmine.training import examples
 from chartmine.training.examining import exam_for
 from chartmine.training.made_answers import made_answers
@@ -131,6 +133,50 @@ def test_the_scorer_learns_from_judges_reviewers_and_made_answers_of_train_paper
     ] * len(rows)
     assert all(("<key>" in one.prompt) == (one.image_path is None) for one in found)
     assert {one.source for one in computed} == {"made_answer"}
+
+
+def test_the_scorer_is_not_taught_a_score_that_the_review_does_not_bear_out(lake):
+    respelt = question("heir", "p0-f1", question="What is p0-f1-q2?", options=("1", "two"), answer="two")
+    lake.append([judgement("p0-f0-q0", 5)])
+    lake.append(
+        [
+            review("p0-f0-q0", "reject", reason="wrong_key"),
+            review("p0-f0-q1", "reject", reason="duplicate"),
+            review("p0-f0-q2", "reject", reason="no_figure_needed"),
+            review("p0-f1-q2", "edit", figure_id="p0-f1", edit=Edit(respelt)),
+        ]
+    )
+    with pooled(lake) as pool:
+        found = examples.scorer_examples(pool, [], PLAN)
+    assert sorted((one.question_id, one.reply) for one in found) == [
+        ("heir", "Score: 5"),
+        ("p0-f0-q0", "Score: 0"),
+    ]
+
+
+def test_what_is_rejected_or_held_out_after_the_examples_are_drawn_is_no_longer_taught(lake):
+    with pooled(lake) as pool:
+        drawn = list(examples.annotator_examples(pool.rows()))
+    lake.append([review("p0-f0-q0", "reject", reason="wrong_key")])
+    place(lake, "other", p1="test")
+    with pooled(lake) as pool:
+        left = list(examples.still_allowed(pool, [*drawn, *examples.scorer_examples(pool, [], PLAN)]))
+    assert {one.paper_id for one in left} == {"p0", "p2"}
+    assert [one.reply for one in left if one.question_id == "p0-f0-q0"] == ["Score: 0"]
+
+
+def test_versions_whose_names_begin_alike_have_exams_of_their_own(lake):
+    names = ["benchmark-of-2026-01", "benchmark-of-2026-02"]
+    for name in names:
+        export(lake, name, Export(include_unreviewed=True), None)
+    assert len({exam_for(lake, open_version(name, lake.location), PLAN).name for name in names}) == 2
+
+
+def test_without_a_validation_split_the_exam_is_from_the_test_split_with_its_hidden_keys(lake):
+    place(lake, "two", p0="train", p1="train", p2="train", p3="train", p4="train", p5="test")
+    export(lake, "v2", Export(include_unreviewed=True, split_set="two", hide_test_keys=True), None)
+    exam = exam_for(lake, open_version("v2", lake.location), PLAN)
+    assert {(row.paper_id, row.answer) for row in exam.rows} == {("p5", "2")}
 
 
 def test_made_answers_are_right_and_wrong_by_the_rules_of_scoring(lake):

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from statistics import fmean
 
 import pytest
@@ -9,6 +10,7 @@ import torch
 from msgspec.structs import replace
 from safetensors.torch import load_file
 
+from chartmine.training import fitting
 from chartmine.training.examples import Example
 from chartmine.training.fitting import Epoch, fit
 from chartmine.training.plan import Plan
@@ -119,6 +121,29 @@ def test_a_resumed_epoch_goes_on_and_ends_as_an_unbroken_one(bench, phases, phas
     assert not (bench.folder / f"{phase}.work").exists()
 
 
+def test_half_precision_does_not_round_off_what_the_projector_has_learnt(bench, phases, monkeypatch):
+    def halved(*arguments):
+        network = Network(*arguments)
+        network.model.to(torch.bfloat16)
+        # As on a GPU, where no features are kept.
+        del network.model.get_encoder(modality="image").forward
+        return network
+
+    monkeypatch.setattr(fitting, "Network", halved)
+    monkeypatch.setattr(fitting, "TrainingArguments", partial(fitting.TrainingArguments, use_cpu=True))
+    before = load_file(phases[0] / WEIGHTS)
+    after = load_file(bench.fit("halved", "lora", phases[0], bench.examples[:2]) / WEIGHTS)
+    assert all(torch.equal(before[name], after[name]) for name in before if "lora" not in name)
+
+
+def test_a_full_gpu_stops_with_one_line(bench):
+    def fill(steps):
+        raise torch.OutOfMemoryError("out of\nmemory")
+
+    with pytest.raises(ModelStopped, match="failed: out of memory"):
+        bench.fit("full", "projector", progress=fill)
+
+
 def test_words_that_spell_a_marker_of_the_model_are_not_trained_on(bench):
     plain, marked = bench.examples[:2], [replace(one, prompt="An <image>?") for one in bench.examples[:4]]
     unseen = [replace(one, image_path=None) for one in plain]
@@ -130,3 +155,5 @@ def test_a_damaged_adapter_stops_with_one_line(bench, tmp_path, phases):
         (tmp_path / file.name).write_bytes(file.read_bytes()[: 100 if file.name == WEIGHTS else None])
     with pytest.raises(ModelStopped, match="cannot load the model"):
         bench.ask(f"hf/{tmp_path}")
+    with pytest.raises(ModelStopped, match=f"cannot load {tmp_path}"):
+        bench.fit("damaged", "lora", tmp_path)

@@ -11,10 +11,13 @@ from msgspec.structs import replace
 
 import chartmine
 from chartmine.cli import main
+from chartmine.errors import UsageError
 from chartmine.scheduling.training import next_round
 from chartmine.settings import Settings
 from chartmine.training import history
+from chartmine.training.loop import Loop
 from storage.records.training import PseudoLabel
+from storage.records.work import Call
 from tests.chartmine.training.conftest import split_lake
 from tests.command import SAMPLES
 from tests.made_up import question, rows
@@ -124,6 +127,41 @@ def test_wrong_usage_is_refused_before_any_training(trained, tmp_path):
         assert "another run" in trained.train(expect=1)
 
 
+def test_a_version_may_be_given_as_its_folder(trained):
+    folder = f"{trained.lake.url}/exports/v1"
+    assert trained.train(version=folder) == trained.train()
+
+
+def test_a_moved_lake_names_its_adapters_where_they_are_now(trained, tmp_path):
+    shutil.copytree(trained.lake.url, tmp_path / "moved")
+    said = command("train", "v1", "--lake", tmp_path / "moved")
+    assert f"Best annotator: hf/{tmp_path}/moved/training/v1/annotator-" in said
+    assert f"Scorer: hf/{tmp_path}/moved/training/v1/scorer" in said
+
+
+def test_the_adapters_of_another_lake_are_not_taken_over(trained, lake):
+    flags = ("--lake", lake.url, "--out", trained.folder.parent, "--base", trained.base)
+    assert "that this lake did not train" in command("train", "v1", *flags, expect=2)
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [("plan.json", "[]"), ("plan.json", "{}"), ("plan.json", "{"), ("annotator-examples.jsonl", '{"sou')],
+)
+def test_a_damaged_file_is_named(trained, tmp_path, file, content):
+    shutil.copytree(trained.folder, tmp_path / "v1")
+    (tmp_path / "v1" / file).write_text(content)
+    flags = ("--out", tmp_path, "--supervisor", "openai/test", "--patience", 9)
+    (line,) = trained.train(*flags, expect=2).splitlines()
+    assert file in line and "damaged" in line
+
+
+def test_a_round_does_not_fall_back_on_an_older_adapter(trained, tmp_path):
+    shutil.copytree(trained.folder, tmp_path / "v1", ignore=shutil.ignore_patterns("annotator-2"))
+    flags = ("--out", tmp_path, "--supervisor", "openai/test", "--patience", 9)
+    assert f"there is no folder {tmp_path}/v1/annotator-2" in trained.train(*flags, expect=1)
+
+
 def test_an_exam_of_the_training_papers_leaves_nothing_to_train_on(trained):
     counts = ("--choice", 18, "--true-false", 0, "--open", 0, "--allow-related")
     command("exam", "v1", "--lake", trained.lake.url, "--split", "train", "--name", "seen", *counts)
@@ -136,12 +174,33 @@ def test_a_scheduled_run_adds_one_round_however_often_it_is_tried(trained):
     shutil.copytree(trained.folder, trained.folder.with_name("copy"))
     trained.lake.append([replace(one, training="copy") for one in history.rounds_of(trained.lake, "v1")[:2]])
     settings, first = Settings(lake=trained.lake.url), datetime.now(UTC)
-    tries = [next_round(params, settings, first, trained.server.variables) for _ in range(2)]
-    tries.append(next_round(params, settings, datetime.now(UTC), trained.server.variables))
+    tries = [next_round(params, settings, "a", first, trained.server.variables) for _ in range(2)]
+    tries.append(next_round(params, settings, "b", datetime.now(UTC), trained.server.variables))
     assert [one.rounds[-1].number for one in tries] == [1, 1, 2]
     assert rows(
         trained.lake, "SELECT count(DISTINCT figure_id) FROM pseudo_labels WHERE training = 'copy'"
     ) == [(2,)]
+
+
+def test_a_scheduled_run_is_not_tried_again_for_what_would_fail_again(trained):
+    params = {"version": "v1", "name": None, "supervisor": "openai/test", "out": None, "more": {}}
+    for change, words in [
+        ({"version": "v9"}, "no version"),
+        ({"more": {"rounds": 9}}, "no setting 'rounds'"),
+        ({}, "OPENAI_API_KEY"),
+    ]:
+        with pytest.raises(UsageError, match=words):
+            next_round(params | change, Settings(lake=trained.lake.url), "c", datetime.now(UTC), {})
+
+
+def test_the_tries_of_a_scheduled_run_share_its_budget(trained, monkeypatch):
+    with trained.lake.snapshot() as snapshot:
+        call = snapshot.rows(Call, "stored.calls")[0]
+    trained.lake.append([replace(call, call_id="paid", run_id="d", cost=5.0)])
+    monkeypatch.setattr(Loop, "round", lambda loop, *_: loop._session.budget.hold(1))
+    params = {"version": "v1", "name": None, "supervisor": "hf/x", "out": None, "more": {"patience": 9}}
+    with pytest.raises(UsageError, match=r"budget of \$5 is reached"):
+        next_round(params, Settings(lake=trained.lake.url, budget=5), "d", datetime.now(UTC), {})
 
 
 def test_the_annotator_writes_in_its_plain_form_for_the_main_job(
