@@ -29,7 +29,7 @@ _LOCK = threading.Lock()
 
 def _identity(value: object) -> object:
     if isinstance(value, torch.Tensor):
-        return value.shape, value.dtype, hashlib.sha256(value.numpy().tobytes()).hexdigest()
+        return value.shape, value.dtype, hashlib.sha256(value.float().numpy().tobytes()).hexdigest()
     return value
 
 

@@ -45,11 +45,14 @@ class Network:
             gc.collect()
         try:
             self.processor = transformers.AutoProcessor.from_pretrained(base, trust_remote_code=False)
-            # Most weights are bf16, which is many times slower than fp32 on processors that lack it.
             # Kernels are code that the library would fetch and run.
             self.model = transformers.AutoModelForImageTextToText.from_pretrained(
-                base, dtype="auto" if device else torch.float32, trust_remote_code=False, use_kernels=False
+                base, dtype="auto", trust_remote_code=False, use_kernels=False
             ).to(device or "cpu")
+            # Half precision is several times faster than fp32 on a processor with AMX, and far slower on most.
+            fast = self.model.dtype == torch.bfloat16 and torch.cpu.get_capabilities().get("amx_bf16")
+            if not (device or fast):
+                self.model.float()
             if card:
                 adapted = import_module("peft").PeftModel.from_pretrained(self.model, model_id)
                 self.model = adapted.merge_and_unload()

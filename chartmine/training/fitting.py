@@ -156,6 +156,7 @@ def fit(epoch: Epoch, plan: Plan, blobs: Blobs, progress: Callable[[int], object
         gradient_accumulation_steps=plan.batch_size,
         lr_scheduler_type="cosine",
         warmup_steps=_WARM_UP_SHARE,
+        use_cpu=network.model.device.type == "cpu",
         bf16=network.model.dtype == torch.bfloat16,
         fp16=network.model.dtype == torch.float16,
         logging_steps=1,

@@ -1,5 +1,4 @@
 import json
-from functools import partial
 from statistics import fmean
 
 import pytest
@@ -125,12 +124,9 @@ def test_half_precision_does_not_round_off_what_the_projector_has_learnt(bench, 
     def halved(*arguments):
         network = Network(*arguments)
         network.model.to(torch.bfloat16)
-        # As on a GPU, where no features are kept.
-        del network.model.get_encoder(modality="image").forward
         return network
 
     monkeypatch.setattr(fitting, "Network", halved)
-    monkeypatch.setattr(fitting, "TrainingArguments", partial(fitting.TrainingArguments, use_cpu=True))
     before = load_file(phases[0] / WEIGHTS)
     after = load_file(bench.fit("halved", "lora", phases[0], bench.examples[:2]) / WEIGHTS)
     assert all(torch.equal(before[name], after[name]) for name in before if "lora" not in name)
