@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from chartmine.cli.options import json_option, lake_option, spending_options, split_names, split_option
+from chartmine.cli.options import (
+    estimate_option,
+    json_option,
+    lake_option,
+    models_option,
+    repeats_option,
+    spending_options,
+    split_names,
+    split_option,
+)
+from chartmine.cli.progress import answer_bar
 from chartmine.cli.report import show
-from chartmine.cli.run import format_estimates, redraw_seconds
+from chartmine.cli.run import format_estimates
 from chartmine.cli.status import dollars
 from chartmine.errors import UsageError
 from chartmine.settings import Settings, load_settings
@@ -19,25 +28,7 @@ from chartmine.settings import Settings, load_settings
 if TYPE_CHECKING:
     from chartmine.evaluation.running.job import Outcome
     from storage.lake import Lake
-    from storage.records.evaluations import Evaluation
     from storage.records.splits import Split
-
-MOST_REPEATS = 1000
-
-
-@contextmanager
-def progress_bar(evaluation: Evaluation, answered: int) -> Iterator[Callable[[int], object]]:
-    from tqdm import tqdm
-
-    with tqdm(
-        desc=evaluation.name,
-        total=evaluation.expected,
-        initial=answered,
-        unit="answer",
-        mininterval=redraw_seconds(),
-        miniters=1,
-    ) as bar:
-        yield lambda settled: bar.update(settled - bar.n)
 
 
 def models_named(flags: Sequence[str], settings: Settings) -> tuple[str, ...]:
@@ -104,7 +95,7 @@ def conclude(outcome: Outcome, report: Callable[[list[str]], None]) -> None:
 @click.command("eval")
 @click.argument("target", metavar="EXAM_OR_VERSION", required=False)
 @lake_option
-@click.option("--model", "models", multiple=True, metavar="PROVIDER/NAME", help="Can be repeated.")
+@models_option
 @click.option(
     "--condition",
     "conditions",
@@ -113,12 +104,12 @@ def conclude(outcome: Outcome, report: Callable[[list[str]], None]) -> None:
     metavar="NAME",
     help="Each makes an evaluation. See above. Default: standard.",
 )
-@click.option("--repeats", type=click.IntRange(1, MOST_REPEATS), default=1, help="Ask each question anew.")
+@repeats_option
 @split_option
 @click.option("--name", help="For the evaluation. Default: the exam, the model and the condition.")
 @click.option("--against", metavar="VERSION", help="Score with the keys of this corrected version.")
 @spending_options
-@click.option("--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing.")
+@estimate_option
 @click.option("--list", "listing", is_flag=True, help="List the lake's evaluations.")
 @json_option
 def evaluate(
@@ -173,7 +164,7 @@ def evaluate(
     questions = open_questions(opened.location, target, split)
     if against:
         keyed_version(opened.location, against)
-    outcome = job.evaluate(opened, questions, order, settings, watch=progress_bar)
+    outcome = job.evaluate(opened, questions, order, settings, watch=answer_bar)
 
     def report(begun: list[str]) -> None:
         if begun or as_json:

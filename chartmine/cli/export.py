@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -11,11 +9,11 @@ import click
 
 from chartmine.cli.filters import filter_options
 from chartmine.cli.options import DAY, json_option, lake_option, reviewed_lake
+from chartmine.cli.progress import row_bar
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
     from chartmine.export.job import Exported
-    from storage.versions import Row
 
 format_option = click.option(
     "--format",
@@ -24,12 +22,6 @@ format_option = click.option(
     type=click.Choice(["datasets", "jsonl", "lmms-eval", "vlmevalkit", "llava"]),
     help="Also write this layout. Every version has that of `datasets`. Can be repeated.",
 )
-
-
-def progress_bar(rows: Iterator[Row], total: int) -> Iterable[Row]:
-    from tqdm import tqdm
-
-    return tqdm(rows, desc="export", total=total, unit="row", leave=False, disable=not sys.stderr.isatty())
 
 
 def print_exported(done: Exported, as_json: bool) -> None:
@@ -118,4 +110,4 @@ def export(
         **{key: value for key, value in flags.items() if value is not None},
     )
     opened = reviewed_lake(load_settings(lake=lake))
-    print_exported(job.export(opened, name, plan, out, dry_run=dry_run, watch=progress_bar), as_json)
+    print_exported(job.export(opened, name, plan, out, dry_run=dry_run, watch=row_bar), as_json)

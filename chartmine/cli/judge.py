@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from chartmine.cli.options import existing_file, json_option, lake_option, spending_options
+from chartmine.cli.options import estimate_option, existing_file, json_option, lake_option, spending_options
+from chartmine.cli.progress import redraw_seconds
 from chartmine.cli.review_stats import table
-from chartmine.cli.run import format_estimates, redraw_seconds
+from chartmine.cli.run import format_estimates
 from chartmine.cli.spreadsheet import write_csv
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
@@ -98,7 +99,7 @@ def judge() -> None:
 @_rubric_option
 @keys_option
 @spending_options
-@click.option("--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing.")
+@estimate_option
 @encoding_option
 @lake_option
 @json_option

@@ -8,9 +8,18 @@ from typing import Any
 
 import click
 
-from chartmine.cli.eval import MOST_REPEATS, conclude, models_named, progress_bar
+from chartmine.cli.eval import conclude, models_named
 from chartmine.cli.literacy_report import report
-from chartmine.cli.options import json_option, lake_option, spending_options, split_names
+from chartmine.cli.options import (
+    MOST_REPEATS,
+    estimate_option,
+    json_option,
+    lake_option,
+    models_option,
+    spending_options,
+    split_names,
+)
+from chartmine.cli.progress import answer_bar
 from chartmine.cli.run import format_estimates
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
@@ -24,7 +33,7 @@ _seed_option = click.option(
 @click.command("run")
 @lake_option
 @_seed_option
-@click.option("--model", "models", multiple=True, metavar="PROVIDER/NAME", help="Can be repeated.")
+@models_option
 @click.option(
     "--experiment",
     "numbers",
@@ -41,7 +50,7 @@ _seed_option = click.option(
     help="Passes through each item's orders of options. Default: 1.",
 )
 @spending_options
-@click.option("--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing.")
+@estimate_option
 @json_option
 def run(
     lake: str | None,
@@ -76,7 +85,7 @@ def run(
     order = Order(models=models_named(models, settings), repeats=repeats, dry_run=dry_run)
     opened = Lake(settings.lake, create=True)
     add_test(opened, seed)
-    outcome = run_experiments(opened, seed, [*map(int, numbers or _NUMBERS)], order, settings, progress_bar)
+    outcome = run_experiments(opened, seed, [*map(int, numbers or _NUMBERS)], order, settings, answer_bar)
 
     def summary(begun: list[str]) -> None:
         if as_json:

@@ -15,12 +15,23 @@ if TYPE_CHECKING:
     from chartmine.settings import Settings
     from storage.lake import Lake
 
+MOST_REPEATS = 1000
+
 lake_option = click.option(
     "--lake", metavar="DIR_OR_URL", help="The lake. Default: CHARTMINE_LAKE, else ./lake."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 split_option = click.option(
     "--split", type=click.Choice(["train", "validation", "test"]), help="Only this split of the version."
+)
+models_option = click.option(
+    "--model", "models", multiple=True, metavar="PROVIDER/NAME", help="Can be repeated."
+)
+repeats_option = click.option(
+    "--repeats", type=click.IntRange(1, MOST_REPEATS), default=1, help="Ask each question anew."
+)
+estimate_option = click.option(
+    "--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing."
 )
 _SPENDING = (
     click.option(

@@ -3,53 +3,21 @@
 from __future__ import annotations
 
 import shlex
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from chartmine.cli.options import json_option, lake_option, spending_options
+from chartmine.cli.progress import stage_bars
 from chartmine.cli.status import dollars, format_funnel
-from chartmine.pipeline.stages import STAGES, Stage, stages_until
+from chartmine.pipeline.stages import STAGES, stages_until
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
     from chartmine.pipeline.main_job import Report
-    from chartmine.pipeline.runner import Progress
     from vision_models import Estimate
-
-# A log file gets a line for each redraw, so it gets few.
-_REDRAW_SECONDS_IN_A_LOG = 30
-
-
-def redraw_seconds() -> float:
-    return 0.1 if sys.stderr.isatty() else _REDRAW_SECONDS_IN_A_LOG
-
-
-@contextmanager
-def progress_bars(stages: Sequence[Stage], papers: int) -> Iterator[Progress]:
-    """One bar for each stage, from when it starts until all papers are past it."""
-    from tqdm import tqdm
-
-    bars = {}
-    interval = redraw_seconds()
-    width = max(len(stage.name) for stage in stages)
-    with ExitStack() as stack:
-
-        def advance(stage: str, count: int) -> None:
-            if stage not in bars:
-                bar = tqdm(
-                    desc=stage.ljust(width), total=papers, unit="paper", mininterval=interval, miniters=1
-                )
-                bars[stage] = stack.enter_context(bar)
-            bars[stage].update(count)
-            if bars[stage].n == papers:
-                bars[stage].close()
-
-        yield advance
 
 
 def _next_command(report: Report, lake: str | None) -> str:
@@ -142,7 +110,7 @@ def run(
         crawled=given.crawled,
         retry_failed=retry_failed,
         dry_run=dry_run,
-        watch=partial(progress_bars, stages),
+        watch=partial(stage_bars, stages),
     )
     if as_json:
         click.echo(msgspec.json.encode(report))

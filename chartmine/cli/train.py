@@ -2,23 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from chartmine.cli.options import json_option, lake_option, reviewed_lake
-from chartmine.cli.run import redraw_seconds
+from chartmine.cli.progress import work_bar
 from chartmine.settings import load_settings
-
-
-@contextmanager
-def _progress_bar(work: str, size: int) -> Iterator[Callable[[int], object]]:
-    from tqdm import tqdm
-
-    with tqdm(desc=work, total=size, mininterval=redraw_seconds(), miniters=1) as bar:
-        yield lambda done: bar.update(done - bar.n)
 
 
 @click.command()
@@ -71,5 +61,5 @@ def train(
     settings = load_settings(lake=lake, budget=budget, checker=flags["supervisor"])
     course, opened = course_of(flags | {"supervisor": settings.checker}), reviewed_lake(settings)
     training = Training.open(opened, name, out, flags)
-    outcome = job.train(opened, training, course, settings, watch=_progress_bar)
+    outcome = job.train(opened, training, course, settings, watch=work_bar)
     click.echo(msgspec.json.encode(outcome) if as_json else "\n".join(summary(outcome)))

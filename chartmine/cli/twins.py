@@ -7,7 +7,7 @@ from functools import partial
 import click
 
 from chartmine.cli.options import json_option, lake_option, split_names
-from chartmine.cli.run import progress_bars
+from chartmine.cli.progress import stage_bars
 from chartmine.cli.status import parts, tallies
 from chartmine.cli.twins_exam import exam
 from chartmine.cli.twins_report import twin_report
@@ -46,7 +46,7 @@ def twins(
     from chartmine.pipeline.twinning import add_twins
 
     report = add_twins(
-        load_settings(**flags), papers, retry_failed=retry_failed, watch=partial(progress_bars, [TWINS])
+        load_settings(**flags), papers, retry_failed=retry_failed, watch=partial(stage_bars, [TWINS])
     )
     funnel = report.funnel
     if as_json:

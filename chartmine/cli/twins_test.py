@@ -8,8 +8,18 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from chartmine.cli.eval import MOST_REPEATS, conclude, progress_bar
-from chartmine.cli.options import existing_file, json_option, lake_option, spending_options, split_names
+from chartmine.cli.eval import conclude
+from chartmine.cli.options import (
+    estimate_option,
+    existing_file,
+    json_option,
+    lake_option,
+    models_option,
+    repeats_option,
+    spending_options,
+    split_names,
+)
+from chartmine.cli.progress import answer_bar
 from chartmine.cli.run import format_estimates
 from chartmine.cli.twins_report import check_page, html_option, responders_option, show
 from chartmine.errors import UsageError
@@ -57,7 +67,7 @@ def _ask(lake: Lake, showings: Sequence[Showing], order: Order, settings: Settin
     from chartmine.evaluation.running import job
     from chartmine.twins.tables.showing import record
 
-    outcome = job.evaluate(lake, showings, order, settings, watch=progress_bar)
+    outcome = job.evaluate(lake, showings, order, settings, watch=answer_bar)
     by_id = {showing.questions_id: showing for showing in showings}
     for one in () if order.dry_run else outcome.progress:
         record(lake, by_id[one.evaluation.questions_id], one.evaluation)
@@ -67,7 +77,7 @@ def _ask(lake: Lake, showings: Sequence[Showing], order: Order, settings: Settin
 @click.command("test")
 @click.argument("files", nargs=-1, metavar="[TABLE]...")
 @lake_option
-@click.option("--model", "models", multiple=True, metavar="PROVIDER/NAME", help="Can be repeated.")
+@models_option
 @click.option(
     "--condition",
     "conditions",
@@ -97,12 +107,12 @@ def _ask(lake: Lake, showings: Sequence[Showing], order: Order, settings: Settin
 @click.option("--sheet", metavar="NAME", help="Of a workbook that has several tables.")
 @click.option("--encoding", metavar="NAME", help="Of a CSV file, where it is not found out.")
 @click.option("--name", help="For the test. Default: the first table's, with a hash.")
-@click.option("--repeats", type=click.IntRange(1, MOST_REPEATS), default=1, help="Ask each question anew.")
+@repeats_option
 @click.option(
     "--out", type=Path, metavar="DIR", help="Also copy the packet, with its keys, to this new folder."
 )
 @spending_options
-@click.option("--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing.")
+@estimate_option
 @responders_option
 @html_option
 @json_option

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from chartmine.cli.export import format_option, print_exported, progress_bar
+from chartmine.cli.export import format_option, print_exported
 from chartmine.cli.options import json_option, lake_option
+from chartmine.cli.progress import row_bar
 from chartmine.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -162,7 +163,7 @@ def write(name: str, out: str, layouts: Any, lake: str | None, as_json: bool) ->
     """Write a version's folder again from the lake, perhaps in other formats."""
     from chartmine.export.job import write_again
 
-    print_exported(write_again(_lake(lake), name, out, layouts, progress_bar), as_json)
+    print_exported(write_again(_lake(lake), name, out, layouts, row_bar), as_json)
 
 
 @versions.command()
@@ -176,9 +177,7 @@ def rebuild(folder: str, out: str, layouts: Any, lake: str | None, as_json: bool
     from chartmine.export import rebuild
     from storage.versions import open_version
 
-    print_exported(
-        rebuild.rebuild(open_version(folder), out, layouts, _settings(lake), progress_bar), as_json
-    )
+    print_exported(rebuild.rebuild(open_version(folder), out, layouts, _settings(lake), row_bar), as_json)
 
 
 @versions.command()
