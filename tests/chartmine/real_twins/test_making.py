@@ -79,11 +79,15 @@ def test_keys_and_evidence_agree_with_the_table_that_the_twin_shows(twinned):
             by_hand.check_key(one, one.answer, one.tolerance, table)
             checked += 1
         elif one.answerable and (one.template, one.format) == ("order_of_three", "choice"):
-            (place,) = (name for name in table["Ash"] if f"“{name}”" in one.question)
-            ranked = sorted(
-                table, key=lambda name: table[name][place], reverse="from highest" in one.question
+            series, places = (
+                [name for name in names if f"“{name}”" in one.question] for names in (table, table["Ash"])
             )
-            assert one.answer == "; ".join(ranked)
+            values = {
+                name if len(series) == 3 else place: table[name][place] for name in series for place in places
+            }
+            assert one.answer == "; ".join(
+                sorted(values, key=values.get, reverse="from highest" in one.question)
+            )
             checked += 1
     assert checked >= 4
 
