@@ -26,11 +26,13 @@ def check_usage(settings: Settings, dry_run: bool) -> None:
         raise UsageError("--dry-run estimates what a model would cost, so it needs --model")
 
 
-def spent(lake: Lake, run_id: str) -> float:
-    """By a scheduler's earlier tasks."""
+def run_budget(lake: Lake, settings: Settings, run_id: str) -> Budget:
+    """It counts what a scheduler's earlier tasks of the run have spent."""
+    if settings.budget is None:
+        return Budget()
     with lake.snapshot() as snapshot:
         rows = snapshot.database.execute("SELECT spend FROM runs WHERE run_id = ?", [run_id]).fetchall()
-    return float(rows[0][0]) if rows else 0.0
+    return Budget(settings.budget, float(rows[0][0]) if rows else 0.0)
 
 
 def open_models(
@@ -42,14 +44,13 @@ def open_models(
     variables: Mapping[str, str],
 ) -> Models:
     """A missing key or price shows now, and not after the stages that need no model."""
-    budget = Budget() if settings.budget is None else Budget(settings.budget, spent(lake, run_id))
     models = Models(
         Session(
             lake.location,
             settings.models,
             variables,
             run_id=run_id,
-            budget=budget,
+            budget=run_budget(lake, settings, run_id),
             batch=settings.batch,
             dry_run=dry_run,
         )

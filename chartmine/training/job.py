@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from chartmine.errors import UsageError
-from chartmine.pipeline.models import spent
+from chartmine.pipeline.models import run_budget
 from chartmine.settings import Settings
 from chartmine.training import history
 from chartmine.training.examining import exam_for
@@ -23,7 +23,7 @@ from storage.lake import Lake
 from storage.records.training import Round
 from storage.records.work import Run
 from storage.versions import open_version
-from vision_models import Budget, Models, Session
+from vision_models import Models, Session
 from vision_models.adapters import card_of
 from vision_models.network import require
 
@@ -90,8 +90,8 @@ def train(
     version, plan = open_version(training.plan.version, lake.location), training.plan
     if card_of(plan.base.removeprefix("hf/")):
         raise UsageError(f"{plan.base} is an adapter: --base takes a whole model")
-    budget = Budget(settings.budget, spent(lake, run_id) if run_id else 0)
-    session = Session(lake.location, settings.models, variables, run_id or uuid.uuid4().hex, budget)
+    run_id = run_id or uuid.uuid4().hex
+    session = Session(lake.location, settings.models, variables, run_id, run_budget(lake, settings, run_id))
     if course.supervisor and course.rounds:
         # A missing key or price shows now, and not after hours of training.
         with Models(session) as models:
