@@ -2,6 +2,8 @@
 
 import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from io import BytesIO
@@ -9,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from PIL import Image
+from safetensors import SafetensorError
 
 from vision_models.adapters import card_of
 from vision_models.messages import ModelStopped, Request
@@ -24,6 +27,16 @@ def require(extra: str, who: str) -> None:
         raise ModelStopped(
             f"{who} needs the `{extra}` extra: in chartmine's checkout, pip install '.[{extra}]'"
         )
+
+
+@contextmanager
+def stopping(failure: str, *also: type[Exception]) -> Iterator[None]:
+    """Turns what the libraries raise for a damaged file, a full disk or a full GPU into one line."""
+    errors: tuple[type[Exception], ...] = (RuntimeError, ValueError, SafetensorError, *also)
+    try:
+        yield
+    except errors as error:
+        raise ModelStopped(f"{failure}: {' '.join(str(error).split())}") from error
 
 
 def projectors(module: Any) -> list[str]:
@@ -43,7 +56,7 @@ class Network:
         if device:
             # A trainer refers to itself, and so keeps its model on the GPU until the collector runs.
             gc.collect()
-        try:
+        with stopping("cannot load the model", OSError, ImportError):
             self.processor = transformers.AutoProcessor.from_pretrained(base, trust_remote_code=False)
             # Kernels are code that the library would fetch and run.
             self.model = transformers.AutoModelForImageTextToText.from_pretrained(
@@ -56,14 +69,6 @@ class Network:
             if card:
                 adapted = import_module("peft").PeftModel.from_pretrained(self.model, model_id)
                 self.model = adapted.merge_and_unload()
-        except (
-            OSError,
-            ValueError,
-            ImportError,
-            RuntimeError,
-            import_module("safetensors").SafetensorError,
-        ) as error:
-            raise ModelStopped(f"cannot load the model: {' '.join(str(error).split())}") from None
         self._limit_tiles(image_size)
         encoder = self.model.get_encoder(modality="image")
         if not device and encoder is not self.model and not projectors(encoder):

@@ -3,15 +3,13 @@
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import torch
 from msgspec import Struct
 from peft import LoraConfig, PeftModel, get_peft_model
-from safetensors import SafetensorError
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments, set_seed
 
 from chartmine.errors import UsageError
@@ -19,9 +17,9 @@ from chartmine.training.examples import Example
 from chartmine.training.plan import Plan
 from chartmine.training.schedule import LOSSES, Phase, steps_in
 from storage.files import Blobs
-from vision_models import ModelStopped, Profile, Request
+from vision_models import Profile, Request
 from vision_models.adapters import Card
-from vision_models.network import Network, projectors
+from vision_models.network import Network, projectors, stopping
 from vision_models.prompt import prepare
 
 # The projector is trained already, so it moves slower than a new adapter, as in LLaVA's fine-tuning.
@@ -41,21 +39,12 @@ class Epoch(Struct, frozen=True, kw_only=True):
     card: Card
 
 
-@contextmanager
-def _stopping(failure: str) -> Iterator[None]:
-    """The libraries raise these for a damaged file, a full disk and a full GPU."""
-    try:
-        yield
-    except (RuntimeError, ValueError, SafetensorError) as error:
-        raise ModelStopped(f"{failure}: {' '.join(str(error).split())}") from error
-
-
 def _adapted(model: Any, epoch: Epoch, plan: Plan) -> Any:
     if epoch.start:
         # PEFT loads into a copy of the projector, so half precision would round off what it has learnt.
         for name in projectors(model):
             model.get_submodule(name).float()
-        with _stopping(f"cannot load {epoch.start}"):
+        with stopping(f"cannot load {epoch.start}"):
             return PeftModel.from_pretrained(model, epoch.start, is_trainable=True)
     if not projectors(model):
         raise UsageError(f"cannot find the projector of {plan.base}: try a SmolVLM, Idefics 3 or LLaVA model")
@@ -180,7 +169,7 @@ def fit(epoch: Epoch, plan: Plan, blobs: Blobs, progress: Callable[[int], object
     )
     trainer.model_accepts_loss_kwargs = False
     trainer.remove_callback(PrinterCallback)
-    with _stopping(f"the epoch in {work} failed"):
+    with stopping(f"the epoch in {work} failed"):
         trainer.train(resume_from_checkpoint=_last_checkpoint(work))
     done = work / "adapter"
     model.save_pretrained(done, save_embedding_layers=False)
