@@ -1,17 +1,13 @@
 """One Airflow process parses the installed copies of the DAGs, and runs one of them."""
 
-import json
-import os
-import subprocess
-import sys
-
 import pytest
 
 import chartmine
 from chartmine.scheduling import pools
-from chartmine.scheduling.install import DAGS, airflow
+from chartmine.scheduling.install import DAGS
 from tests.command import SAMPLES, tables
 from tests.dags.receiver import Receiver
+from tests.dags.scripted import run_script
 from tests.vision_models.servers import Error, Server
 
 # `dag.test()` raises nothing when a task fails, so the script prints the states.
@@ -41,28 +37,11 @@ def found(tmp_path_factory):
     """The run has a model whose key, which only a Connection holds, the server refuses."""
     home = tmp_path_factory.mktemp("airflow")
     with Receiver() as receiver, Server(lambda asked: Error(401, "Incorrect key: wrong-key")) as model:
-        environment = {
-            **{
-                name: value for name, value in (os.environ | model.variables).items() if "API_KEY" not in name
-            },
-            "AIRFLOW_HOME": str(home),
-            "AIRFLOW__CORE__DAGS_FOLDER": str(DAGS),
-            "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-            "AIRFLOW_CONN_CHARTMINE_ALERTS": receiver.connection,
-            "AIRFLOW_CONN_CHARTMINE_OPENAI_API_KEY": json.dumps(
-                {"conn_type": "generic", "password": "wrong-key"}
-            ),
-            "CHARTMINE_MODEL": "openai/test",
-        }
-        airflow(environment, "db", "migrate")
-        conf = json.dumps({"source": str(SAMPLES), "lake": str(home / "lake")})
-        result = subprocess.run(
-            [sys.executable, "-c", SCRIPT, conf], env=environment, capture_output=True, text=True, check=False
-        )
-    assert result.returncode == 0, result.stdout[-3000:] + result.stderr[-3000:]
+        conf = {"source": str(SAMPLES), "lake": str(home / "lake")}
+        variables = {"AIRFLOW_CONN_CHARTMINE_ALERTS": receiver.connection, "CHARTMINE_MODEL": "openai/test"}
+        printed, output = run_script(SCRIPT, conf, home, model, "wrong-key", **variables)
     assert model.keys == {"wrong-key"}
-    extra = {"lake": home / "lake", "alerts": receiver.alerts, "output": result.stdout + result.stderr}
-    return json.loads(result.stdout.splitlines()[-1]) | extra
+    return printed | {"lake": home / "lake", "alerts": receiver.alerts, "output": output}
 
 
 def test_every_dag_parses_without_the_heavy_libraries(found):

@@ -1,14 +1,9 @@
 """`chartmine_train` in a real Airflow process, on a tiny model."""
 
-import json
-import os
-import subprocess
-import sys
-
 import pytest
 
-from chartmine.scheduling.install import DAGS, airflow
 from tests.chartmine.training.conftest import split_lake
+from tests.dags.scripted import run_script
 from tests.made_up import rows
 from tests.tiny_models import needs_training, tiny_model
 from tests.vision_models.servers import Server
@@ -30,21 +25,6 @@ def test_a_run_trains_a_round_is_skipped_once_rounds_do_not_help_and_fails_once_
     first = {"lake": lake.url, "supervisor": "openai/test", "more": seed | {"figures": 1, "per_figure": 1}}
     confs = [first, first, first | {"version": "v9"}]
     with Server() as model:
-        environment = {
-            **{
-                name: value for name, value in (os.environ | model.variables).items() if "API_KEY" not in name
-            },
-            "AIRFLOW_HOME": str(tmp_path),
-            "AIRFLOW__CORE__DAGS_FOLDER": str(DAGS),
-            "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
-            "AIRFLOW_CONN_CHARTMINE_OPENAI_API_KEY": json.dumps({"conn_type": "generic", "password": "key"}),
-        }
-        airflow(environment, "db", "migrate")
-        command = [sys.executable, "-c", SCRIPT, json.dumps(confs)]
-        result = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    output = result.stdout[-3000:] + result.stderr[-3000:]
-    assert result.returncode == 0, output
-    assert json.loads(result.stdout.splitlines()[-1]) == [["success", 1], ["skipped", 1], ["failed", 1]], (
-        output
-    )
+        tries, output = run_script(SCRIPT, confs, tmp_path, model, "key")
+    assert tries == [["success", 1], ["skipped", 1], ["failed", 1]], output[-6000:]
     assert rows(lake, "SELECT stage FROM rounds ORDER BY logged_at") == [("base",), ("seed",), ("loop",)]
