@@ -1,10 +1,13 @@
 """Settings: flags first, then `CHARTMINE_*` variables, then `chartmine.toml` in the working folder."""
 
+import difflib
 import hashlib
 import os
 import re
+import tomllib
+from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,6 +16,8 @@ from chartmine.errors import UsageError
 from vision_models.profile import Profile, split_name
 
 _FILE = Path("chartmine.toml")
+_LISTS = ("review_leads", "nightly_categories", "nightly_licenses")
+_BACKSLASHES = "Text with backslashes, such as a Windows path, needs 'single quotes'"
 _PROPORTIONS = re.compile(":".join([r" *\d{1,9}(\.\d+)? *"] * 3))
 _Url = Annotated[str, Meta(pattern=r"^https?://[\w.\[\]:@-]+(/[!-~]*)?\Z")]
 
@@ -123,6 +128,44 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         return choice, true_false, open_ended
 
 
+def _check_names(table: dict[str, Any], known: Collection[str], where: str = "") -> None:
+    for name, value in table.items():
+        if name not in known:
+            near = difflib.get_close_matches(name.lower().replace("-", "_"), known, n=1, cutoff=0.7)
+            if where and name in Settings.__struct_fields__:
+                advice = "move it above the first [models] heading"
+            elif not where and name in Profile.__struct_fields__:
+                advice = 'put it under a heading such as [models."openai/NAME"]'
+            elif not where and isinstance(value, dict) and near != ["models"]:
+                advice = "settings stand at the top of the file, under no heading"
+            else:
+                advice = f"did you mean `{near[0]}`?" if near else "docs/commands.md lists the settings"
+            raise ValueError(f"there is no `{name}`{where}: {advice}")
+        if name != "where" and isinstance(value, str) and re.search(r"[\b\t\n\f\r]", value):
+            raise ValueError(f"`{name}`{where} has a tab, a line break or the like. {_BACKSLASHES}")
+
+
+def _from_file() -> dict[str, Any]:
+    try:
+        file = tomllib.loads(_FILE.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise ValueError("TOML is UTF-8, and this file is not: save it again as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        escape = re.search("hex value|Unescaped", str(error))
+        advice = (
+            _BACKSLASHES
+            if escape
+            else 'A line reads like `workers = 2`, `batch = true` or `lake = "my lake"`'
+        )
+        raise ValueError(f"{error}. {advice}") from error
+    _check_names(file, Settings.__struct_fields__)
+    for model, profile in file["models"].items() if isinstance(file.get("models"), dict) else ():
+        if isinstance(profile, dict):
+            _check_names(profile, Profile.__struct_fields__, f' under [models."{model}"]')
+    lists = {name: file[name] for name in _LISTS if isinstance(file.get(name), list)}
+    return file | {name: ",".join(map(str, values)) for name, values in lists.items()}
+
+
 def load_settings(**flags: object) -> Settings:
     """Flags that are None were not given."""
     variables = {
@@ -131,10 +174,10 @@ def load_settings(**flags: object) -> Settings:
     merged: dict[str, object] = {}
     origin = str(_FILE)
     try:
-        file = msgspec.toml.decode(_FILE.read_text(encoding="utf-8-sig")) if _FILE.exists() else {}
+        file = _from_file() if _FILE.exists() else {}
         for origin, layer in ((str(_FILE), file), ("the environment", variables), ("the flags", flags)):  # noqa: B007
             merged |= {name: value for name, value in layer.items() if value is not None}
             settings = msgspec.convert(merged, Settings, strict=False)
-    except (msgspec.DecodeError, OSError, UnicodeDecodeError) as error:
+    except (msgspec.DecodeError, OSError, ValueError) as error:
         raise UsageError(f"bad setting in {origin}: {error}") from error
     return msgspec.structs.replace(settings, checker=settings.checker or settings.model)

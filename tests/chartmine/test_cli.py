@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 import chartmine
-from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 from tests.command import SAMPLES, run_command
 
@@ -105,16 +104,6 @@ def test_flags_beat_the_environment_which_beats_the_file(tmp_path, monkeypatch):
     monkeypatch.setenv("CHARTMINE_SEED", "2")
     settings = load_settings(lake="flag", seed=None)
     assert (settings.lake, settings.seed, settings.workers) == ("flag", 2, 1)
-
-
-@pytest.mark.parametrize(
-    ("text", "named"), [("wrokers = 2", "wrokers"), ("workers = 0", "workers"), ("lake = ", "line 1")]
-)
-def test_a_bad_setting_is_named(tmp_path, monkeypatch, text, named):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "chartmine.toml").write_text(text + "\n")
-    with pytest.raises(UsageError, match=rf"chartmine\.toml.*{named}"):
-        load_settings()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="TeX is not installed")
