@@ -19,8 +19,8 @@ from chartmine.settings import load_settings
 def retrain(corrections: str | None, out: Path, lake: str | None) -> None:
     """Teach the classifier from reviewers' corrections.
 
-    It takes the kinds that reviewers set or confirmed in the lake, or else those in the file CORRECTIONS: CSV or
-    JSON lines, with graphic_id or figure_id, kind, and optionally chart_types.
+    It takes the kinds that reviewers set or confirmed in the lake, or else those in the file CORRECTIONS: CSV, a
+    workbook or JSON, with graphic_id or figure_id, kind, and optionally chart_types.
     """
     file = None if corrections is None else existing_file(corrections)
     if file and out.exists() and out.samefile(file):
@@ -30,8 +30,9 @@ def retrain(corrections: str | None, out: Path, lake: str | None) -> None:
             "retraining needs the `fit` extra: in chartmine's checkout, pip install '.[fit]'"
         )
 
+    from chartmine.review.corrections import read_corrections
     from classifiers import retrain as training
-    from classifiers.corrections import BadCorrections, read_corrections, reviewers_corrections
+    from classifiers.corrections import BadCorrections, reviewers_corrections
     from classifiers.head import save_head
 
     try:

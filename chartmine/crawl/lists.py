@@ -7,11 +7,12 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-import ftfy
 from msgspec import Struct
 
 from chartmine.crawl.ids import ArxivId, digits_in, parse_id
-from chartmine.errors import UsageError
+from chartmine.errors import BadFile, UsageError
+from chartmine.tables import decoded, text_of
+from chartmine.tables.workbooks import SIGNATURES, sheets_of
 
 # Room for 100,000 rows with titles and authors. A larger file is something else, such as the snapshot.
 _MAX_BYTES = 64 * 2**20
@@ -196,6 +197,22 @@ def read_ids(texts: Sequence[str]) -> list[ArxivId]:
     return distinct(filter(None, map(parse_id, texts)))
 
 
+def _sheet_text(path: Path) -> str:
+    """The one sheet that holds ids, with a line for each row and tabs between its cells."""
+    sheets = {
+        name: [[" ".join(text_of(cell, "a cell").split()) for cell in row] for row in rows]
+        for name, rows in sheets_of(path).items()
+    }
+    holding = [name for name, rows in sheets.items() if any(_holds_id(cell) for row in rows for cell in row)]
+    if holding[1:]:
+        raise UsageError(
+            f"the sheets {', '.join(map(repr, holding))} may hold ids: save the one to crawl as CSV"
+        )
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows(sheets[holding[0]] if holding else ())
+    return text.getvalue()
+
+
 def read_list(path: Path) -> list[ArxivId]:
     try:
         with path.open("rb") as file:
@@ -204,12 +221,12 @@ def read_list(path: Path) -> list[ArxivId]:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     if len(data) > _MAX_BYTES:
         raise UsageError(f"{path}: a list may have at most {_MAX_BYTES // 2**20} MiB")
-    if data.startswith(b"PK\x03\x04"):
-        raise UsageError(f"{path} is a workbook or a zip: save the list as CSV or plain text")
-    text = ftfy.guess_bytes(data)[0].replace("\ufeff", "").replace("\u200b", "")
+    workbook = data.startswith(SIGNATURES)
     try:
-        table = _table(text, named_as_table=path.suffix.lower() in {".csv", ".tsv"})
+        text = _sheet_text(path) if workbook else decoded(data, None)[0]
+        text = text.replace("\ufeff", "").replace("\u200b", "")
+        table = _table(text, named_as_table=workbook or path.suffix.lower() in {".csv", ".tsv"})
         lost_zeros = table is not None and _lost_zeros(table)
         return distinct(_resolve(table or _words(text), path.name, lost_zeros=lost_zeros))
-    except UsageError as error:
+    except (BadFile, UsageError) as error:
         raise UsageError(f"{path}: {error}") from error

@@ -84,7 +84,8 @@ def push(lake: Lake, path: Path, grader: str, encoding: str | None = None) -> Pu
         given[item] = judgement(case, grader, rubric_id, points, note, person=True)
         return True
 
-    filled = converted(path, read_table(path, ("item", "points"), ("note",), encoding).records, take)
+    table = read_table(path, ("item", "points"), ("note",), encoding, workbooks=True)
+    filled = converted(path, table.records, take)
     past = {
         (one.case_id, one.rubric): (one.points, one.reason)
         for one in stored_judgements(lake)

@@ -17,6 +17,7 @@ from chartmine.review.files.rows import ITEM, Entry, Row, rows_of
 from chartmine.review.files.shard import read_parquet
 from chartmine.review.pulled import pulled, release
 from chartmine.review.records import Batch, Refused
+from chartmine.tables.workbooks import SIGNATURES
 from storage.lake import Lake
 from storage.records.ids import content_id
 from storage.records.reviews import Review
@@ -74,7 +75,7 @@ def _read(path: Path, encoding: str | None) -> list[Entry]:
         raise Refused(f"a file of this format may have at most {limit // 2**20:,} MiB")
     if parquet or export:
         entries = read_parquet(path) if parquet else read_export(path)
-    elif start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    elif start.startswith(SIGNATURES):
         entries = tables.read_workbook(path)
     else:
         entries = tables.read_csv(path, encoding)

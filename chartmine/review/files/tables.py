@@ -1,34 +1,23 @@
 """The rows of a workbook or a CSV file, wherever its header is."""
 
-import re
-import zipfile
-import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
 from chartmine.review.files.rows import READ, Entry
 from chartmine.review.records import Refused
-from chartmine.tables import HEADER_WITHIN, Line, csv_lines, decoded, headed, heads, separator_of
+from chartmine.tables import Record, csv_lines, decoded, headed, separator_of, workbook_records
 
 MOST_ROWS = 50_000
 MOST_TEXT_BYTES = 64 * 2**20
-# The workbook reader holds the whole rectangle around a sheet's cells, the empty ones too.
-_MOST_CELLS = 5_000_000
-_ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?:\s[^<>]*|/)?>")
-_ODS_REPEATED = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
-_XLSX_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 # A spreadsheet may save every one of its empty rows, and has this many.
 _MOST_LINES = 2**20
 REQUIRED = ("item", "verdict")
 _NO_HEADER = "no row near its top heads the columns `item` and `verdict`. Was it made by `review pull`?"
 
 
-def _entries(
-    lines: Iterable[Line], word: str, *, untyped: bool = False, legacy: bool = False
-) -> Iterator[Entry]:
-    for record in headed(lines, REQUIRED, READ, word):
-        yield Entry(record.place, record.cells, untyped, legacy, record.fault)
+def _entries(records: Iterable[Record], *, untyped: bool = False, legacy: bool = False) -> Iterator[Entry]:
+    return (Entry(record.place, record.cells, untyped, legacy, record.fault) for record in records)
 
 
 def read_csv(path: Path, encoding: str | None) -> list[Entry]:
@@ -38,78 +27,11 @@ def read_csv(path: Path, encoding: str | None) -> list[Entry]:
     if not (separator := separator_of(text, REQUIRED)):
         raise Refused(_NO_HEADER)
     legacy = not used.lower().startswith("utf")
-    return list(
-        islice(_entries(csv_lines(text, separator), "line", untyped=True, legacy=legacy), MOST_ROWS + 1)
-    )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _xlsx_extent(xml: bytes) -> tuple[int, int]:
-    """The last row and the last column with something in them."""
-    cells = _XLSX_CELL.findall(xml)
-    columns = map(_column_number, {letters for letters, _ in cells})
-    return max((int(digits) for _, digits in cells), default=0), max(columns, default=0)
-
-
-def _ods_extent(xml: bytes) -> tuple[int, int]:
-    """The same over all sheets, where one tag can stand for a million rows."""
-    row = column = last_row = last_column = 0
-    for tag in _ODS_TAG.finditer(xml):
-        times = int(repeated[1]) if (repeated := _ODS_REPEATED.search(tag[0])) else 1
-        if tag[1] == b"table":
-            row = 0
-        elif tag[1] == b"table-row":
-            row, column = row + times, 0
-        else:
-            column += times
-            if b"value" in tag[0] or b"formula" in tag[0]:
-                last_row, last_column = max(last_row, row), max(last_column, column)
-    return last_row, last_column
-
-
-def _check_size(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MOST_TEXT_BYTES:
-            raise Refused(f"it unpacks to over {MOST_TEXT_BYTES // 2**20} MiB")
-        for name in (name for name in archive.namelist() if name.endswith(".xml")):
-            rows, columns = (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
-            if rows * columns > _MOST_CELLS:
-                raise Refused(f"a sheet reaches row {rows:,} and column {columns:,}: clear the stray cells")
-
-
-def sheets_of(path: Path) -> Mapping[str, Sequence[Sequence[object]]]:
-    """Each sheet's cells, from its first row and column."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        if zipfile.is_zipfile(path):
-            _check_size(path)
-        # Given a file and not its name, the reader goes by the content.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
-            if any(
-                (sheet.total_height + 1) * (sheet.total_width + 1) > _MOST_CELLS for sheet in sheets.values()
-            ):
-                raise Refused(f"a sheet spans over {_MOST_CELLS:,} cells: clear the stray ones")
-            return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise Refused(f"it is not a workbook that can be read, or has a password ({error})") from error
+    records = islice(headed(csv_lines(text, separator), REQUIRED, READ), MOST_ROWS + 1)
+    return list(_entries(records, untyped=True, legacy=legacy))
 
 
 def read_workbook(path: Path) -> list[Entry]:
-    """Every sheet that has the header counts."""
-    ours = {
-        name: rows
-        for name, rows in sheets_of(path).items()
-        if any(heads(row, REQUIRED) for row in rows[:HEADER_WITHIN])
-    }
-    if not ours:
+    if (records := workbook_records(path, REQUIRED, READ)) is None:
         raise Refused(_NO_HEADER)
-    return [
-        entry
-        for name, rows in ours.items()
-        for entry in _entries(enumerate(rows, 1), f"sheet {name!r}, line" if len(ours) > 1 else "line")
-    ]
+    return list(_entries(records))

@@ -10,9 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from chartmine.errors import BadFile
-from chartmine.review.files.tables import sheets_of
-from chartmine.review.records import Refused
 from chartmine.tables import SEPARATORS, Line, csv_lines, decoded, keyword, text_of
+from chartmine.tables.workbooks import SIGNATURES, sheets_of
 
 EXAMPLE = Path(__file__).with_name("example.csv")
 MOST_SERIES, MOST_POSITIONS = 6, 200
@@ -99,12 +98,9 @@ def _rows(path: Path, sheet: str | None, encoding: str | None) -> tuple[list[_Ro
     if path.stat().st_size > _MOST_BYTES:
         raise BadFile("it is over 1 MiB, and a chart takes a small table")
     data = path.read_bytes()
-    if not data.startswith((b"PK\x03\x04", b"\xd0\xcf")):
+    if not data.startswith(SIGNATURES):
         return _separated(decoded(data, encoding)[0])
-    try:
-        sheets = {name: _filled(list(enumerate(cells, 1))) for name, cells in sheets_of(path).items()}
-    except Refused as error:
-        raise BadFile(str(error)) from error
+    sheets = {name: _filled(list(enumerate(cells, 1))) for name, cells in sheets_of(path).items()}
     fitting = [name for name, rows in sheets.items() if _header_at(rows) is not None]
     if (sheet and sheet not in sheets) or (not sheet and fitting[1:]):
         raise BadFile(f"name one of its sheets with --sheet: {', '.join(map(repr, sheets))}")
@@ -168,12 +164,13 @@ def _decimal_mark(cells: Sequence[tuple[int, str]], separator: str | None) -> st
     return next(iter(sure), ".")
 
 
-def _value(text: str, line: int, mark: str) -> float | None:
+def _value(text: str, line: int, heading: str, mark: str) -> float | None:
     if text.lower() in _BLANKS:
         return None
     if len(text) > _LONGEST_NUMBER or not _FORMS[mark].fullmatch(text):
         raise BadFile(
-            f"line {line}: {text[:40]!r} is not a plain number. A unit goes in --unit, and --series picks columns"
+            f"line {line}: {text[:40]!r} is not a plain number, under {heading[:40]!r}. "
+            "A unit goes in --unit, --x names the column of positions, and --series picks the others"
         )
     return float(re.sub(rf"[^\deE+{mark}-]", "", text).replace(",", "."))
 
@@ -219,7 +216,7 @@ def _data(rows: list[_Row], separator: str | None, x: str | None, series: Sequen
     columns = [
         Column(
             _split(header[n])[0] if unit else header[n],
-            tuple(_value(cells[n], number, mark) for number, cells in body),
+            tuple(_value(cells[n], number, header[n], mark) for number, cells in body),
         )
         for n in chosen
     ]

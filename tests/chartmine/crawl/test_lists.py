@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from chartmine.crawl.lists import read_ids, read_list
 from chartmine.errors import UsageError
+from tests.workbooks import workbook
 
 BOTH = ["2401.01234", "cs/0112017v2"]
 
@@ -81,12 +82,28 @@ def test_a_short_id_is_refused_where_a_spreadsheet_does_not_explain_it(read, tex
         ("id,title\n2413.01234,A\n2401.01234,B\n", "line 2: '2413.01234' is not an arXiv id"),
         ("a,b\n2401.01234,2401.01235\n", "line 2 names several papers"),
         ("title\nNothing here\n", "no arXiv id or link"),
-        ("PK\x03\x04", "save the list as CSV"),
+        ("PK\x03\x04", "not a workbook that can be read"),
     ],
 )
 def test_a_faulty_list_is_refused_with_its_cause(read, text, message):
     with pytest.raises(UsageError, match=message):
         read(text)
+
+
+def test_a_workbook_gives_the_ids_of_its_one_sheet_with_any(tmp_path):
+    accepted = [["Accepted"], ["Title", "arXiv"], ["A\nB", 2401.0123], ["C", 2401.01234], ["D", "cs/0112017"]]
+    path = tmp_path / "papers.xlsx"
+    path.write_bytes(workbook([["Notes"]], accepted))
+    assert [*map(str, read_list(path))] == ["2401.01230", "2401.01234", "cs/0112017"]
+    path.write_bytes(workbook(accepted, accepted))
+    with pytest.raises(UsageError, match="'Sheet1', 'Sheet2' may hold ids"):
+        read_list(path)
+
+
+def test_a_list_cut_in_the_middle_of_a_letter_is_refused(tmp_path):
+    (tmp_path / "ids").write_bytes("2401.01234\n".encode("utf-16")[:-1])
+    with pytest.raises(UsageError, match="not in the encoding"):
+        read_list(tmp_path / "ids")
 
 
 def test_rows_without_an_id_are_named(read, caplog):

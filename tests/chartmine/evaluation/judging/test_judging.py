@@ -11,6 +11,7 @@ from storage.lake import Lake
 from tests.chartmine.evaluation.scoring.scoring import invoke, row, totals, write_jsonl
 from tests.made_up import rows
 from tests.vision_models.servers import Error, Reply, Server
+from tests.workbooks import workbook
 from vision_models import Response
 
 KEY = "The loss falls and then levels off"
@@ -114,6 +115,14 @@ def test_people_outrank_the_judge_and_are_compared_with_it(server):
     # The pairs differ by 5/3 in the mean square, and any two of the six grades by 149/15.
     assert found["alpha"] == pytest.approx(1 - (5 / 3) / (149 / 15))
     assert RESPONSES[3] in invoke("judge", "compare").stdout
+
+
+def test_a_sheet_may_come_back_as_a_workbook(server):
+    invoke("judge", "pull", "r.jsonl", "--out", "sheet.csv")
+    lines = fill("sheet.csv", {5: 5, 3: 2.5, 0: 0})
+    Path("sheet.xlsx").write_bytes(workbook([["Item", "Points"], *([line[0], line[4]] for line in lines)]))
+    assert "3 stored" in invoke("judge", "push", "sheet.xlsx", "--grader", "a").stdout
+    assert "3 unchanged" in invoke("judge", "push", "sheet.csv", "--grader", "a").stdout
 
 
 def test_a_sheet_with_a_bad_grade_stores_none(server):

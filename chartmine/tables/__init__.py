@@ -1,4 +1,4 @@
-"""Tables as people and other tools save them: CSV with any separator and its header anywhere, JSONL and Parquet."""
+"""Tables as people and other tools save them: CSV in its many forms, workbooks, JSONL and Parquet."""
 
 import csv
 import io
@@ -6,7 +6,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ import ftfy
 from msgspec import Struct
 
 from chartmine.errors import BadFile, UsageError
+from chartmine.tables.workbooks import SIGNATURES, sheets_of
 
 HEADER_WITHIN = 100  # rows
 _SPILLS = "it has more cells than the header: put quotes around text with a separator"
@@ -107,9 +108,22 @@ def headed(
             yield Record(f"{word} {number}", named, _SPILLS if spills else None)
 
 
+def workbook_records(path: Path, required: Collection[str], wanted: Collection[str]) -> list[Record] | None:
+    """Every sheet that has the header counts. None if no sheet has it."""
+    ours = {
+        name: rows
+        for name, rows in sheets_of(path).items()
+        if any(heads(row, required) for row in rows[:HEADER_WITHIN])
+    }
+    words = {name: f"sheet {name!r}, line" if len(ours) > 1 else "line" for name in ours}
+    found = [headed(enumerate(rows, 1), required, wanted, words[name]) for name, rows in ours.items()]
+    return [*chain(*found)] if ours else None
+
+
 def from_json(text: str) -> object:
     """Numbers stay as they were written, and NaN, which pandas writes for an empty cell, is None."""
-    return json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=lambda _: None)
+    constants = {"Infinity": "inf", "-Infinity": "-inf"}
+    return json.loads(text, strict=False, parse_float=str, parse_int=str, parse_constant=constants.get)
 
 
 def _record(place: str, value: object, wanted: Collection[str]) -> Record:
@@ -166,12 +180,21 @@ def parquet_records(path: Path, wanted: Collection[str], most_rows: int, most_by
     ]
 
 
-def _table(path: Path, required: Sequence[str], wanted: Collection[str], encoding: str | None) -> Table:
+def _table(
+    path: Path, required: Sequence[str], wanted: Collection[str], encoding: str | None, workbooks: bool
+) -> Table:
+    no_header = (
+        f"no row near its top heads the column{'s' if required[1:] else ''} `{'` and `'.join(required)}`"
+    )
     with path.open("rb") as file:
         start = file.read(4)
     if start == b"PAR1":
         return Table(parquet_records(path, wanted, 2**20, _MOST_BYTES))
-    if start.startswith((b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf")):
+    if workbooks and start in SIGNATURES:
+        if (records := workbook_records(path, required, wanted)) is None:
+            raise BadFile(no_header)
+        return Table(records)
+    if start.startswith((*SIGNATURES, b"\x1f\x8b")):
         raise BadFile("it is a workbook or an archive: save it as CSV, or unpack it")
     if path.stat().st_size > _MOST_BYTES:
         raise BadFile(f"it is over {_MOST_BYTES // 2**20} MiB: leave out the columns that are not read")
@@ -181,16 +204,24 @@ def _table(path: Path, required: Sequence[str], wanted: Collection[str], encodin
     if re.match(r'\s*(?:\[\s*)?\{\s*"', text) or path.suffix.lower() in (".jsonl", ".json", ".ndjson"):
         return Table(list(_json_records(text, wanted)))
     if not (separator := separator_of(text, required)):
-        raise BadFile(f"no row near its top heads the columns `{'` and `'.join(required)}`")
+        raise BadFile(no_header)
     return Table(list(headed(csv_lines(text, separator), required, wanted)), separator)
 
 
 def read_table(
-    path: Path, required: Sequence[str], optional: Collection[str], encoding: str | None = None
+    path: Path,
+    required: Sequence[str],
+    optional: Collection[str],
+    encoding: str | None = None,
+    *,
+    workbooks: bool = False,
 ) -> Table:
-    """The content decides the format. It has at least one row."""
+    """The content decides the format. It has at least one row.
+
+    `workbooks` is not for free text, where a cell that shows 12% would be read as 0.12.
+    """
     try:
-        table = _table(path, required, (*required, *optional), encoding)
+        table = _table(path, required, (*required, *optional), encoding, workbooks)
         if not table.records:
             raise BadFile("it has no rows")
         sound = [record.cells for record in table.records if not record.fault]
