@@ -83,7 +83,8 @@ def _list_price(provider: str, model_id: str) -> Price | None:
     from genai_prices import Usage, calc_price
 
     # A thousand tokens, since a million would be charged at the rate for very long prompts.
-    usage = Usage(input_tokens=1000, output_tokens=1000)
+    # Newer OpenAI models write each prompt to their cache unasked, and bill that above plain input.
+    usage = Usage(input_tokens=1000, cache_write_tokens=1000, output_tokens=1000)
     try:
         found = calc_price(usage, model_id, provider_id=_PRICE_LISTS[provider])
     except LookupError:

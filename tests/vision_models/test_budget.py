@@ -1,6 +1,7 @@
 import time
 
 import pytest
+from genai_prices import Usage, calc_price
 
 from tests.vision_models.asking import numbered, texts
 from tests.vision_models.conftest import CALL_COST
@@ -42,3 +43,11 @@ def test_a_call_of_unknown_cost_counts_as_its_worst(server, ask, body):
     with pytest.raises(ModelStopped, match="budget"):
         ask(numbered(8), budget=Budget(1))
     assert len(server.asked) == 3
+
+
+def test_input_is_priced_at_the_rate_for_writing_it_to_the_providers_cache(server, tmp_path):
+    server.script = lambda asked: Reply("", input_tokens=2000, output_tokens=0)
+    with server.models(tmp_path) as models:
+        (answer,) = models.open("openai/gpt-6-luna").ask(numbered(1))
+    plain = calc_price(Usage(input_tokens=2000), "gpt-6-luna", provider_id="openai").total_price
+    assert answer.cost == pytest.approx(1.25 * float(plain))

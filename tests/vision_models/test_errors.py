@@ -9,6 +9,8 @@ from tests.vision_models.asking import all_bytes, numbered, texts
 from tests.vision_models.servers import KEY, Error, Raw
 from vision_models import ModelStopped
 
+UNSUPPORTED_LEVEL = "Thinking level MINIMAL is not supported for this model."
+
 
 def _first(*replies):
     left = list(replies)
@@ -18,6 +20,26 @@ def _first(*replies):
 def test_passing_errors_are_retried(server, ask):
     server.script = _first(Error(429), Error(500), Error(503), Raw(b"<html>"), Raw(b"{}"), Raw(b"[1]"))
     assert (texts(ask(numbered(1), {"retries": 6})), len(server.asked)) == ("0", 7)
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        ("openai/test", b'{"choices": [{"message": {"content": "Half"}, "finish_reason": "error"}]}'),
+        ("openai/test", b'{"choices": [{"message": {"content": "Half"}, "finish_reason": "abort"}]}'),
+        ("gemini/test", b'{"candidates": [{"finishReason": "MALFORMED_RESPONSE"}]}'),
+    ],
+)
+def test_an_answer_that_broke_off_is_asked_for_again(server, ask, body):
+    server.script = _first(Raw(body))
+    assert (texts(ask(numbered(1))), len(server.asked)) == ("0", 2)
+
+
+def test_a_batch_whose_setting_is_rejected_stops_the_run(server, tmp_path):
+    server.script = lambda asked: Error(400, UNSUPPORTED_LEVEL)
+    with pytest.raises(ModelStopped, match="a setting"), server.models(tmp_path, batch=True) as models:
+        models.open("gemini/test").ask(numbered(1))
+        models.run_batches(60)
 
 
 def test_a_lasting_error_fails_its_request_and_is_not_cached(server, ask):
@@ -57,6 +79,8 @@ def test_a_slow_answer_times_out(server, ask):
         ("openai/test", Error(404, code="model_not_found"), "model's name"),
         ("openai/test", Error(429, headers={"Retry-After": "Fri, 01 Jan 2100 00:00:00 GMT"}), "pause"),
         ("gemini/test", Error(400, details=[{"reason": "API_KEY_INVALID"}]), "key was refused"),
+        ("gemini/test", Error(400, UNSUPPORTED_LEVEL), "a setting"),
+        ("gemini/test", Raw(b'{"candidates": [{"finishReason": "PUP_LIMITED_DISABLED"}]}'), "account"),
         ("gemini/test", Error(403, code="PERMISSION_DENIED"), "key was refused"),
         (
             "gemini/test",

@@ -21,7 +21,7 @@ _FINISHES: dict[types.FinishReason | None, Finish] = {
     types.FinishReason.MAX_TOKENS: "truncated",
     types.FinishReason.CONTINUATION: "truncated",
 }
-"""Every other reason withholds the answer."""
+"""Every other reason withholds the answer, unless `_response` takes it for a fault."""
 _ENDED = {"SUCCEEDED", "PARTIALLY_SUCCEEDED", "FAILED", "CANCELLED", "EXPIRED"}
 # Gemini 2 takes a number of thinking tokens, and later models a level.
 _THINKING_TOKENS = {"none": 0, "minimal": 512, "low": 1024, "medium": 8192}
@@ -29,6 +29,8 @@ _MOST_THINKING_TOKENS = 24_576
 _LEVELS = {"none": "minimal", "max": "xhigh"}
 # A rate and a quota are both a 429 that speaks of "quota". Only the details tell them apart.
 _SPENT = re.compile(r"PerDay|spending cap|credits are depleted")
+# Gemini names the setting that it rejects only in its message.
+_BAD_SETTING = re.compile(r"thinking[ _]?(level|budget|mode|config)|temperature|max_?output_?tokens", re.I)
 _INVALID_ARGUMENT = 3
 """The status of a batched request that would fail again."""
 
@@ -41,16 +43,27 @@ def _response(reply: types.GenerateContentResponse) -> Response:
     if not reply.candidates:
         raise CallFailed("retry", "the reply holds no answer", billed=True)
     candidate = reply.candidates[0]
+    # Neither says anything of the request, so neither may be cached as its refusal.
+    if candidate.finish_reason == types.FinishReason.MALFORMED_RESPONSE:
+        raise CallFailed("retry", "the answer is malformed", billed=True)
+    if candidate.finish_reason == types.FinishReason.PUP_LIMITED_DISABLED:
+        raise CallFailed("stop", "the account is limited or disabled under the provider's use policy")
     parts = (candidate.content and candidate.content.parts) or []
     text = "".join(part.text or "" for part in parts if not part.thought)
     finish = _FINISHES.get(candidate.finish_reason, "refused")
     return Response(text, finish, usage.prompt_token_count or 0, output_tokens)
 
 
+def _rejected_setting(message: str) -> CallFailed:
+    return CallFailed("stop", f"the server rejects a setting of the profile ({message})")
+
+
 def _failure(error: errors.APIError) -> CallFailed:
     message, details = str(error.message or error.status), str(error.details)
     if error.code == 400 and "API_KEY_INVALID" in details:
         return CallFailed("stop", f"the key was refused ({message})")
+    if error.code == 400 and _BAD_SETTING.search(message):
+        return _rejected_setting(message)
     if error.status == "FAILED_PRECONDITION":
         return CallFailed("stop", f"the account cannot use this service ({message})")
     if error.code == 429 and _SPENT.search(details):
@@ -76,7 +89,10 @@ def _explained() -> Iterator[None]:
 def _batched(item: types.InlinedResponse) -> Response | CallFailed:
     if item.error or not item.response:
         error = item.error or types.JobError(message="no answer")
-        return CallFailed("skip" if error.code == _INVALID_ARGUMENT else "retry", str(error.message))
+        message = str(error.message)
+        if error.code != _INVALID_ARGUMENT:
+            return CallFailed("retry", message)
+        return _rejected_setting(message) if _BAD_SETTING.search(message) else CallFailed("skip", message)
     try:
         return _response(item.response)
     except CallFailed as failure:

@@ -28,6 +28,8 @@ _SPENT = {
     "billing_not_active",
 }
 _REFUSED = {"content_policy_violation", "content_filter", "invalid_prompt"}
+# Finish reasons of compatible servers, such as OpenRouter and vLLM, that come with a 200 and part of an answer.
+_BROKEN_OFF = {"error", "abort"}
 _BAD_SETTING = {"temperature", "reasoning_effort", "max_tokens", "max_completion_tokens", "model"}
 
 
@@ -71,11 +73,13 @@ def _response(body: bytes) -> Response:
         choice = completion.choices[0]
     except (ValueError, IndexError) as error:
         raise CallFailed("retry", f"the reply is no chat completion: {error}", billed=True) from None
+    if choice.finish_reason in _BROKEN_OFF:
+        raise CallFailed("retry", f"the answer broke off ({choice.finish_reason})", billed=True)
     usage = completion.usage or _Usage()
     refused = choice.message.refusal or choice.finish_reason == "content_filter"
     return Response(
         choice.message.refusal or choice.message.content or "",
-        "refused" if refused else "truncated" if choice.finish_reason == "length" else "done",
+        "refused" if refused else "truncated" if choice.finish_reason in ("length", "repetition") else "done",
         usage.prompt_tokens,
         usage.completion_tokens,
     )
