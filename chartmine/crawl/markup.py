@@ -9,9 +9,9 @@ from chartmine.crawl.client import Reply
 from chartmine.errors import CrawlError
 
 
-def parse_xml(reply: Reply, service: str) -> Element:
-    """A DTD is refused, and with it entity bombs and external entities."""
-    if reply.status != 200:
+def parse_xml(reply: Reply, service: str, *, explained: bool = False) -> Element:
+    """A DTD is refused, and with it entity bombs and external entities. `explained`: the body says what failed."""
+    if reply.status != 200 and not explained:
         raise CrawlError(f"{service} answered HTTP {reply.status}")
     try:
         return fromstring(reply.body, forbid_dtd=True)

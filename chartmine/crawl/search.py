@@ -1,6 +1,7 @@
 """arXiv's search API. It knows titles and comments, but no licences."""
 
 import html
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -18,8 +19,8 @@ from storage.records.crawl import Listing
 _SERVICE = "arXiv's search API"
 # The manual allows 2,000 results a page, and asks for no more than 1,000.
 _PAGE = 1000
-# Results of one search, where the manual's paging ends.
-_MAX_RESULTS = 30_000
+# Results of one search. The manual says 30,000, but the service answers 500 to a page that reaches past this.
+_MAX_RESULTS = 10_000
 # Requests for one page that comes back empty although the total promises more.
 _TRIES = 3
 # Characters of a title that are searched for. Twenty such phrases keep a URL under 4 KB.
@@ -28,6 +29,8 @@ TITLES_PER_SEARCH = 20
 # Words. A shorter part of a title would find too many other papers.
 _MIN_PHRASE = 3
 _PLAIN_WORD = re.compile(r"[A-Za-z(][A-Za-z()/-]*[.,:;?!]?|\d+")
+
+_log = logging.getLogger(__name__)
 
 
 def _phrase(title: str) -> str:
@@ -82,9 +85,10 @@ def _listing(entry: Element) -> Listing:
 def _page(client: Client, url: str, query: str, start: int) -> tuple[list[Listing], int]:
     """With the total. Oldest first, so that a paper announced meanwhile shifts no page."""
     order = {"sortBy": "submittedDate", "sortOrder": "ascending"}
+    size = min(_PAGE, _MAX_RESULTS - start)
     for _ in range(_TRIES):
-        reply = client.get(url, {"search_query": query, "start": start, "max_results": _PAGE, **order})
-        feed = parse_xml(reply, _SERVICE)
+        reply = client.get(url, {"search_query": query, "start": start, "max_results": size, **order})
+        feed = parse_xml(reply, _SERVICE, explained=reply.status == 400 and "atom" in reply.content_type)
         try:
             listings = [_listing(entry) for entry in feed.iterfind("{*}entry")]
             total = int(text_of(feed, "{*}totalResults") or "")
@@ -101,3 +105,8 @@ def search(client: Client, url: str, query: str) -> Iterator[Listing]:
         listings, total = _page(client, url, query, start)
         yield from listings
         start += len(listings)
+    if start < total:
+        _log.warning(
+            "%s gives only the oldest %d of %d results, so papers may be missed. --snapshot has no such limit",
+            *(_SERVICE, start, total),
+        )

@@ -79,7 +79,8 @@ class Fault:
     where: str
     kind: str
     """throttle (503), rate (429), broken (500), forbidden (403), cut, expired (a bad token inside a 200),
-    error (another error inside a 200), redirect (to `body`), or reply (`body` with a 200)."""
+    error (another error inside a 200), invalid (a search's 400),
+    redirect (to `body`), or reply (`body` with a 200)."""
     times: int = 1
     retry_after: str | None = "0"
     body: bytes = b""
@@ -193,6 +194,8 @@ class ArxivServer:
         self.papers = list(papers)
         self.page_size = page_size
         self.today = today or datetime.now(UTC).date()
+        self.reach = 10_000
+        """How far a search can be paged."""
         self.faults = []
         self.requests = []
         self.on_request = lambda request: None
@@ -234,6 +237,8 @@ class ArxivServer:
             return self._error("badResumptionToken", "The token has expired.")
         if fault.kind == "error":
             return self._error("badArgument", "The request is not valid.")
+        if fault.kind == "invalid":
+            return self._search_error(400, "Invalid query string")
         if fault.kind == "redirect":
             return 301, {"Location": fault.body.decode()}, b""
         if fault.kind == "reply":
@@ -307,7 +312,10 @@ class ArxivServer:
             and (not tokens or _matches(paper, iter(tokens)))
         ]
         start = int(params.get("start", 0))
-        page = papers[start : start + min(int(params.get("max_results", 10)), self.page_size)]
+        size = int(params.get("max_results", 10))
+        if start + size > self.reach:
+            return self._search_error(500, "Internal server error")
+        page = papers[start : start + min(size, self.page_size)]
         body = (
             '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:arxiv="http://arxiv.org/schemas/atom" '
             'xmlns:opensearch="http://a9.com/-/spec/opensearch/1.1/">'
@@ -315,6 +323,11 @@ class ArxivServer:
             f"<opensearch:startIndex>{start}</opensearch:startIndex>{''.join(map(_entry, page))}</feed>"
         )
         return 200, {"Content-Type": "application/atom+xml"}, body.encode()
+
+    def _search_error(self, status, message):
+        entry = f"<entry><id>https://arxiv.org/api/errors</id>{_tag('summary', message)}</entry>"
+        body = f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'
+        return status, {"Content-Type": "application/atom+xml"}, body.encode()
 
     def _source(self, name):
         paper_id, number = re.fullmatch(r"(.*?)(?:v(\d+))?", name).groups()

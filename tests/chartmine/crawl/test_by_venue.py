@@ -119,6 +119,19 @@ def test_only_main_volumes_count_and_a_year_without_one_is_reported(venue, strea
     assert ("'KDD/Joint'" in caplog.text) == (not main)
 
 
+def test_a_search_ends_with_a_warning_where_arxiv_stops_paging(server, tmp_path, monkeypatch, caplog):
+    server.reach = 3
+    monkeypatch.setattr("chartmine.crawl.search._MAX_RESULTS", server.reach)
+    assert numbers(find(server, tmp_path, dblp=False, dry_run=True)) == [4, 8]
+    assert "only the oldest 3 of 4 results" in caplog.text
+
+
+def test_a_refused_search_gives_arxivs_reason(server, tmp_path):
+    server.faults.append(Fault("/api/query", "invalid"))
+    with pytest.raises(CrawlError, match="answered: Invalid query string"):
+        find(server, tmp_path, dry_run=True)
+
+
 def test_a_challenge_page_stops_the_crawl_and_comments_need_no_dblp(server, tmp_path):
     server.faults.append(Fault("/sparql", "reply", times=9, body=CHALLENGE))
     with pytest.raises(CrawlError, match="does not answer challenges"):
@@ -137,11 +150,6 @@ def test_a_challenge_page_stops_the_crawl_and_comments_need_no_dblp(server, tmp_
         ),
         ("/sparql", '{"results": {"bind', "did not answer with SPARQL results"),
         ("/api/query", "<feed><totalResults>7</totalResults></feed>", "empty page at result 0 of 7"),
-        (
-            "/api/query",
-            "<feed><entry><id>api/errors</id><summary>bad</summary></entry></feed>",
-            "answered: bad",
-        ),
     ],
 )
 def test_an_incomplete_answer_is_not_taken_for_a_short_list(server, tmp_path, where, body, message):
