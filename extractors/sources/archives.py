@@ -1,5 +1,6 @@
 """Unpacks what arXiv and authors hand out. The content decides the format: arXiv's `.gz` is often a tar."""
 
+import errno
 import gzip
 import io
 import lzma
@@ -17,26 +18,51 @@ from storage.records.failures import Cause, Refusal
 _GZIP, _ZIP, _PDF = b"\x1f\x8b", b"PK", b"%PDF-"
 # Longer than any path that a link in a zip could name.
 _MAX_LINK_BYTES = 4096
+# The kinds of tar header that hold the next member's long name or attributes, and far more than those take.
+_EXTENDING = (b"L", b"K", b"x", b"X", b"g")
+_MAX_HEADER_BYTES = 1 << 20
 # zipfile raises RuntimeError for a password, and its subclass NotImplementedError for an unknown compression.
+# Both libraries use a header's numbers unchecked, which gives the last three.
 _DAMAGE = (
     tarfile.TarError,
     zipfile.BadZipFile,
-    gzip.BadGzipFile,
     zlib.error,
     lzma.LZMAError,
     EOFError,
     RuntimeError,
-    UnicodeDecodeError,
+    OSError,
+    ValueError,
+    IndexError,
+    OverflowError,
 )
+# gzip and bzip2 give no number, and a wild offset is an invalid argument. Any other is the disk's trouble.
+_DAMAGE_NUMBERS = (None, errno.EINVAL)
+
+
+class _Header(tarfile.TarInfo):
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile's hook for subclasses. It would read a long name into memory whatever size is claimed."""
+        if self.type in _EXTENDING and not 0 <= self.size <= _MAX_HEADER_BYTES:
+            raise ValueError(f"a header claims {self.size:,} bytes")
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
+
+
+def _open_tar(source: Path) -> tarfile.TarFile | None:
+    try:
+        return tarfile.open(source, tarinfo=_Header)
+    except tarfile.TarError:
+        return None
 
 
 def _beside(name: str, target: str) -> str:
     return posixpath.join(posixpath.dirname(name), target)
 
 
-def _untar(source: Path, into: Destination) -> None:
-    with tarfile.open(source) as archive:
+def _untar(archive: tarfile.TarFile, into: Destination) -> None:
+    with archive:
         for member in archive:
+            if member.size < 0:
+                raise tarfile.ReadError("a member's size is negative")
             if member.isfile() and (content := archive.extractfile(member)):
                 into.add_file(member.name, member.size, content)
             elif member.issym():
@@ -58,7 +84,7 @@ def _unzip(source: Path, into: Destination) -> None:
         for member in archive.infolist():
             declared.take(member.file_size)
         for member in archive.infolist():
-            if member.is_dir():
+            if member.filename.endswith("/"):
                 continue
             with archive.open(member) as content:
                 if stat.S_ISLNK(member.external_attr >> 16):
@@ -85,8 +111,8 @@ def unpack_archive(source: Path, into: Destination) -> None:
             raise Refusal(Cause.EMPTY_SOURCE, "the file is empty")
         if head.startswith(_PDF):
             raise Refusal(Cause.PDF_ONLY, "the source is a PDF, with no TeX")
-        if tarfile.is_tarfile(source):
-            _untar(source, into)
+        if tar := _open_tar(source):
+            _untar(tar, into)
         elif head.startswith(_ZIP):
             _unzip(source, into)
         elif head.startswith(_GZIP):
@@ -94,4 +120,6 @@ def unpack_archive(source: Path, into: Destination) -> None:
         else:
             raise Refusal(Cause.BAD_ARCHIVE, "the file is not a tar, zip, gzip or .tex file")
     except _DAMAGE as error:
+        if isinstance(error, OSError) and error.errno not in _DAMAGE_NUMBERS:
+            raise
         raise Refusal(Cause.BAD_ARCHIVE, f"the archive is truncated or damaged: {error}") from error

@@ -91,6 +91,50 @@ def test_a_truncated_archive_is_refused(tmp_path, name, pack, kept):
     assert cause_of(path, tmp_path) == "bad_archive"
 
 
+def tar_header(kind=tarfile.REGTYPE, size=0, **extended):
+    member = tarfile.TarInfo("main.tex")
+    member.type, member.size, member.pax_headers = kind, size, extended
+    return member.tobuf(tarfile.PAX_FORMAT if extended else tarfile.GNU_FORMAT)
+
+
+def small_zip(method=zipfile.ZIP_STORED, name="main.tex"):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("first.tex", TEX, method)
+        archive.writestr(zipfile.ZipInfo(name), TEX)
+    return file.getvalue()
+
+
+DAMAGED = {
+    "a sparse map of words": tar_header(**{"GNU.sparse.map": "a,b"}) + bytes(1024),
+    "a negative size": tar_header(size=-1) + bytes(2048),
+    "a size past any file": tar_header(tarfile.GNUTYPE_LONGNAME, 1 << 70) + bytes(1024),
+    "a name of a terabyte": tar_header(tarfile.GNUTYPE_LONGNAME, 1 << 40) + bytes(1024),
+    "bzip2 that is none": small_zip(zipfile.ZIP_BZIP2).replace(b"BZh", b"BZ?"),
+    "an offset before the start": small_zip()[:-6] + b"\xff\xff\0\0\0\0",
+}
+
+
+@pytest.mark.parametrize("data", DAMAGED.values(), ids=DAMAGED)
+def test_an_archive_with_a_wild_header_is_refused(tmp_path, data):
+    (tmp_path / "p").write_bytes(data)
+    assert cause_of(tmp_path / "p", tmp_path) == "bad_archive"
+
+
+def test_a_member_with_no_name_is_left_out(tmp_path):
+    (tmp_path / "p").write_bytes(small_zip(name="name").replace(b"name", bytes(4)))
+    assert len(unpack(tmp_path / "p", tmp_path / "out")) == 1
+    assert contents(tmp_path / "out") == {"first.tex": TEX}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_not_blamed_on_the_archive(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/main.tex").symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space"):
+        unpack(write_tar(tmp_path / "p", FILES), tmp_path / "out")
+
+
 @pytest.mark.parametrize(
     "make",
     [

@@ -11,6 +11,7 @@ from extractors.tex.scope import Commands
 COMMANDS = Commands()
 
 _VARIABLES = re.compile(r"(?:\s*/?\s*\\[A-Za-z]+)+\s*")
+_LETTER = re.compile("[A-Za-z]")
 _IN = re.compile(r"\s*in\s*")
 _COUNT = re.compile(r"count\s*=\s*\{?(\\[A-Za-z]+)(?:\s*from\s*(\d{1,9}))?")
 _EVALUATE = re.compile(r"evaluate\s*=\s*\{?\\[A-Za-z]+\s*as\s*(\\[A-Za-z]+)\s*using\s*([^,]*)")
@@ -82,9 +83,9 @@ def _loop_items(machine: Machine, listed: str) -> list[str]:
 
 def _between(machine: Machine, before: list[str], last: str) -> list[str]:
     """What `...` stands for in a list of numbers or letters."""
-    in_letters = all(len(item) == 1 and item.isalpha() for item in (*before, last))
+    in_letters = all(_LETTER.fullmatch(item) for item in (*before, last))
     *known, end = (ord(item) if in_letters else evaluate(machine, item) or 0 for item in (*before, last))
     step = known[-1] - known[0] or (1 if end > known[-1] else -1)
-    count = min(round((end - known[-1]) / step), MAX_LOOP_ITEMS + 2)
+    count = round(min(max((end - known[-1]) / step, 0), MAX_LOOP_ITEMS + 2))
     values = (known[-1] + step * turn for turn in range(1, count))
     return [chr(int(value)) if in_letters else f"{value:g}" for value in values]

@@ -118,3 +118,12 @@ def test_package_option_chooses_a_branch(tmp_path):
 def test_appendix_figures_are_numbered_as_the_class_does(tmp_path, head, numbers):
     body = rf"\section{{One}}{figure('a')}\appendix\section{{More}}{figure('b')}"
     assert [found.number for found in scan(tmp_path, body, head=head).figures] == numbers
+
+
+@pytest.mark.parametrize(
+    "items", ["\ud7cb,\ud7fb,...,\uf900", f"0,0.{'0' * 320}1,...,5"], ids=["surrogates", "tiny step"]
+)
+def test_a_wild_range_in_a_loop_gives_text_that_can_be_stored(tmp_path, items):
+    outline = scan(tmp_path, figure("a", rf"Of \foreach\x in {{{items}}}{{\x}}") + figure("b"))
+    assert outline.figures[-1].files == ("b.pdf",)
+    assert all(found.caption.encode() for found in outline.figures)
