@@ -123,5 +123,9 @@ def said(response: str) -> str:
 def spoken(response: str) -> str:
     """The same, or only the answer if it ends in a JSON object that has one."""
     text = said(response)
-    field = _field(text)
-    return text if field is None else field
+    try:
+        field = _field(text)
+    except ValueError:  # A literal holds a number with more digits than Python prints.
+        return text
+    # JSON can spell half of a surrogate pair, which cannot be stored.
+    return text if field is None else field.encode(errors="replace").decode()

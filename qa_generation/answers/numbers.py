@@ -108,7 +108,7 @@ def _range(text: str, first: _Found, second: _Found) -> Range | None:
     ):
         return None
     # In `1-2k` the suffix serves both ends; in `500-2k` it does not.
-    shared = low.scale == 1 and low.value * high.scale <= end
+    shared = low.scale == 1 and -math.inf < low.value * high.scale <= end
     return Range(*sorted((low.value * high.scale if shared else low.value, end)))
 
 

@@ -1,8 +1,20 @@
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from qa_generation.answers import Choice, Key, Number, Range, Text, Truth, Undetermined, matches, parse
+from qa_generation.answers import (
+    Choice,
+    Key,
+    Number,
+    Parsed,
+    Range,
+    Text,
+    Truth,
+    Undetermined,
+    matches,
+    parse,
+)
 from storage.records.questions import UNDETERMINED
 
 CHOICE = Key("choice", "Adam", ("SGD", "Adam", "Adam W", "Lion"))
@@ -252,3 +264,14 @@ def test_what_is_parsed_never_depends_on_the_value_of_the_key(response):
         parsed = parse(response, key)
         assert parsed == parse(response, twin)
         assert not (matches(parsed, key) and matches(parsed, twin))
+
+
+@pytest.mark.parametrize(
+    "response",
+    [r'{"answer": "a\ud800"}', f"{{'answer': 0x{'f' * 4000}}}", "-1e308 to 5k"],
+    ids=lambda one: one[:14],
+)
+@pytest.mark.parametrize("key", KEYS)
+def test_whatever_is_parsed_can_be_stored(response, key):
+    parsed = parse(response, key)
+    assert msgspec.json.decode(msgspec.json.encode(parsed), type=Parsed | None) == parsed
