@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from chartmine.cli.advice import Advising
 from chartmine.cli.options import (
     estimate_option,
     json_option,
@@ -36,7 +37,9 @@ def models_named(flags: Sequence[str], settings: Settings) -> tuple[str, ...]:
     named = [load_settings(model=model).model for model in flags] or [settings.model]
     if names := tuple(filter(None, named)):
         return names
-    raise UsageError("name a model with --model PROVIDER/NAME")
+    raise UsageError(
+        "name a model with --model PROVIDER/NAME, such as gemini/gemini-2.5-flash. With --dry-run it needs no key"
+    )
 
 
 def _list(lake: Lake, as_json: bool) -> None:
@@ -92,7 +95,7 @@ def conclude(outcome: Outcome, report: Callable[[list[str]], None]) -> None:
         raise click.ClickException(f"every call failed in {', '.join(lost)}")
 
 
-@click.command("eval")
+@click.command("eval", cls=Advising)
 @click.argument("target", metavar="EXAM_OR_VERSION", required=False)
 @lake_option
 @models_option

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from chartmine.cli.advice import Advising, next_line
 from chartmine.cli.options import json_option, lake_option, split_option
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
@@ -40,7 +40,7 @@ def _line(summary: dict[str, Any]) -> str:
     ).format(**summary)
 
 
-@click.command()
+@click.command(cls=Advising)
 @click.argument("version", required=False)
 @lake_option
 @click.option("--name", help="Default: the version's, with the seed, as in v1-exam0.")
@@ -104,15 +104,7 @@ def exam(
     if as_json:
         click.echo(msgspec.json.encode(summary))
     else:
-        command = [
-            "chartmine",
-            "eval",
-            made.name,
-            "--model",
-            "PROVIDER/NAME",
-            *(["--lake", lake] if lake else []),
-        ]
         click.echo(f"Exam {_line(summary)}\nThe packet, which has no keys: {summary['packet']}")
-        click.echo(f"Next: {shlex.join(command)}")
+        click.echo(next_line("eval", made.name, "--model", "PROVIDER/NAME"))
     if source.manifest.unlicensed:
         click.echo("Its version has figures with no licence to be passed on.", err=True)

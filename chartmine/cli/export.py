@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from chartmine.cli.advice import Advising, next_line
 from chartmine.cli.filters import filter_options
 from chartmine.cli.options import DAY, json_option, lake_option, reviewed_lake
 from chartmine.cli.progress import row_bar
@@ -46,7 +47,7 @@ def print_exported(done: Exported, as_json: bool) -> None:
         click.echo(line)
 
 
-@click.command()
+@click.command(cls=Advising)
 @click.argument("name")
 @lake_option
 @click.option("--out", metavar="DIR", help="A new or empty folder. Default: exports/NAME in the lake.")
@@ -111,3 +112,5 @@ def export(
     )
     opened = reviewed_lake(load_settings(lake=lake))
     print_exported(job.export(opened, name, plan, out, dry_run=dry_run, watch=row_bar), as_json)
+    if plan.content == "questions" and not (dry_run or as_json):
+        click.echo(next_line("exam", name))

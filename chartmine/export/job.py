@@ -19,12 +19,12 @@ from chartmine.export.eligible import find_candidates, leave_out_by_license, lea
 from chartmine.export.errata import in_same_splits, shows_test_keys, with_errata
 from chartmine.export.folder import Watch, public_rows, unwatched, write_folder
 from chartmine.export.plan import FileFormat, Plan, check_formats, check_name
-from chartmine.export.reasons import left_out_lines
+from chartmine.export.reasons import flags_for_all, left_out_lines
 from chartmine.export.rows import counts, kept_rows
 from chartmine.export.workspace import Workspace
 from storage.files import Location
 from storage.lake import Lake
-from storage.versions import Manifest, Version, VersionError, register
+from storage.versions import Manifest, Mendable, Version, VersionError, register
 from storage.versions.manifest import MANIFEST, File, read_manifest
 from storage.versions.reader import registered
 from storage.versions.rows import ROWS
@@ -86,11 +86,13 @@ def _choose(work: Workspace, lake: Lake, name: str, plan: Plan) -> _Chosen:
     if not manifest.rows:
         none = f"The lake has no {plan.content} that match and that were not rejected or withdrawn."
         why = left_out_lines(manifest.left_out, plan.content) or [none]
-        raise VersionError("\n".join(["nothing to export, so no version was made.", *why]))
+        message = "\n".join(["nothing to export, so no version was made.", *why])
+        flags = flags_for_all(manifest.left_out)
+        raise Mendable(message, flags=flags) if flags else VersionError(message)
     return _Chosen(manifest, placed)
 
 
-def _notes(chosen: _Chosen, lake: Lake) -> list[str]:
+def _notes(chosen: _Chosen, plan: Plan, lake: Lake) -> list[str]:
     manifest, notes = chosen.manifest, []
     if chosen.placed.papers_held:
         notes.append(
@@ -101,8 +103,11 @@ def _notes(chosen: _Chosen, lake: Lake) -> list[str]:
         notes.append(
             f"Do not pass this version on: {manifest.unlicensed:,} of its rows have no licence for that."
         )
-    if manifest.hidden_keys and "test" not in manifest.splits:
-        notes.append("No paper is in the test split, so no key is hidden.")
+    if "test" not in manifest.splits and (manifest.hidden_keys or plan.split_shares["test"]):
+        notes.append(
+            f"No paper is in the test split{', so no key is hidden' if manifest.hidden_keys else ''}. "
+            "A version made with --split-set exam --splits 0:0:1 has them all there."
+        )
     for other in in_same_splits(manifest, lake.location):
         for hiding, showing in ((manifest, other), (other, manifest)):
             if hiding.hidden_keys and shows_test_keys(showing):
@@ -143,7 +148,7 @@ def _make(lake: Lake, name: str, plan: Plan, target: Path, watch: Watch) -> Expo
         if not in_place:
             draft.finish()
         register.add(lake.location, structs.replace(entry, rows=rows, manifest=manifest))
-    return Exported(manifest, target, _notes(chosen, lake))
+    return Exported(manifest, target, _notes(chosen, plan, lake))
 
 
 def export(
@@ -170,7 +175,7 @@ def export(
             return _make(lake, name, plan, target, watch)
         with TemporaryDirectory(prefix="chartmine-") as scratch, lake.snapshot() as snapshot:
             chosen = _choose(Workspace(snapshot, Path(scratch)), lake, name, plan)
-        return Exported(chosen.manifest, None, _notes(chosen, lake))
+        return Exported(chosen.manifest, None, _notes(chosen, plan, lake))
 
 
 def write_again(

@@ -8,13 +8,16 @@ from msgspec import Struct
 class _Reason(Struct, frozen=True):
     why: str
     remedy: str = ""
+    flag: str | None = None
+    """The one that lets such rows in."""
 
 
 _REASONS = {
-    "unreviewed": _Reason("not reviewed", "--include-unreviewed includes them"),
+    "unreviewed": _Reason("not reviewed", "--include-unreviewed includes them", "--include-unreviewed"),
     "unlicensed": _Reason(
         "the paper's licence is unknown or forbids redistribution",
         "--include-unlicensed includes them, for your own use",
+        "--include-unlicensed",
     ),
     "review_state": _Reason("in another review state than was asked for"),
     "disputed": _Reason("reviewers disagree", "an adjudication settles them"),
@@ -45,3 +48,9 @@ def left_out_lines(left_out: Mapping[str, int], content: str) -> list[str]:
     lines = [f"  {count:>9,}  {why}" for count, why in explained(left_out, remedies=True)]
     overlap = " (one can have several reasons)" if len(lines) > 1 else ""
     return [f"{content.capitalize()} left out{overlap}:", *lines] if lines else []
+
+
+def flags_for_all(left_out: Mapping[str, int]) -> tuple[str, ...]:
+    """Those that let every row in. Empty if none can."""
+    flags = [reason.flag for name, reason in _REASONS.items() if name in left_out]
+    return tuple(filter(None, flags)) if all(flags) else ()

@@ -15,13 +15,22 @@ from storage.versions.rows import Content
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}"
+LONGEST_NAME = 64
+NAME_PATTERN = rf"[A-Za-z0-9][A-Za-z0-9._-]{{0,{LONGEST_NAME - 1}}}"
 
 T = TypeVar("T")
 
 
 class VersionError(LakeError):
     """A version cannot be made, read or published. The message says what to do."""
+
+
+class Mendable(VersionError):
+    """The same command works with more `flags`, or after another command, whose words are `first`."""
+
+    def __init__(self, message: str, *, flags: tuple[str, ...] = (), first: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.flags, self.first = flags, first
 
 
 class File(Struct, frozen=True):

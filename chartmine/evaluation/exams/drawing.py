@@ -11,7 +11,7 @@ from chartmine.evaluation.exams.register import Blueprint
 from chartmine.evaluation.exams.tells import tell_on
 from storage.records.ids import content_id
 from storage.records.questions import Format
-from storage.versions import QuestionRow, VersionError
+from storage.versions import Mendable, QuestionRow, VersionError
 
 # A large version is not held whole. Of each format, this many candidates are kept for each one wanted, and
 # no fewer than the floor, so that those which clash leave enough.
@@ -83,7 +83,9 @@ class _Sheet:
         return taken
 
 
-def _too_few(name: str, blueprint: Blueprint, held: dict[Format, int], found: dict[Format, int]) -> str:
+def _too_few(
+    name: str, blueprint: Blueprint, held: dict[Format, int], found: dict[Format, int]
+) -> VersionError:
     short = [form for form, count in blueprint.counts.items() if found[form] < count]
     among = "".join(
         (
@@ -96,11 +98,14 @@ def _too_few(name: str, blueprint: Blueprint, held: dict[Format, int], found: di
         + (f" ({held[form] - found[form]} more would give away keys)" if held[form] > found[form] else "")
         for form in short
     )
-    flags = " ".join(f"--{form.replace('_', '-')} {found[form]}" for form in short)
-    remedy = f"Pass {flags}, or export more" if any(found.values()) else "Export more, or narrow it less"
-    if all(held[form] >= blueprint.counts[form] for form in short):
-        remedy += ". For models, which see one question at a time, --allow-related will do"
-    return f"version {name} has too few questions{among}: {lacks}. {remedy}"
+    lacking = f"version {name} has too few questions{among}: {lacks}"
+    if not any(found.values()):
+        return VersionError(f"{lacking}. Export more, or narrow it less")
+    remedy = "Export more, or ask for fewer"
+    if any(held[form] > found[form] for form in short):
+        remedy += ". For models, which see one question at a time, --allow-related lets those others in"
+    flags = (word for form in short for word in (f"--{form.replace('_', '-')}", str(found[form])))
+    return Mendable(f"{lacking}. {remedy}", flags=tuple(flags))
 
 
 def draw(rows: Iterable[QuestionRow], blueprint: Blueprint, version_name: str) -> list[QuestionRow]:
@@ -115,7 +120,7 @@ def draw(rows: Iterable[QuestionRow], blueprint: Blueprint, version_name: str) -
     found = {form: len(taken[form]) for form in counts}
     if found != counts:
         held = {form: len(pool) for form, pool in pools.items()}
-        raise VersionError(_too_few(version_name, blueprint, held, found))
+        raise _too_few(version_name, blueprint, held, found)
     return [
         row
         for form in counts

@@ -13,10 +13,11 @@ from chartmine.evaluation.exams.drawing import draw
 from chartmine.evaluation.exams.packet import PACKET, pack
 from chartmine.evaluation.exams.register import Blueprint, Exam
 from storage.files import Location
+from storage.records.ids import content_id
 from storage.records.splits import Split
 from storage.versions import QuestionRow, Version, VersionError
 from storage.versions import register as versions
-from storage.versions.manifest import NAME_PATTERN
+from storage.versions.manifest import LONGEST_NAME, NAME_PATTERN
 from storage.versions.reader import with_images
 
 MOST_QUESTIONS = 2000
@@ -31,16 +32,19 @@ def _check_name(lake: Location, name: str) -> None:
 
 
 def default_name(version: Version, blueprint: Blueprint) -> str:
+    """Where the version's name must be cut short, a hash of it keeps two versions' exams apart."""
     usual = Blueprint().counts
     parts = (
-        version.manifest.name[:16],
         blueprint.split,
         blueprint.kind,
         "-".join(map(str, blueprint.counts.values())) if blueprint.counts != usual else None,
         "related" if blueprint.allow_related else None,
         f"exam{blueprint.seed}",
     )
-    return "-".join(filter(None, parts))
+    start, end = version.manifest.name, "".join(f"-{part}" for part in parts if part)
+    if len(start + end) > LONGEST_NAME:
+        end = f"-{content_id(start)[:8]}{end}"
+    return start[: max(1, LONGEST_NAME - len(end))] + end
 
 
 def _pictured(rows: Sequence[QuestionRow], version: Version, split: Split | None) -> list[QuestionRow]:

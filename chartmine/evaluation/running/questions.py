@@ -1,7 +1,9 @@
 """The questions of an evaluation: those of an exam, or of a version."""
 
+import re
 from collections.abc import Iterator
-from typing import Any, Protocol
+from pathlib import Path
+from typing import Any, Protocol, get_args
 
 from msgspec import Struct, structs
 
@@ -13,7 +15,9 @@ from storage.files import Location
 from storage.records.evaluations import Evaluation
 from storage.records.ids import content_id
 from storage.records.splits import Split
-from storage.versions import Picture, QuestionRow, Version, VersionError, open_version
+from storage.versions import Mendable, Picture, QuestionRow, Version, VersionError, open_version
+from storage.versions import register as versions
+from storage.versions.manifest import NAME_PATTERN
 
 
 class Askable(Protocol):
@@ -83,7 +87,11 @@ def keyed_version(lake: Location, name_or_folder: str, split: Split | None = Non
     version = open_version(name_or_folder, lake)
     manifest = version.manifest
     if split and split not in manifest.splits:
-        raise UsageError(f"version {manifest.name} has no {split} split: it has {', '.join(manifest.splits)}")
+        shares = ":".join(str(int(one == split)) for one in get_args(Split))
+        raise UsageError(
+            f"version {manifest.name} has no {split} split: it has {', '.join(manifest.splits)}. Leave out "
+            f"--split to take them all, or export again with --split-set {split} --splits {shares}"
+        )
     if not version.has_keys and split in (None, "test"):
         raise VersionError(
             f"the test keys of {manifest.name} are hidden: use the lake that made it, or another --split"
@@ -97,17 +105,28 @@ def of_version(lake: Location, name_or_folder: str, split: Split | None = None) 
     return Questions(lake, keyed_version(lake, name_or_folder, split), split)
 
 
+def _unknown(lake: Location, name: str) -> VersionError:
+    exams = exam_names(lake)
+    made = [entry.manifest.name for entry in versions.entries(lake) if entry.manifest.content == "questions"]
+    known = [f"{kind} {', '.join(names)}" for kind, names in (("exams", exams), ("versions", made)) if names]
+    hint = (
+        f"The lake has the {' and the '.join(known)}" if known else "Make a version with `chartmine export`"
+    )
+    message = f"no exam or version {name!r}. {hint}"
+    if made and re.fullmatch(NAME_PATTERN, name):
+        return Mendable(message, first=("exam", made[-1], "--name", name))
+    return VersionError(message)
+
+
 def open_questions(lake: Location, name_or_folder: str, split: Split | None = None) -> Questions:
     """An exam, else a version."""
     if exam := find_exam(lake, name_or_folder):
         if split:
             raise UsageError(f"{exam.name} is an exam, and --split is for a version")
         return Questions(lake, exam)
-    try:
-        return of_version(lake, name_or_folder, split)
-    except VersionError as error:
-        names = ", ".join(exam_names(lake))
-        raise VersionError(f"{error}. Its exams are {names}" if names else str(error)) from error
+    if not versions.find(lake, name_or_folder) and not Path(name_or_folder).expanduser().is_dir():
+        raise _unknown(lake, name_or_folder)
+    return of_version(lake, name_or_folder, split)
 
 
 def questions_of(lake: Location, evaluation: Evaluation) -> Questions:

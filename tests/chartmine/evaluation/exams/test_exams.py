@@ -1,14 +1,17 @@
 import hashlib
 import json
+import shlex
 import shutil
 from collections import Counter
 from io import BytesIO
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from msgspec.structs import replace
 from PIL import Image, PngImagePlugin
 
+from chartmine.cli import main
 from chartmine.evaluation.exams import open_exam, packet_files
 from chartmine.evaluation.exams.packet import pack
 from storage.lake import Lake
@@ -113,10 +116,33 @@ def test_questions_that_give_each_other_away_are_drawn_together_only_on_request(
     assert len(drawn(lake, *counts, "--allow-related").items) == 2
 
 
-def test_too_few_questions_are_refused_with_flags_that_work(lake):
-    remedy = "--choice 4 --true-false 4"
-    assert invoke(lake, "exam", "v1", expect=1).stderr.endswith(f"Pass {remedy}, or export more\n")
-    assert len(drawn(lake, *remedy.split()).items) == 12
+def followed(result, expect=0):
+    """Runs the command that a message ends with."""
+    program, *words = shlex.split(result.output.rpartition("Next: ")[2].splitlines()[0])
+    assert program == "chartmine"
+    after = CliRunner().invoke(main, words, catch_exceptions=False)
+    assert after.exit_code == expect, after.output
+    return after
+
+
+def test_each_stop_on_the_way_to_an_exam_ends_with_the_command_that_gets_past_it(tmp_path):
+    lake = versioned_lake(tmp_path / "my lake")
+    exported = followed(invoke(lake, "export", "v2", "--splits", "99999:0:1", "--split-set", "s", expect=1))
+    assert "No paper is in the test split" in exported.stdout
+    assert "4 choice, 4 true/false and 4 open" in followed(followed(exported, expect=1)).stdout
+    missing = invoke(lake, "eval", "midterm", "--model", "openai/any", expect=1)
+    assert "no exam or version 'midterm'" in missing.stderr
+    followed(followed(missing, expect=1))
+    assert open_exam(lake.location, "midterm").version == "v2"
+    assert "--splits 0:0:1" in invoke(lake, "exam", "v2", "--split", "test", expect=2).stderr
+
+
+@pytest.mark.parametrize("length", [20, 63])
+def test_versions_whose_names_start_alike_get_exams_of_their_own(lake, length):
+    names = ["v" * length + end for end in "12"]
+    for name in names:
+        invoke(lake, "export", name, "--include-unreviewed", "--include-unlicensed")
+    assert len({drawn(lake, *SMALL, version=name).name for name in names}) == 2
 
 
 def test_an_exam_never_changes(lake):

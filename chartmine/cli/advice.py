@@ -1,0 +1,35 @@
+"""Messages that end with a command to type next."""
+
+import shlex
+from typing import Any
+
+import click
+
+_TYPED = "chartmine.typed"
+
+
+def next_line(*words: str) -> str:
+    """The command works on the lake that the running one was given."""
+    lake = click.get_current_context().params.get("lake")
+    return f"Next: {shlex.join(['chartmine', *words, *(['--lake', lake] if lake else [])])}"
+
+
+class Advising(click.Command):
+    """Spells out the command that gets past a `Mendable` error."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta[_TYPED] = list(args)
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from storage.versions import Mendable
+
+        try:
+            return super().invoke(ctx)
+        except Mendable as error:
+            if error.first:
+                line = next_line(*error.first)
+            else:
+                # Of a flag that is given twice, the last counts.
+                line = f"Next: {shlex.join(['chartmine', str(self.name), *ctx.meta[_TYPED], *error.flags])}"
+            raise click.ClickException(f"{error}\n{line}") from error
