@@ -16,6 +16,7 @@ from chartmine.cli.judge import judge
 from chartmine.cli.literacy import literacy
 from chartmine.cli.publish import publish
 from chartmine.cli.read import read
+from chartmine.cli.repair import repair
 from chartmine.cli.report import report
 from chartmine.cli.retrain import retrain
 from chartmine.cli.review import review
@@ -50,21 +51,21 @@ class _Commands(click.Group):
             import duckdb
 
             from chartmine.review.records import Refused
-            from storage.files import LakeError
+            from storage.files import LakeError, with_remedy
             from storage.records.failures import Refusal
             from vision_models import ModelStopped
 
             if isinstance(
                 error, CrawlError | LakeError | ModelStopped | Refusal | Refused | OSError | duckdb.Error
             ):
-                raise click.ClickException(str(error)) from error
+                raise click.ClickException(with_remedy(str(error))) from error
             raise
 
 
 @click.group(
     cls=_Commands,
     commands=[
-        *(run, crawl, prune, status, sql, read, classify, retrain),
+        *(run, crawl, prune, repair, status, sql, read, classify, retrain),
         *(select, review, export, versions, publish, airflow, doctor),
         *(exam, evaluate, score, judge, report, literacy, twins, train),
     ],

@@ -4,7 +4,7 @@ import hashlib
 
 from msgspec import Struct
 
-from storage.files.errors import LakeError
+from storage.files.errors import LakeError, Missing
 from storage.files.location import Location
 
 
@@ -21,12 +21,15 @@ class Blobs(Struct, frozen=True):
         return path
 
     def put_at(self, path: str, data: bytes) -> None:
-        """`path` holds the hash of the bytes, so a file that is there is already right."""
+        """`path` holds the hash of the bytes, so a file that is there is right, unless a power cut left it short."""
         try:
-            if not self.location.exists(path):
+            if self.location.size(path) != len(data):
                 self.location.write(path, data)
         except OSError as error:
             raise LakeError(f"cannot write to the lake at {self.location.url}: {error}") from error
 
     def get(self, path: str) -> bytes:
-        return self.location.read(path)
+        try:
+            return self.location.read(path)
+        except FileNotFoundError as error:
+            raise Missing(f"{self.location.join(path)} is missing") from error

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
 import re
 import shutil
 import uuid
@@ -12,7 +14,7 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 
 from msgspec import Struct
 
-from storage.files.errors import LakeError
+from storage.files.errors import Damaged, LakeError
 
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
@@ -21,6 +23,7 @@ MARKER = "chartmine-lake.json"
 """The file that makes a folder a lake."""
 # deltalake 1.7 panics on these, or writes to one folder and reads from another.
 _BREAKS_DELTA = re.compile(r"[][|\\]|%[0-9A-Fa-f]{2}")
+_NAMED_BY_HASH = re.compile(r"(?:images|vectors)/\w\w/([0-9a-f]{64})\.\w+")
 
 
 def is_lake(folder: Path) -> bool:
@@ -61,10 +64,22 @@ class Location(Struct, frozen=True):
             return bool(self.filesystem().exists(self.join(path)))
         return Path(self.join(path)).exists()
 
+    def size(self, path: str) -> int | None:
+        """None: there is no such file."""
+        try:
+            if self.remote:
+                return int(self.filesystem().size(self.join(path)))
+            return Path(self.join(path)).stat().st_size
+        except FileNotFoundError:
+            return None
+
     def read(self, path: str) -> bytes:
-        if self.remote:
-            return bytes(self.filesystem().cat_file(self.join(path)))
-        return Path(self.join(path)).read_bytes()
+        """A picture is checked against its name, so that a damaged one reaches no model and no export."""
+        url = self.join(path)
+        data = bytes(self.filesystem().cat_file(url)) if self.remote else Path(url).read_bytes()
+        if (named := _NAMED_BY_HASH.fullmatch(path)) and hashlib.sha256(data).hexdigest() != named[1]:
+            raise Damaged(f"{url} is damaged")
+        return data
 
     def open(self, path: str) -> BinaryIO:
         if self.remote:
@@ -111,6 +126,25 @@ class Location(Struct, frozen=True):
         except FileNotFoundError:
             return []
         return [f"{folder}/{name}" for name in sorted(names) if not name.startswith(".")]
+
+    def sync(self, *paths: str) -> None:
+        """Wait until these files and folders are on the disk. An object store has done so before it answers."""
+        for path in () if self.remote else paths:
+            descriptor = os.open(self.join(path), os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def move(self, path: str, target: str) -> None:
+        """A file or a folder, if it is there."""
+        if not self.exists(path):
+            return
+        if self.remote:
+            self.filesystem().mv(self.join(path), self.join(target), recursive=True)
+        else:
+            Path(self.join(target)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self.join(path), self.join(target))
 
     def delete(self, path: str) -> None:
         with suppress(FileNotFoundError):

@@ -1,5 +1,6 @@
 """One Delta table: its current shards, appends and compaction."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -9,39 +10,97 @@ from deltalake import CommitProperties, DeltaTable, WriterProperties, write_delt
 from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundError
 from msgspec import Struct
 
-from storage.files import LakeError, Location
-from storage.lake.schema import TABLES, empty_query
+from storage.files import Damaged, LakeError, Location, lake_error
+from storage.lake.schema import LOGS, TABLES, empty_query
 
 # Appends never conflict, but each loses the race for a log entry to every other writer that is ahead.
 _COMMIT_TRIES = 200
 # Fewer shards than this cost a query less than a compaction costs a run.
 _SHARDS_WORTH_COMPACTING = 8
+# Delta's default. It reads no entry from before its last checkpoint.
+_ENTRIES_PER_CHECKPOINT = 100
 _WRITER = WriterProperties(compression="ZSTD")
+_RUST_BACKTRACE = re.compile(r"\n\s+0: .*|\x1b\[\d+m", re.DOTALL)
+
+
+def folder(record: type[Struct]) -> str:
+    return f"tables/{TABLES[record]}"
+
+
+def log_folder(record: type[Struct]) -> str:
+    return f"{folder(record)}/_delta_log"
+
+
+def _entry(record: type[Struct], version: int) -> str:
+    return f"{log_folder(record)}/{version:020}.json"
 
 
 @contextmanager
-def _explained(uri: str) -> Iterator[None]:
+def explained(location: Location, record: type[Struct]) -> Iterator[None]:
     try:
         yield
     except (DeltaError, OSError) as error:
-        raise LakeError(f"cannot use the table at {uri}: {' '.join(str(error).split())}") from error
+        reason = " ".join(_RUST_BACKTRACE.sub("", str(error)).split())
+        message = f"cannot use the table at {location.join(folder(record))}: {reason}"
+        raise (LakeError if isinstance(error, CommitFailedError) else lake_error)(message) from error
 
 
-def _uri(location: Location, record: type[Struct]) -> str:
-    return location.join(f"tables/{TABLES[record]}")
+def shard_files(location: Location, record: type[Struct]) -> list[str]:
+    """Also those that were replaced or never committed."""
+    return [path for path in location.files(folder(record)) if path.endswith(".parquet")]
+
+
+def _logged(location: Location, record: type[Struct]) -> DeltaTable | None:
+    if location.exists(log_folder(record)):
+        with suppress(TableNotFoundError):
+            return DeltaTable(location.join(folder(record)))
+    return None
+
+
+def open_table(location: Location, record: type[Struct]) -> DeltaTable | None:
+    """None: it has no rows yet. Raises `Damaged` also where Delta would show fewer rows and say nothing."""
+    with explained(location, record):
+        table = _logged(location, record)
+        # The log comes before the first shard, so a table that was made just now has one at the second look.
+        if not table and shard_files(location, record) and not (table := _logged(location, record)):
+            raise Damaged(f"the log in {location.join(log_folder(record))} is missing")
+        # A power cut leaves empty files, which an object store never does.
+        if table and not location.remote:
+            for version in range(table.version() + 1)[-_ENTRIES_PER_CHECKPOINT:]:
+                if location.size(_entry(record, version)) == 0:
+                    raise Damaged(f"{location.join(_entry(record, version))} is empty")
+    return table
+
+
+def _current(table: DeltaTable, record: type[Struct]) -> list[str]:
+    # Joined again because deltalake percent-encodes the folders above the shard.
+    return sorted(f"{folder(record)}/{shard.rpartition('/')[2]}" for shard in table.file_uris())
 
 
 def shards(location: Location, record: type[Struct]) -> list[str]:
-    uri = _uri(location, record)
-    if not location.exists(f"tables/{TABLES[record]}/_delta_log"):
-        return []
-    with _explained(uri):
-        try:
-            names = [shard.rpartition("/")[2] for shard in DeltaTable(uri).file_uris()]
-        except TableNotFoundError:
-            return []
-    # Joined again because deltalake percent-encodes the folders above the shard.
-    return [f"{uri}/{name}" for name in sorted(names)]
+    table = open_table(location, record)
+    with explained(location, record):
+        return [location.join(path) for path in _current(table, record)] if table else []
+
+
+def write(location: Location, record: type[Struct], table: DeltaTable | None, rows: Any) -> None:
+    """Append Arrow rows. Those that no rerun would make again are on the disk when this returns."""
+    uri = location.join(folder(record))
+    with explained(location, record):
+        first, before = (table.version(), _current(table, record)) if table else (0, [])
+        write_deltalake(
+            table or uri,
+            rows,
+            mode="append",
+            schema_mode="merge",
+            writer_properties=_WRITER,
+            commit_properties=CommitProperties(max_commit_retries=_COMMIT_TRIES),
+        )
+        if record in LOGS and not location.remote:
+            table = table or DeltaTable(uri)
+            entries = (_entry(record, version) for version in range(first, table.version() + 1))
+            added = set(_current(table, record)).difference(before)
+            location.sync(*added, folder(record), *filter(location.exists, entries), log_folder(record))
 
 
 def append(location: Location, record: type[Struct], rows: list[dict[str, Any]]) -> None:
@@ -50,32 +109,26 @@ def append(location: Location, record: type[Struct], rows: list[dict[str, Any]])
     with duckdb.connect() as database:
         database.execute("SET TimeZone = 'UTC'")
         schema = database.sql(empty_query(record)).to_arrow_table().schema
-    batch = pa.Table.from_pylist(rows, schema)
-    uri = _uri(location, record)
-    with _explained(uri):
-        if not DeltaTable.is_deltatable(uri):
-            # Another writer may create it first. A retry would then replace the metadata under that one's
-            # append, so there is none. Any other trouble comes up again in the append.
-            with suppress(DeltaError):
+    if not (table := open_table(location, record)):
+        with explained(location, record):
+            try:
                 once = CommitProperties(max_commit_retries=0)
-                DeltaTable.create(uri, schema, mode="error", commit_properties=once)
-        write_deltalake(
-            uri,
-            batch,
-            mode="append",
-            schema_mode="merge",
-            writer_properties=_WRITER,
-            commit_properties=CommitProperties(max_commit_retries=_COMMIT_TRIES),
-        )
+                table = DeltaTable.create(
+                    location.join(folder(record)), schema, mode="error", commit_properties=once
+                )
+            except DeltaError:
+                # Another writer may create it first. A retry would then replace the metadata under that
+                # one's append, so there is none.
+                if not (table := open_table(location, record)):
+                    raise
+    write(location, record, table, pa.Table.from_pylist(rows, schema))
 
 
 def compact(location: Location, record: type[Struct]) -> None:
-    if len(shards(location, record)) < _SHARDS_WORTH_COMPACTING:
-        return
-    uri = _uri(location, record)
+    table = open_table(location, record)
     # A failed commit means that another process compacted the same shards.
-    with _explained(uri), suppress(CommitFailedError):
-        table = DeltaTable(uri)
-        table.optimize.compact(writer_properties=_WRITER)
-        # Delta's default retention is a week, which leaves open snapshots their shards.
-        table.vacuum(dry_run=False)
+    with explained(location, record), suppress(CommitFailedError):
+        if table and len(table.file_uris()) >= _SHARDS_WORTH_COMPACTING:
+            table.optimize.compact(writer_properties=_WRITER)
+            # Delta's default retention is a week, which leaves open snapshots their shards.
+            table.vacuum(dry_run=False)

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from storage.files import MARKER, Blobs, Journal, LakeError, Location
 from storage.lake import delta
-from storage.lake.schema import TABLES, to_row
+from storage.lake.schema import ROW_COUNT, TABLES, to_row
 from storage.lake.snapshot import Snapshot
 from storage.records.work import Call, Run, Unit
 
@@ -40,9 +40,13 @@ class Lake:
                 if not create:
                     raise LakeError(f"no lake at {self.url}: make one with `chartmine run`, or pass --lake")
                 self.location.write(MARKER, msgspec.json.encode(_Marker(FORMAT_VERSION)))
+                self.location.sync(MARKER)
             version = msgspec.json.decode(self.location.read(MARKER), type=_Marker).format_version
-        except (OSError, msgspec.DecodeError) as error:
+        except OSError as error:
             raise LakeError(f"cannot open the lake at {self.url}: {error}") from error
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            whole = msgspec.json.encode(_Marker(FORMAT_VERSION)).decode()
+            raise LakeError(f"{self.location.join(MARKER)} is damaged: write {whole} into it") from error
         if version > FORMAT_VERSION:
             raise LakeError(
                 f"the lake at {self.url} has format {version}, and this chartmine reads up to "
@@ -58,8 +62,9 @@ class Lake:
         rows: dict[type[Struct], list[dict[str, Any]]] = defaultdict(list)
         for attempt in attempts:
             attempt_id = uuid.uuid4().hex
-            for record in (*attempt.records, attempt.unit):
+            for record in attempt.records:
                 rows[type(record)].append(to_row(record, attempt_id))
+            rows[Unit].append(to_row(attempt.unit, attempt_id) | {ROW_COUNT: len(attempt.records)})
         for table in sorted(rows, key=lambda table: table is Unit):
             delta.append(self.location, table, rows[table])
 

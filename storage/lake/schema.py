@@ -63,6 +63,8 @@ TABLES |= LOGS
 
 ATTEMPT = "attempt_id"
 """The one column that every table has beside its record's fields."""
+ROW_COUNT = "row_count"
+"""Of a unit: how many rows it made in the other tables. A repair finds by it the units that have lost some."""
 
 _JSON = "JSON"
 _SCALARS = {
@@ -97,7 +99,10 @@ def columns(record: type[Struct]) -> dict[str, str]:
 def empty_query(record: type[Struct]) -> str:
     """A query with the table's columns, as Parquet holds them, and no rows."""
     stored = {name: "VARCHAR" if kind == _JSON else kind for name, kind in columns(record).items()}
-    nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in {**stored, ATTEMPT: "VARCHAR"}.items())
+    stored[ATTEMPT] = "VARCHAR"
+    if record is Unit:
+        stored[ROW_COUNT] = "BIGINT"
+    nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in stored.items())
     return f"SELECT {nulls} WHERE false"
 
 

@@ -14,7 +14,7 @@ import duckdb
 import msgspec
 from msgspec import Struct
 
-from storage.files import Journal, LakeError, Location
+from storage.files import Journal, LakeError, Location, lake_error
 from storage.lake import delta
 from storage.lake.schema import ATTEMPT, LOGS, TABLES, R, columns, empty_query, from_row
 from storage.records.crawl import Download, Watermark
@@ -48,15 +48,25 @@ def _shape(types: object) -> str:
     return _literal(json.dumps(types))
 
 
+def connect(location: Location) -> tuple[duckdb.DuckDBPyConnection, AbstractFileSystem | None]:
+    """An empty database that can read the lake's shards, and the object store through which it does."""
+    database = duckdb.connect(config={"autoinstall_known_extensions": False})
+    store = location.filesystem(remembering=True) if location.remote else None
+    if store:
+        database.register_filesystem(store)
+    # DuckDB draws the progress of a slow query on stdout, in among the results.
+    database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+    return database, store
+
+
+def scan(shards: Sequence[str]) -> str:
+    files = ", ".join(_literal(glob.escape(shard)) for shard in shards)
+    return f"read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+
+
 def _stored_query(record: type[Struct], shards: Sequence[str]) -> str:
     """The empty query supplies the columns that older shards lack."""
-    if not shards:
-        return empty_query(record)
-    files = ", ".join(_literal(glob.escape(shard)) for shard in shards)
-    return (
-        f"{empty_query(record)} UNION ALL BY NAME "
-        f"FROM read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
-    )
+    return f"{empty_query(record)} UNION ALL BY NAME FROM {scan(shards)}" if shards else empty_query(record)
 
 
 def _journal_table(location: Location) -> str:
@@ -84,6 +94,10 @@ def _opening(location: Location, record: type[Struct], store: AbstractFileSystem
         )
 
 
+def _unreadable(location: Location, error: object) -> LakeError:
+    return lake_error(f"cannot read the lake at {location.url}: {error}")
+
+
 def json_rows(relation: duckdb.DuckDBPyRelation) -> Iterator[dict[str, Any]]:
     """A query's rows as plain JSON values, streamed. JSON columns come out nested."""
     for (text,) in relation.project("to_json(struct_pack(*COLUMNS(*)))").iter_rows():
@@ -100,13 +114,9 @@ class Snapshot:
             wanted |= {Ruling, Lease, SpotCheck}
         if Answer in wanted:
             wanted.add(Evaluation)
-        self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
-        store = location.filesystem(remembering=True) if location.remote else None
-        if store:
-            self.database.register_filesystem(store)
-        # DuckDB draws the progress of a slow query on stdout, in among the results.
-        script = ["SET enable_progress_bar = false", "SET TimeZone = 'UTC'"]
-        script += ["CREATE SCHEMA stored", "CREATE SCHEMA won"]
+        self._location = location
+        self.database, store = connect(location)
+        script = ["CREATE SCHEMA stored", "CREATE SCHEMA won"]
         for record in TABLES:
             if record in wanted:
                 script += _opening(location, record, store)
@@ -122,13 +132,18 @@ class Snapshot:
         try:
             self.database.execute(";\n".join(script))
         except duckdb.Error as error:
-            raise LakeError(f"cannot read the lake at {location.url}: {error}") from error
+            raise _unreadable(location, error) from error
 
     def __enter__(self) -> Snapshot:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        """Damage inside a shard shows only when a query gets there."""
         self.database.close()
+        names_a_shard = isinstance(error, duckdb.Error) and self._location.join("tables/") in str(error)
+        # The Parquet decoder's own errors, such as "Out of buffer", have no class and name no file.
+        if names_a_shard or type(error) is duckdb.Error:
+            raise _unreadable(self._location, error) from error
 
     def rows(self, record: type[R], source: str) -> list[R]:
         """The records that `source`, the SQL after FROM, gives."""
