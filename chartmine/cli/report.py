@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _MISSES_IN_TERMINAL = 3
 _PIPED_WIDTH = 150
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def show(
@@ -32,6 +33,7 @@ def show(
     misses: int | None = None,
     html: Path | None = None,
     shareable: bool = False,
+    rows: Path | None = None,
 ) -> None:
     """Print the report on the named evaluations, and store the difficulty that it measures."""
     import json
@@ -51,6 +53,10 @@ def show(
         Location(str(html.parent)).write(html.name, page.html)
         notes.append(f"Wrote {html} ({len(page.html) / 1e6:.1f} MB).")
         notes += [f"{caution} --shareable leaves them out." for caution in page.cautions]
+    if rows:
+        answers = list(reports.scored_answers(sat))
+        Location(str(rows.parent)).write(rows.name, msgspec.json.Encoder().encode_lines(answers))
+        notes.append(f"Wrote {rows}: {len(answers):,} answers, with their keys.")
     try:
         reports.store_difficulty(lake, sat)
     except (LakeError, OSError) as error:
@@ -67,9 +73,8 @@ def show(
 @click.argument("names", nargs=-1, required=True, metavar="EVALUATION...")
 @lake_option
 @json_option
-@click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write one self-contained page."
-)
+@click.option("--html", type=_FILE, help="Also write one self-contained page.")
+@click.option("--rows", type=_FILE, metavar="OUT", help="Also write each answer with its score, as JSONL.")
 @click.option("--shareable", is_flag=True, help="Keep unlicensed figures and hidden keys out of the page.")
 @click.option(
     "--against", metavar="VERSION", help="Score against this version's keys, such as corrected ones."
@@ -89,6 +94,7 @@ def report(
     lake: str | None,
     as_json: bool,
     html: Path | None,
+    rows: Path | None,
     shareable: bool,
     against: str | None,
     cutoff: datetime | None,
@@ -102,8 +108,11 @@ def report(
     """
     if shareable and not html:
         raise UsageError("--shareable is for --html")
-    if html and not html.parent.is_dir():
-        raise UsageError(f"no such folder: {html.parent}")
+    for file in filter(None, (html, rows)):
+        if not file.parent.is_dir():
+            raise UsageError(f"no such folder: {file.parent}")
+    if html and rows and html.resolve() == rows.resolve():
+        raise UsageError("--html and --rows each need a file of their own")
     show(
         reviewed_lake(load_settings(lake=lake)),
         names,
@@ -114,4 +123,5 @@ def report(
         misses=misses,
         html=html,
         shareable=shareable,
+        rows=rows,
     )
