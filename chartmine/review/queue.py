@@ -102,6 +102,14 @@ def add_claims(database: Connection, claims: Sequence[Claim]) -> None:
     yield_to_claims(database)
 
 
+def _panel(task: Task) -> tuple[str, int]:
+    """A panel's questions come together, so that its axes and legend are learnt once."""
+    evidence = task.question and task.question.evidence
+    if evidence and evidence.points:
+        return evidence.points[0].graphic_id, evidence.points[0].panel
+    return (evidence.nodes[0].graphic_id if evidence and evidence.nodes else ""), 0
+
+
 def _tasks(database: Connection, pile: Sequence[sqlite3.Row], check_share: float) -> list[Task]:
     ids = [pile[0]["figure_id"], *(row["subject"] for row in pile)]
     found = database.execute(
@@ -116,7 +124,7 @@ def _tasks(database: Connection, pile: Sequence[sqlite3.Row], check_share: float
         if task.purpose != "adjudication" and not row["met"] and random.random() < check_share:
             task = as_check(task) or task
         tasks.append(replace(task, doubts=tuple(row["doubts"].split()), votes=votes_from(row["votes"])))
-    return tasks
+    return sorted(tasks, key=_panel)
 
 
 def available(

@@ -6,7 +6,7 @@ import pytest
 
 from chartmine.review.records import Decision, Draft, Gone, NotAllowed, Refused
 from storage.records.figures import Classification, GraphicReading
-from storage.records.questions import Check
+from storage.records.questions import Check, Evidence, EvidencePoint
 from storage.records.reading import Reading
 from tests.chartmine.review.desks import ACCEPT, REJECT, desk_at, ids, states, work
 from tests.made_up import attempt, made_up_lake, question, review, rows
@@ -26,6 +26,15 @@ def test_reviewers_at_once_share_out_every_question_once_and_by_figure(tmp_path)
     assert rows(lake, "SELECT count(*), count(DISTINCT question_id) FROM reviews") == [(48, 48)]
     runs = [len(list(run)) for items in seen for _, run in groupby(item.figure.figure_id for item in items)]
     assert runs == [3] * 16
+
+
+def test_the_questions_on_one_panel_come_together(tmp_path):
+    lake = made_up_lake(tmp_path, figures=1, questions=0)
+    points = [EvidencePoint("p0-f0-g", panel, None, 1, 1, (0, 0, 9, 9)) for panel in (1, 0, 1, 0)]
+    asked = [question(f"q{n}", evidence=Evidence("value", (point,))) for n, point in enumerate(points)]
+    lake.commit([attempt("p0", *asked, stage="questions", generation=2)])
+    with desk_at(lake) as desk:
+        assert ids(work(desk, "a")) == ["q1", "q3", "q0", "q2"]
 
 
 def test_the_doubtful_come_first_and_an_unsure_figure_is_asked_for_its_kind(tmp_path):

@@ -103,6 +103,18 @@ def test_a_batch_is_reviewed_by_keyboard_alone(browser, tmp_path):
     ]
 
 
+def test_the_rest_of_a_figure_is_skipped_with_one_key(browser, tmp_path):
+    with app_over(hostile_lake(tmp_path)) as app, on_loopback(app) as url:
+        one = Reviewer(browser, url, "a")
+        first = one.question_id
+        assert one.text(".facts .id") == first
+        one.do("a")
+        one.do("Shift+S")
+        assert one.text("#status") == "Skipped 2 questions"
+        assert (one.question_id[:5] == first[:5], one.text(".panel h2")) == (False, "1 of 3 on this figure")
+        assert one.faults == []
+
+
 def test_neither_a_held_key_nor_a_failed_request_decides_or_loses_anything(browser, tmp_path):
     lake = hostile_lake(tmp_path)
     with app_over(lake) as app, on_loopback(app) as url:

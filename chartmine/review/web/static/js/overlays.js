@@ -49,9 +49,12 @@ function mark([left, top, right, bottom], place, number) {
 export const evidenceLayer = (evidence, arrows) => (place) => {
   const marks = marksOf(evidence);
   const numbered = marks.length <= MAX_NUMBERED;
+  // Marks in one place, as where two curves cross, share a ring. Otherwise the last number would hide the others.
+  const rings = new Map();
+  marks.forEach(({ box }, index) => rings.set(`${box}`, [box, [...(rings.get(`${box}`)?.[1] ?? []), index + 1]]));
   return [
     arrows.map((shape) => svg("path", { class: "cited", d: outline(shape, place) })),
-    marks.map(({ box }, index) => mark(box, place, numbered ? index + 1 : null)),
+    [...rings.values()].map(([box, numbers]) => mark(box, place, numbered ? numbers.join(", ") : null)),
   ];
 };
 

@@ -62,6 +62,7 @@ export function originOf(question) {
     h("h3", {}, "Origin"),
     h("p", {}, by ?? `Written by ${origin}`),
     h("p", { class: "quiet" }, [template, skill, category].filter(Boolean).map(spaced).join(" · ")),
+    h("p", { class: "quiet id" }, question.question_id),
     checks?.length > 0 && [
       h("h3", {}, "Checks"),
       checks.map(({ name, passed, detail }) =>

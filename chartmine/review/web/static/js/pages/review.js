@@ -66,8 +66,9 @@ class Screen {
 
   get keys() {
     const actions = Object.fromEntries(this.actions.map(({ key, run }) => [key, run]));
-    const leave = this.revisit ? { Escape: () => (location.hash = "#/history") } : { b: () => this.toggleBlind() };
-    return { ...this.stage.keys, ...this.ownKeys, ...actions, ...leave };
+    const inQueue = { b: () => this.toggleBlind(), S: this.guarded(() => this.item && this.act(() => this.skipFigure())) };
+    const others = this.revisit ? { Escape: () => (location.hash = "#/history") } : inQueue;
+    return { ...this.stage.keys, ...this.ownKeys, ...actions, ...others };
   }
 
   get queue() {
@@ -115,6 +116,18 @@ class Screen {
   async skip() {
     await this.show(await this.send("skip", { item_id: this.item.item_id }));
     say(h("strong", {}, "Skipped"));
+  }
+
+  /** Each is a skip of its own, so that the server needs no other kind. */
+  async skipFigure() {
+    const figureId = this.item.figure.figure_id;
+    let [turn, skipped] = [{ item: this.item }, 0];
+    try {
+      for (; turn.item?.figure.figure_id === figureId; skipped++) turn = await this.send("skip", { item_id: turn.item.item_id });
+    } finally {
+      if (skipped) await this.show(turn);
+    }
+    say(h("strong", {}, `Skipped ${counted(skipped, "question")}`));
   }
 
   async undo() {
