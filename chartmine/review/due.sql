@@ -27,9 +27,10 @@ FROM questions JOIN review_states USING (question_id);
 -- `lane` orders the queue: disputes are for leads, and the rest come as spot checks, second opinions, and first ones.
 CREATE TEMP TABLE due AS
 WITH templates AS (
-    -- As if five more had been accepted, so that one rejection does not move a whole template to the front.
+    -- One rejection does not move a whole template to the front, and a few count as if five more had been accepted.
     SELECT template, count_if(faulted) / (count(*) + 5) AS fault_rate
     FROM due_questions JOIN due_votes USING (question_id) WHERE NOT written GROUP BY template
+    HAVING count_if(faulted) > 1
 ), sampled AS (
     SELECT DISTINCT unnest(question_ids) AS question_id FROM spot_checks
 ), judged AS (

@@ -63,6 +63,12 @@ def test_the_doubtful_come_first_and_an_unsure_figure_is_asked_for_its_kind(tmp_
     assert rows(lake, "SELECT kind, unsure FROM figures WHERE figure_id = 'p0-f5'") == [("data_chart", False)]
 
 
+def test_one_rejection_does_not_put_its_template_in_doubt(lake):
+    lake.append([review("p0-f0-q0", "reject", "z")])
+    with desk_at(lake) as desk:
+        assert {item.doubts for item in work(desk, "a")} == {()}
+
+
 def test_an_idle_batch_goes_to_someone_else_and_then_cannot_be_decided(lake):
     with desk_at(lake, batch=3, lease_minutes=0.001) as desk:
         first = desk.next("a", 3)
