@@ -1,6 +1,7 @@
 // Requests to the server. Each failure is an Error with a sentence fit to show.
 
-const TIMEOUT_MS = { GET: 120_000, POST: 20_000 };
+/** The decision that empties a queue waits for its refresh, which takes a minute on a large lake. */
+const TIMEOUT_MS = 120_000;
 
 /** Who is signed in, and what the server offers. Filled in at sign-in. */
 export const session = {};
@@ -11,7 +12,7 @@ async function send(method, path, body) {
   if (session.reviewer) headers["X-Reviewer"] = encodeURIComponent(session.reviewer);
   let response, text;
   try {
-    response = await fetch(`/api/${path}`, { method, headers, body, signal: AbortSignal.timeout(TIMEOUT_MS[method]) });
+    response = await fetch(`/api/${path}`, { method, headers, body, signal: AbortSignal.timeout(TIMEOUT_MS) });
     text = await response.text();
   } catch {
     throw new Error("The server did not answer. Check that it is running, then try again.");
