@@ -30,6 +30,8 @@ from chartmine.cli.twins import twins
 from chartmine.cli.versions import versions
 from chartmine.errors import BadFile, CrawlError, UsageError
 
+_INTERRUPTED = "interrupted. Finished work is kept: run the same command to go on."
+
 
 class _WrongUsage(click.ClickException):
     """One line, without the usage text that click's own error adds."""
@@ -41,6 +43,9 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt as error:
+            click.echo(err=True)
+            raise click.ClickException(_INTERRUPTED) from error
         except UsageError as error:
             raise _WrongUsage(str(error)) from error
         except BadFile as error:

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 
 import click
 
@@ -35,6 +36,8 @@ def sql(query: str, lake: str | None, form: str) -> None:
     from storage.lake.snapshot import json_rows
 
     with reviewed_lake(load_settings(lake=lake)).snapshot() as snapshot:
+        # DuckDB can keep Python from seeing Ctrl-C until a query ends, and a reader has nothing to tidy up.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         try:
             relation = snapshot.database.sql(query)
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:

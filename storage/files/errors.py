@@ -4,12 +4,14 @@ import re
 
 # Delta, DuckDB and SQLite pass on the system's errors as text, without their numbers.
 _REMEDIES = {
-    "No space left on device|quota exceeded|disk is full": (
-        "Free some space there and in the temporary folder, and run this again. Finished work is kept."
+    "No space left on device|quota exceeded|disk is full|disk I/O error": (
+        "Check the free space for the lake, any --out and TMPDIR. Then run this again: finished work is kept."
     ),
     "File too large": "Raise the limit on a file's size (`ulimit -f`), and run this again. Finished work is kept.",
-    "Read-only file system|readonly database": "Make that place writable, or use another.",
-    "Permission denied": "Get access to that place, or use another.",
+    "Read-only file system|readonly database|unable to open database file": (
+        "Writing needs a lake, or a copy of it, that you can write to."
+    ),
+    "Permission denied": "Run this as a user with access to that place, or use another place.",
     "S3 error": "Check the network and the `AWS_*` variables, and run this again.",
     "file is not a database|disk image is malformed": (
         "Move that file away. It is made anew from the lake, without the decisions that had not got there."

@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 import shutil
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,6 +24,7 @@ MARKER = "chartmine-lake.json"
 """The file that makes a folder a lake."""
 # deltalake 1.7 panics on these, or writes to one folder and reads from another.
 _BREAKS_DELTA = re.compile(r"[][|\\]|%[0-9A-Fa-f]{2}")
+_PROBE_BYTES = 64 << 10
 _NAMED_BY_HASH = re.compile(r"(?:images|vectors)/\w\w/([0-9a-f]{64})\.\w+")
 
 
@@ -126,6 +128,12 @@ class Location(Struct, frozen=True):
         except FileNotFoundError:
             return []
         return [f"{folder}/{name}" for name in sorted(names) if not name.startswith(".")]
+
+    def probe(self, folder: str) -> None:
+        """Raises if the folder takes no file of a small shard's size."""
+        if not self.remote:
+            with tempfile.TemporaryFile(dir=self.join(folder)) as file:
+                file.write(bytes(_PROBE_BYTES))
 
     def sync(self, *paths: str) -> None:
         """Wait until these files and folders are on the disk. An object store has done so before it answers."""

@@ -87,6 +87,8 @@ def write(location: Location, record: type[Struct], table: DeltaTable | None, ro
     """Append Arrow rows. Those that no rerun would make again are on the disk when this returns."""
     uri = location.join(folder(record))
     with explained(location, record):
+        # On a full or read-only disk deltalake 1.7 prints a panic before it raises.
+        location.probe(folder(record))
         first, before = (table.version(), _current(table, record)) if table else (0, [])
         write_deltalake(
             table or uri,

@@ -139,6 +139,9 @@ class Snapshot:
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         """Damage inside a shard shows only when a query gets there."""
+        if error:
+            # Closing would wait for a query that Ctrl-C has left running.
+            self.database.interrupt()
         self.database.close()
         names_a_shard = isinstance(error, duckdb.Error) and self._location.join("tables/") in str(error)
         # The Parquet decoder's own errors, such as "Out of buffer", have no class and name no file.
