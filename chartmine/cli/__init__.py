@@ -43,16 +43,18 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt as error:
-            click.echo(err=True)
-            raise click.ClickException(_INTERRUPTED) from error
         except UsageError as error:
             raise _WrongUsage(str(error)) from error
         except BadFile as error:
             raise click.ClickException(str(error)) from error
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
             raise
-        except Exception as error:
+        except (Exception, KeyboardInterrupt) as error:
+            # The second is what DuckDB makes of Ctrl-C.
+            if isinstance(error, KeyboardInterrupt) or error.args == ("Query interrupted",):
+                click.echo(err=True)
+                raise click.ClickException(_INTERRUPTED) from error
+
             import duckdb
 
             from chartmine.review.records import Refused
