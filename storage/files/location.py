@@ -149,7 +149,9 @@ class Location(Struct, frozen=True):
         if not self.exists(path):
             return
         if self.remote:
-            self.filesystem().mv(self.join(path), self.join(target), recursive=True)
+            # A recursive `mv` also tries to copy the folder itself, which a store does not have.
+            for file in self.filesystem().find(self.join(path)):
+                self.filesystem().mv(file, self.join(target + file.rpartition(path)[2]))
         else:
             Path(self.join(target)).parent.mkdir(parents=True, exist_ok=True)
             shutil.move(self.join(path), self.join(target))

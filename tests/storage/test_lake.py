@@ -3,6 +3,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
+from itertools import takewhile
 
 import pytest
 from deltalake import DeltaTable
@@ -197,17 +198,27 @@ def test_a_lake_works_on_an_object_store(monkeypatch, caplog):
         monkeypatch.setenv(name, value)
     script = """
 import chartmine, s3fs
+from storage.lake import Lake
+from storage.lake.repair import repair
 s3fs.S3FileSystem().mkdir("papers")
 lake = "s3://papers/lake"
 first, second = (chartmine.run(lake=lake, until="extract", workers=1) for _ in range(2))
 images = [row["image_path"] for row in chartmine.query("FROM figures", lake=lake)]
 print(first["done"], second["done"], bool(images), all(s3fs.S3FileSystem().exists(f"{lake}/{i}") for i in images))
+s3fs.S3FileSystem().pipe_file(f"{lake}/repair-begins", b"")
+s3fs.S3FileSystem().pipe_file(f"{lake}/tables/figures/_delta_log/{1:020}.json", b"{")
+lost = [table.lost for table in repair(Lake(lake)).tables]
+print(lost, len(chartmine.query("FROM figures", lake=lake)) == len(images))
 """
     try:
         result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     finally:
         server.stop()
-    assert result.stdout.strip() == "{'extract': 3} {'extract': 0} True True", result.stderr
-    on_shards = [line for line in caplog.messages if ".parquet HTTP" in line]
+    assert result.stdout == "{'extract': 3} {'extract': 0} True True\n[0] True\n", result.stderr
+    on_shards = [
+        line
+        for line in takewhile(lambda line: "repair-begins" not in line, caplog.messages)
+        if ".parquet HTTP" in line
+    ]
     assert any("GET" in line for line in on_shards)
     assert not [line for line in on_shards if "HEAD" in line], "a listing gives the shards' sizes"

@@ -163,11 +163,13 @@ def test_a_licence_without_derivatives_takes_the_twins_away(own_lake):
 def test_a_figure_that_breaks_is_recorded_and_tried_again_on_request(own_lake):
     (unit,) = (one for one in stored(own_lake, Unit) if one.stage == "twins")
     Lake(str(own_lake)).commit([Attempt(replace(unit, key="older", generation=9), ())])
-    image = own_lake / stored(own_lake, Figure)[0].image_path
-    sound = image.read_bytes()
-    image.write_bytes(b"no picture")
+    lake, (figure, *others) = Lake(str(own_lake)), stored(own_lake, Figure)
+    (extract,) = (one for one in stored(own_lake, Unit) if one.stage == "extract")
+    others += [*stored(own_lake, Paper), *stored(own_lake, Graphic)]
+    broken = replace(figure, image_path=lake.blobs.put(b"no picture", ".png"))
+    lake.commit([Attempt(replace(extract, generation=8), (broken, *others))])
     assert "twins: internal_error" in command("twins", "--workers", 1, "--lake", own_lake)
-    image.write_bytes(sound)
+    lake.commit([Attempt(replace(extract, generation=9), (figure, *others))])
     assert "Failures" not in command("twins", "--retry-failed", "--workers", 1, "--lake", own_lake)
     check_pairs(own_lake)
 
