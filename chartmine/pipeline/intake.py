@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from chartmine.errors import UsageError
@@ -10,7 +10,6 @@ from chartmine.pipeline.job import Source
 from extractors.sources import PaperName, digest, discover, name_of
 from storage.lake import Lake
 from storage.records.figures import Paper
-from storage.records.work import Unit
 
 _SAMPLES = Path(__file__).parents[1] / "samples"
 _SUFFIX_DIGITS = 8
@@ -39,12 +38,16 @@ def origin_of(path: str | Path) -> str:
 class _Register:
     """The papers known so far, and the ids that they hold."""
 
-    def __init__(self, papers: Iterable[Paper], origins: dict[str, str]) -> None:
+    def __init__(self, lake: Lake) -> None:
+        with lake.snapshot(Paper) as snapshot:
+            query = snapshot.database.sql
+            papers = query("SELECT paper_id, source_sha256, version FROM won.papers").fetchall()
+            origins = query("SELECT origin, paper_id FROM won.units WHERE stage = 'extract'").fetchall()
         self.versions: dict[str, int] = {}
-        self._by_origin = origins
+        self._by_origin: dict[str, str] = dict(origins)
         self._by_content: dict[str, str] = {}
         for paper in papers:
-            self.add(paper.paper_id, paper.source_sha256, paper.version)
+            self.add(*paper)
 
     def add(self, paper_id: str, sha256: str, version: int | None) -> None:
         self.versions[paper_id] = version or 0
@@ -63,10 +66,9 @@ class _Register:
 
 def identify(paths: Sequence[Path], lake: Lake) -> list[Source]:
     """One source for each paper id. Of an arXiv paper's versions, the newest wins."""
-    with lake.snapshot(Paper) as snapshot:
-        papers = [paper for rows in snapshot.by_paper(Paper).values() for paper in rows]
-        units = [unit for rows in snapshot.by_paper(Unit).values() for unit in rows]
-    register = _Register(papers, {unit.origin: unit.paper_id for unit in units if unit.stage == "extract"})
+    if not paths:
+        return []
+    register = _Register(lake)
     sources: dict[str, Source] = {}
     for path in paths:
         name, sha256 = name_of(path), digest(path)

@@ -14,9 +14,9 @@ from chartmine.pipeline.funnel import Funnel, funnel
 from chartmine.pipeline.intake import find_sources, identify
 from chartmine.pipeline.job import Source
 from chartmine.pipeline.models import check_usage, open_models
-from chartmine.pipeline.plan import begun
-from chartmine.pipeline.runner import Progress, Runner, batches
-from chartmine.pipeline.stages import STAGES, TWINS, Stage
+from chartmine.pipeline.plan import any_begun
+from chartmine.pipeline.runner import Progress, Runner
+from chartmine.pipeline.stages import STAGES, TWINS, Stage, with_twins
 from chartmine.pipeline.where import chosen_figures
 from chartmine.settings import Settings
 from storage.lake import Lake
@@ -88,7 +88,8 @@ def begin(
     lake = Lake(settings.lake, create=True)
     if settings.where:
         # A mistake in the condition must not wait for the last stage to show.
-        chosen_figures(lake, settings.where, [])
+        with lake.snapshot() as snapshot:
+            chosen_figures(snapshot, settings.where, [])
     # Of a paper that is both a file and crawled, the newer version wins, and then the file.
     sources = {source.paper_id: source for source in identify(found, lake)}
     for source in crawled or ():
@@ -111,22 +112,16 @@ def work(
     """The models' keys are looked up in `variables`."""
     lake = Lake(settings.lake)
     models = open_models(lake, stages, settings, run_id, dry_run, variables)
+    stages = [stage for stage in stages if settings.model or not stage.needs_model]
+    followed = with_twins(stages)
+    twinned = followed != stages and any_begun(TWINS, sources, lake)
     stopped = None
     with Runner(lake, settings, models, retry_failed=retry_failed, progress=progress) as runner:
         try:
-            for batch in batches(sources):
-                for stage in stages:
-                    runner.run(stage, batch)
-                    if stage.name == TWINS.needs[-1] and (twinned := begun(TWINS, batch, lake)):
-                        runner.run(TWINS, twinned)
-                        if progress:
-                            progress(TWINS.name, len(batch) - len(twinned))
+            runner.run(followed if twinned else stages, sources)
         except ModelStopped as error:
             stopped = str(error)
-    done = {
-        stage.name: runner.done[stage.name] for stage in stages if settings.model or not stage.needs_model
-    }
-    done |= runner.done
+    done = {stage.name: 0 for stage in stages} | runner.done
     for paper_id in sorted(runner.sourceless):
         _log.warning(
             "%s: its source was pruned, so it keeps its rows. `chartmine crawl --restore` fetches it",

@@ -1,8 +1,10 @@
 """Decides which papers a stage still has to do, and loads their inputs."""
 
 import shutil
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import cache
 
 from msgspec import Struct
 
@@ -10,9 +12,9 @@ from chartmine.pipeline.intake import origin_of
 from chartmine.pipeline.job import MODEL, Job, Outcome, Source
 from chartmine.pipeline.models import voices
 from chartmine.pipeline.stages import Stage
-from chartmine.pipeline.where import chosen_figures, figure_kinds, unalterable_papers
+from chartmine.pipeline.where import chosen_figures, figure_kinds, of_papers, unalterable_papers
 from chartmine.settings import Settings
-from storage.lake import Attempt, Lake
+from storage.lake import Attempt, Lake, Snapshot
 from storage.records.failures import Failure
 from storage.records.figures import Classification, Figure, Graphic, GraphicReading, Kind
 from storage.records.ids import content_id
@@ -47,48 +49,95 @@ class Pending(Struct, frozen=True):
         return Attempt(unit, outcome.records)
 
 
-def _worth_retrying(unit: Unit, retry_failed: bool) -> bool:
-    """Only trying to download the model tells whether it can be had now."""
-    return (retry_failed and unit.troubled) or any(
-        name == MODEL or shutil.which(name) for name in unit.waiting_for
-    )
+class _Done(Struct, frozen=True, gc=False):
+    """What planning needs of a unit. A large lake has hundreds of thousands, and whole records take seconds."""
+
+    key: str
+    generation: int
+    output_hash: str
+    failed: bool
+    troubled: bool
+    waiting_for: list[str]
+
+
+def _done(snapshot: Snapshot, paper_ids: Sequence[str]) -> dict[str, dict[str, _Done]]:
+    """By paper and stage."""
+    rows = of_papers(snapshot, "won.units", paper_ids).project("paper_id", "stage", *_Done.__struct_fields__)
+    done: dict[str, dict[str, _Done]] = defaultdict(dict)
+    for paper_id, stage, *fields in rows.iter_rows():
+        done[paper_id][stage] = _Done(*fields)
+    return done
+
+
+def key_of(stage: Stage, chosen: object, inputs: Sequence[str], only: object = None, *more: object) -> str:
+    """`chosen` are the stage's settings, and `only` the figures that it is limited to."""
+    return content_id(stage.name, stage.version, chosen, inputs, only, *filter(None, more))
+
+
+def settings_of(stage: Stage, settings: Settings) -> dict[str, object]:
+    """Those that change its rows."""
+    chosen = {name: getattr(settings, name) for name in stage.settings}
+    return chosen | {"profiles": voices(stage, settings)} if stage.needs_model else chosen
+
+
+def _pending(
+    stage: Stage,
+    sources: Sequence[Source],
+    snapshot: Snapshot,
+    units: dict[str, dict[str, _Done]],
+    settings: Settings,
+    retry_failed: bool,
+) -> Iterator[Pending]:
+    ids, chosen = [source.paper_id for source in sources], settings_of(stage, settings)
+    filtered = stage.filtered and settings.where
+    figures = chosen_figures(snapshot, filtered, ids) if filtered else {}
+    kinds = figure_kinds(snapshot, ids) if stage.writes else {}
+    barred = unalterable_papers(snapshot, ids) if stage.alters else set()
+    unit_name = f"{stage.name} {settings.model}" if stage.writes else stage.name
+    # Only trying to download the model tells whether it can be had now.
+    is_there = cache(lambda name: name == MODEL or shutil.which(name))
+    for source in sources:
+        done, only = units[source.paper_id], figures.get(source.paper_id)
+        last = done.get(unit_name)
+        # A paper that the filter passes over keeps the questions that it has.
+        if (filtered and not only) or (stage.again_only and last is None):
+            continue
+        if any(name not in done or done[name].failed for name in stage.needs):
+            continue
+        inputs = [done[name].output_hash for name in stage.needs] or [source.sha256, str(source.version)]
+        own_kinds, unalterable = kinds.get(source.paper_id, {}), source.paper_id in barred
+        key = key_of(stage, chosen, inputs, only, own_kinds, unalterable)
+        if (
+            last is None
+            or last.key != key
+            or (retry_failed and last.troubled)
+            or any(map(is_there, last.waiting_for))
+        ):
+            generation = last.generation + 1 if last else 1
+            yield Pending(source, unit_name, key, generation, only, own_kinds, unalterable)
+
+
+def plan_all(
+    stages: Sequence[Stage], sources: Sequence[Source], lake: Lake, settings: Settings, retry_failed: bool
+) -> list[Pending]:
+    """What each of the stages could do now, from one look at the lake."""
+    stages = [stage for stage in stages if settings.model or not stage.needs_model]
+    if not (stages and sources):
+        return []
+    needs_views = any(stage.writes or stage.alters or (stage.filtered and settings.where) for stage in stages)
+    with lake.snapshot() if needs_views else lake.snapshot(Unit) as snapshot:
+        units = _done(snapshot, [source.paper_id for source in sources])
+        return [
+            item
+            for stage in stages
+            for item in _pending(stage, sources, snapshot, units, settings, retry_failed)
+        ]
 
 
 def plan(
     stage: Stage, sources: Sequence[Source], lake: Lake, settings: Settings, retry_failed: bool
 ) -> list[Pending]:
-    if stage.needs_model and not settings.model:
-        return []
-    with lake.snapshot(Unit) as snapshot:
-        units = snapshot.by_paper(Unit, [source.paper_id for source in sources])
-    chosen = {name: getattr(settings, name) for name in stage.settings}
-    if stage.needs_model:
-        chosen["profiles"] = voices(stage, settings)
-    filtered = stage.filtered and settings.where
-    figures = chosen_figures(lake, filtered, [source.paper_id for source in sources]) if filtered else {}
-    kinds = figure_kinds(lake, [source.paper_id for source in sources]) if stage.writes else {}
-    barred = unalterable_papers(lake, [source.paper_id for source in sources]) if stage.alters else set()
-    unit_name = f"{stage.name} {settings.model}" if stage.writes else stage.name
-    pending = []
-    for source in sources:
-        only = figures.get(source.paper_id)
-        # A paper that the filter passes over keeps the questions that it has.
-        if filtered and not only:
-            continue
-        done = {unit.stage: unit for unit in units[source.paper_id]}
-        if any(name not in done or done[name].failed for name in stage.needs):
-            continue
-        inputs = [done[name].output_hash for name in stage.needs] or [source.sha256, str(source.version)]
-        own_kinds = kinds.get(source.paper_id, {})
-        unalterable = source.paper_id in barred
-        key = content_id(
-            stage.name, stage.version, chosen, inputs, only, *filter(None, [own_kinds, unalterable])
-        )
-        last = done.get(unit_name)
-        if last is None or last.key != key or _worth_retrying(last, retry_failed):
-            generation = last.generation + 1 if last else 1
-            pending.append(Pending(source, unit_name, key, generation, only, own_kinds, unalterable))
-    return pending
+    return plan_all([stage], sources, lake, settings, retry_failed)
 
 
 def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]:
@@ -122,8 +171,8 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
     return jobs
 
 
-def begun(stage: Stage, sources: Sequence[Source], lake: Lake) -> list[Source]:
-    """Those that have been through the stage before."""
+def any_begun(stage: Stage, sources: Sequence[Source], lake: Lake) -> bool:
+    """Whether any of them has been through the stage before."""
     with lake.snapshot(Unit) as snapshot:
-        units = snapshot.by_paper(Unit, [source.paper_id for source in sources], stage=stage.name)
-    return [source for source in sources if units[source.paper_id]]
+        units = of_papers(snapshot, "stored.units", [source.paper_id for source in sources])
+        return (stage.name,) in units.project("stage").distinct().fetchall()

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from chartmine.errors import UsageError
 
@@ -32,6 +33,8 @@ class Stage(Struct, frozen=True):
     unit for each model, so that one model's questions never replace another's."""
     alters: bool = False
     """Whether it edits figures. It is then given the computed questions, and told if the licence forbids that."""
+    again_only: bool = False
+    """Whether it passes over the papers that have never been through it."""
 
     @property
     def module(self) -> str:
@@ -68,6 +71,14 @@ STAGES = [
 ]
 TWINS = Stage("twins", version=1, needs=("extract", "read", "questions"), alters=True)
 """Only `chartmine twins` starts it. From then on it follows the last stage that it needs, for that paper."""
+
+
+def with_twins(stages: Sequence[Stage]) -> list[Stage]:
+    """The stages, and after the last that twins need, one that brings existing twins up to date."""
+    again = replace(TWINS, again_only=True)
+    return [
+        one for stage in stages for one in ((stage, again) if stage.name == TWINS.needs[-1] else (stage,))
+    ]
 
 
 def stages_until(last: str) -> list[Stage]:

@@ -4,48 +4,43 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import duckdb
+import msgspec
 
 from chartmine.errors import UsageError
-from storage.lake import Lake
+from storage.lake import Snapshot
 from storage.records.figures import Kind
 from storage.records.variants import forbids_changes
 
 
-def chosen_figures(lake: Lake, where: str, paper_ids: Sequence[str]) -> dict[str, list[str]]:
+def of_papers(snapshot: Snapshot, source: str, paper_ids: Sequence[str]) -> duckdb.DuckDBPyRelation:
+    """The rows of those papers in `source`, the SQL after FROM. As JSON, a long list binds many times faster."""
+    ids = msgspec.json.encode(paper_ids).decode()
+    snapshot.database.execute("SET VARIABLE paper_ids = ?::JSON::VARCHAR[]", [ids])
+    return snapshot.database.sql(f"FROM {source} WHERE paper_id IN (SELECT unnest(getvariable('paper_ids')))")
+
+
+def chosen_figures(snapshot: Snapshot, where: str, paper_ids: Sequence[str]) -> dict[str, list[str]]:
     """Figure ids by paper. The condition may use any column of `figures` and `papers`."""
-    with lake.snapshot() as snapshot:
-        rows = snapshot.database.sql(
-            "FROM figures JOIN papers USING (paper_id) WHERE paper_id IN (SELECT unnest(?::VARCHAR[]))",
-            params=[list(paper_ids)],
-        )
-        try:
-            found = rows.filter(where).project("paper_id, figure_id").order("figure_id").fetchall()
-        except duckdb.Error as error:
-            raise UsageError(f"bad `where` condition: {error}") from error
+    rows = of_papers(snapshot, "figures JOIN papers USING (paper_id)", paper_ids)
+    try:
+        found = rows.filter(where).project("paper_id, figure_id").order("figure_id").fetchall()
+    except duckdb.Error as error:
+        raise UsageError(f"bad `where` condition: {error}") from error
     chosen = defaultdict(list)
     for paper_id, figure_id in found:
         chosen[paper_id].append(figure_id)
     return chosen
 
 
-def figure_kinds(lake: Lake, paper_ids: Sequence[str]) -> dict[str, dict[str, Kind]]:
+def figure_kinds(snapshot: Snapshot, paper_ids: Sequence[str]) -> dict[str, dict[str, Kind]]:
     """By paper and figure id, for the figures that have a kind."""
-    with lake.snapshot() as snapshot:
-        found = snapshot.database.execute(
-            "SELECT paper_id, figure_id, kind FROM figures "
-            "WHERE kind IS NOT NULL AND paper_id IN (SELECT unnest(?::VARCHAR[]))",
-            [list(paper_ids)],
-        ).fetchall()
+    rows = of_papers(snapshot, "figures", paper_ids).filter("kind IS NOT NULL")
     kinds: dict[str, dict[str, Kind]] = defaultdict(dict)
-    for paper_id, figure_id, kind in found:
+    for paper_id, figure_id, kind in rows.project("paper_id, figure_id, kind").fetchall():
         kinds[paper_id][figure_id] = kind
     return kinds
 
 
-def unalterable_papers(lake: Lake, paper_ids: Sequence[str]) -> set[str]:
-    with lake.snapshot() as snapshot:
-        found = snapshot.database.execute(
-            "SELECT paper_id, license FROM papers WHERE paper_id IN (SELECT unnest(?::VARCHAR[]))",
-            [list(paper_ids)],
-        ).fetchall()
+def unalterable_papers(snapshot: Snapshot, paper_ids: Sequence[str]) -> set[str]:
+    found = of_papers(snapshot, "papers", paper_ids).project("paper_id, license").fetchall()
     return {paper_id for paper_id, url in found if forbids_changes(url)}
