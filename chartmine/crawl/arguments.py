@@ -41,7 +41,7 @@ def _sources_of(names: Sequence[ArxivId], settings: Settings) -> list[Source]:
     if missing := tuple(str(name) for name in names if not _is_settled(name, ledger)):
         crawl(Query(ids=missing), settings)
         ledger = Ledger(lake)
-    current = {source.paper_id: source for source in current_sources(lake, ledger)}
+    current = {source.paper_id: source for source in current_sources(lake)}
     sources = {}
     for name in names:
         source, known = current.get(name.paper_id), ledger.newest.get(name.paper_id)
@@ -86,5 +86,5 @@ def gather(
             restored = 0
     if restored:
         lake, chosen = Lake(settings.lake), {source.paper_id for source in sources}
-        sources = [source for source in current_sources(lake, Ledger(lake)) if source.paper_id in chosen]
+        sources = [source for source in current_sources(lake) if source.paper_id in chosen]
     return Gathered(paths, sources)

@@ -11,7 +11,7 @@ from chartmine.crawl.download import Downloader
 from chartmine.crawl.ledger import Ledger
 from chartmine.crawl.query import Found
 from chartmine.pipeline.job import Source
-from chartmine.pipeline.plan import plan
+from chartmine.pipeline.plan import plan, plan_all
 from chartmine.pipeline.stages import STAGES, Stage
 from chartmine.settings import Settings
 from storage.lake import Lake
@@ -20,6 +20,15 @@ from storage.records.figures import Paper
 from storage.records.work import Unit
 
 _EXTRACT = STAGES[0]
+_CURRENT = """
+    SELECT paper_id, v.source_sha256, v.version FROM (
+        FROM crawl.versions WHERE state = 'fetched'
+        QUALIFY row_number() OVER (PARTITION BY paper_id ORDER BY version DESC NULLS LAST) = 1
+    ) v LEFT JOIN won.papers p USING (paper_id)
+    WHERE v.source_sha256 IS NOT NULL AND coalesce(v.version, 0) >= coalesce(p.version, 0)
+        AND paper_id NOT IN (SELECT paper_id FROM downloads WHERE state = 'withdrawn')
+    ORDER BY paper_id
+"""
 
 _log = logging.getLogger(__name__)
 
@@ -29,16 +38,13 @@ class Pruned(Struct, frozen=True):
     bytes: int
 
 
-def current_sources(lake: Lake, ledger: Ledger) -> list[Source]:
+def current_sources(lake: Lake) -> list[Source]:
     """Each paper's newest source, unless it is withdrawn or a later version came from a file."""
-    with lake.snapshot(Paper) as snapshot:
-        extracted = dict(snapshot.database.sql("SELECT paper_id, version FROM won.papers").fetchall())
+    with lake.snapshot(Paper, Download) as snapshot:
+        rows = snapshot.database.sql(_CURRENT).fetchall()
     return [
-        Source(paper_id, source_path(row.source_sha256), row.source_sha256, row.version, in_lake=True)
-        for paper_id, row in ledger.fetched.items()
-        if row.source_sha256
-        and ledger.newest[paper_id].state != "withdrawn"
-        and (row.version or 0) >= (extracted.get(paper_id) or 0)
+        Source(paper_id, source_path(sha256), sha256, version, in_lake=True)
+        for paper_id, sha256, version in rows
     ]
 
 
@@ -47,8 +53,8 @@ def crawled_sources(
 ) -> list[Source]:
     """The crawled papers that still lack one of the stages, in the order of their ids. It sends no request."""
     lake = Lake(settings.lake)
-    sources = current_sources(lake, Ledger(lake))
-    lacking = {item.source for stage in stages for item in plan(stage, sources, lake, settings, retry_failed)}
+    sources = current_sources(lake)
+    lacking = {item.source for item in plan_all(stages, sources, lake, settings, retry_failed)}
     return [source for source in sources if source in lacking]
 
 
@@ -93,7 +99,7 @@ def prune(settings: Settings, days: float, *, dry_run: bool = False) -> Pruned:
     with lake.snapshot(Download) as snapshot:
         rows = snapshot.rows(Download, "stored.downloads WHERE source_sha256 IS NOT NULL")
         units = snapshot.by_paper(Unit)
-    current = current_sources(lake, Ledger(lake))
+    current = current_sources(lake)
     keep = {item.source.sha256 for item in plan(_EXTRACT, current, lake, settings, retry_failed=False)}
     keep |= {
         source.sha256
