@@ -1,18 +1,21 @@
 -- Counts that need no join come from the winning rows themselves, which spares reading the JSON columns.
 WITH f AS MATERIALIZED (SELECT kind, image_path FROM figures),
-q AS MATERIALIZED (SELECT format, count(*) AS n, count(variant_id) AS on_twins FROM questions GROUP BY ALL),
+q AS MATERIALIZED (
+    SELECT format, review_state, count(*) AS n, count(variant_id) AS on_twins FROM review.questions GROUP BY ALL
+),
+d AS MATERIALIZED (SELECT paper_id, version, state FROM downloads),
 c AS MATERIALIZED (SELECT cost, input_tokens, output_tokens FROM calls),
 g AS MATERIALIZED (SELECT graphic_id, vector_path FROM won.graphics)
 SELECT {
     papers: (SELECT count(*) FROM papers),
     papers_failed: (SELECT count(*) FROM units WHERE stage = 'extract' AND failed),
     papers_waiting: (
-        SELECT count(*) FROM downloads d LEFT JOIN won.papers p USING (paper_id)
+        SELECT count(*) FROM d LEFT JOIN won.papers p USING (paper_id)
         WHERE state = 'fetched' AND (p.paper_id IS NULL OR d.version > coalesce(p.version, 0))
     ),
     downloads: (
         SELECT map_from_entries(coalesce(list((state, n) ORDER BY n DESC, state), []))
-        FROM (SELECT state, count(*) AS n FROM downloads GROUP BY ALL)
+        FROM (SELECT state, count(*) AS n FROM d GROUP BY ALL)
     ),
     figures: (SELECT count(*) FROM f),
     figures_rendered: (SELECT count(image_path) FROM f),
@@ -24,10 +27,13 @@ SELECT {
         SELECT map_from_entries(coalesce(list((kind, n) ORDER BY n DESC, kind), []))
         FROM (SELECT kind, count(*) AS n FROM f WHERE kind IS NOT NULL GROUP BY ALL)
     ),
-    questions_by_format: (SELECT map_from_entries(coalesce(list((format, n) ORDER BY n DESC, format), [])) FROM q),
+    questions_by_format: (
+        SELECT map_from_entries(coalesce(list((format, n) ORDER BY n DESC, format), []))
+        FROM (SELECT format, sum(n) AS n FROM q GROUP BY ALL)
+    ),
     questions_by_state: (
         SELECT map_from_entries(coalesce(list((review_state, n) ORDER BY n DESC, review_state), []))
-        FROM (SELECT review_state, count(*) AS n FROM review_states GROUP BY ALL)
+        FROM (SELECT review_state, sum(n) AS n FROM q GROUP BY ALL)
     ),
     twins: (
         SELECT map_from_entries(coalesce(list((edit, n) ORDER BY n DESC, edit), []))

@@ -1,5 +1,9 @@
 -- The tables that users see. `stored.NAME` holds every attempt; `won.NAME` only the rows of winning ones.
 
+-- Worked out once, since one query over these views may ask for the winners dozens of times.
+CREATE TABLE won.attempts AS FROM winners;
+CREATE OR REPLACE VIEW winners AS FROM won.attempts;
+
 CREATE VIEW units AS FROM won.units;
 CREATE VIEW calls AS SELECT DISTINCT ON (call_id) * EXCLUDE (attempt_id)
 FROM (FROM stored.calls UNION ALL BY NAME FROM stored.journal);
@@ -89,31 +93,36 @@ FROM won.figures f LEFT JOIN by_figure k USING (figure_id) LEFT JOIN review.figu
 -- When a paper is extracted again, later stages may lag. What they said of figures that are gone is left out.
 -- A question that was reviewed stays as long as its figure does, also when a later run no longer asks it.
 CREATE VIEW questions AS
-WITH outlived AS (
+WITH still_asked AS MATERIALIZED (
+    -- Of the few that were reviewed, so that nothing has to hold the ids of all.
+    SELECT question_id FROM won.questions WHERE question_id IN (SELECT unnest([question_id, made_id]) FROM review.standing)
+), outlived AS (
     SELECT DISTINCT ON (question_id) * EXCLUDE (attempt_id) FROM stored.questions
-    WHERE question_id IN (SELECT question_id FROM review.standing EXCEPT SELECT question_id FROM won.questions)
+    WHERE question_id IN (SELECT question_id FROM review.standing EXCEPT FROM still_asked)
     ORDER BY question_id, image_path, evidence, checks
 ), made AS (
     SELECT unnest(question_from(question)) FROM review.made
-    WHERE question_id NOT IN (SELECT question_id FROM won.questions UNION ALL SELECT question_id FROM outlived)
+    WHERE question_id NOT IN (FROM still_asked UNION ALL SELECT question_id FROM outlived)
 )
 SELECT * REPLACE (evidence::JSON AS evidence, checks::JSON AS checks)
 FROM (FROM won.questions UNION ALL BY NAME FROM outlived UNION ALL BY NAME FROM made)
 WHERE figure_id IN (SELECT figure_id FROM won.figures);
 
 -- A decision on a figure outranks those on its questions. Computed keys and twins fall with the reading.
-CREATE VIEW review_states AS
-SELECT q.question_id,
+CREATE VIEW review.questions AS
+SELECT q.*,
     CASE WHEN f.rejected OR f.kind NOT IN ('data_chart', 'flowchart')
             OR f.reading_rejected AND (q.origin = 'computed' OR q.variant_id IS NOT NULL) THEN 'rejected'
         ELSE coalesce(o.state, m.state, if(t.subject IS NULL, 'unreviewed', 'spot_checked')) END AS review_state,
     m.parent_id
-FROM questions q
+FROM main.questions q
 LEFT JOIN review.figures f USING (figure_id)
 LEFT JOIN review.outcomes o USING (question_id)
 LEFT JOIN review.made m USING (question_id)
 LEFT JOIN (FROM rulings WHERE ruling = 'accept_template') t
     ON t.subject = if(q.origin = 'computed' AND q.variant_id IS NULL, q.template, NULL);
+
+CREATE VIEW review_states AS SELECT question_id, review_state, parent_id FROM review.questions;
 
 CREATE VIEW judgements AS
 SELECT * EXCLUDE (attempt_id) FROM stored.judgements
@@ -153,7 +162,9 @@ FROM stored.splits;
 CREATE VIEW variants AS
 WITH outlived AS (
     SELECT DISTINCT ON (variant_id) * EXCLUDE (attempt_id) FROM stored.variants
-    WHERE variant_id IN (SELECT variant_id FROM questions EXCEPT SELECT variant_id FROM won.variants)
+    WHERE variant_id IN (
+        SELECT variant_id FROM questions WHERE variant_id IS NOT NULL EXCEPT SELECT variant_id FROM won.variants
+    )
     ORDER BY variant_id, image_path
 )
 SELECT * REPLACE (reading::JSON AS reading, readings::JSON AS readings, detail::JSON AS detail)
