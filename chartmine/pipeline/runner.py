@@ -24,7 +24,7 @@ from vision_models import Models, ModelStopped
 _BATCH_PAPERS = 100
 # The most finished work that a kill can lose. A commit costs a few tenths of a second.
 _COMMIT_SECONDS = 10
-# The same while workers are about to idle, and the papers that could occupy them wait for a commit.
+# The same while a worker may be idle, and the papers that could occupy it wait for a commit.
 _DRY_COMMIT_SECONDS = 2
 # These threads only wait. Each model bounds its own calls.
 _PAPERS_ASKING = 16
@@ -138,15 +138,16 @@ class Runner:
         committed_at = time.monotonic()
         try:
             while running or line:
-                running_dry = len(running) <= self._tools.workers.count
-                patience = _DRY_COMMIT_SECONDS if running_dry and line.held else _COMMIT_SECONDS
+                # Each paper keeps at least one worker busy.
+                spare = len(running) - self._tools.workers.count
+                patience = _DRY_COMMIT_SECONDS if spare < 0 and line.held else _COMMIT_SECONDS
                 left = committed_at + patience - time.monotonic()
                 if finished and (left <= 0 or not running):
                     ready, finished = finished, []
                     self._lake.commit(ready)
                     line.release()
                     committed_at = time.monotonic()
-                elif running_dry and (step := line.take()):
+                elif spare <= 0 and (step := line.take()):
                     stage, papers = step
                     started = self._start(stage, papers)
                     running |= {future: (stage, source) for future, source in started.items()}
