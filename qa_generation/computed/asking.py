@@ -166,12 +166,18 @@ def _due(draw: _Draw) -> float:
     return (draw.turn + Random(draw.seed).random()) * (_ONE_STEP_DELAY if draw.template.steps == 1 else 1)
 
 
+def _gist(template: Template[Any], fact: Fact) -> set[object]:
+    """What makes a later question a repeat. One arrow is one fact, from whichever end it is asked about."""
+    arrows = fact.as_evidence().edges
+    return {fact.question, (template.name, frozenset(fact.cited)), *(arrows if len(arrows) == 1 else ())}
+
+
 def _drawn(sitting: _Sitting, draw: _Draw, form: Format, used: set[object]) -> Question | None:
     """Adds to `used` a spent draw with what later ones must not repeat, or an offer that gives no fact."""
     rng, template, barren = Random(draw.seed + form), draw.template, True
     plan = draw_plan(form, rng)
     for fact in filter(None, (template.state(draw.topic.view, rng) for _ in range(_ATTEMPTS))):
-        gist, barren = {fact.question, (template.name, frozenset(fact.cited))}, False
+        gist, barren = _gist(template, fact), False
         if used.isdisjoint(gist) and (worded := _worded(sitting, fact, plan, draw.topic.place, rng)):
             used |= {draw.seed, *gist}
             return _question(sitting, template, plan, *worded)

@@ -93,6 +93,13 @@ def test_all_and_how_many_need_a_complete_panel(template):
     assert facts(BOXES, template, named) == []
 
 
+def test_a_box_too_short_to_show_its_colour_is_asked_about_only_where_its_place_tells_it():
+    panel = boxes(SAMPLES | {"Maps": (10, 29.6, 30, 30.4, 60, ())})
+    named = changed(replace(panel, complete=False), 0, name="Ash")
+    by_place, by_colour = ({names(f)[-1] for f in facts(BOXES, "box_median", one)} for one in (panel, named))
+    assert by_place - by_colour == {"Maps"}
+
+
 def test_a_hidden_box_rules_out_the_highest_of_all():
     assert facts(BOXES, "extreme_median", changed(boxes(), 0, hidden=(0,))) == []
 

@@ -250,3 +250,10 @@ def test_a_box_of_another_figure_makes_a_question_unanswerable_unless_the_diagra
 @pytest.mark.parametrize(("notes", "texts"), [(None, None), ((), {"Yew": ""})])
 def test_a_diagram_with_unread_words_or_a_blank_box_gets_no_unanswerable_question(notes, texts):
     assert all(question.answerable for question in with_strangers(notes, 4, texts))
+
+
+def test_one_arrow_is_asked_about_once():
+    for seed in range(4):
+        found = ask(FIGURE, [graphic()], {"g": chart(random_arrows(seed))}, seed=seed, limit=40).questions
+        arrows = [one.evidence.edges for one in found if len(one.evidence.edges) == 1]
+        assert len(set(arrows)) == len(arrows) > 3

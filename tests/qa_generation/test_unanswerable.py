@@ -50,6 +50,11 @@ def test_a_question_is_unanswerable_exactly_when_it_names_what_the_figure_lacks(
     assert set().union(*map(strangers, drawn)) == {"Willow", "Poems", 70, 80}
 
 
+def test_nothing_is_asked_past_the_end_of_a_curve_that_has_levelled_off():
+    found = asked(bounded(lines(CURVES | {"Ash": (10, 35, 60, 69, 70)})), 8)
+    assert set().union(*map(strangers, found)) == {"Willow"}
+
+
 def test_every_choice_has_four_options(drawn):
     assert {len(set(question.options)) for question in drawn if question.format == "choice"} == {4}
 

@@ -190,3 +190,11 @@ def test_no_value_is_read_where_three_curves_run_close_together():
 
     assert asked(2)
     assert not asked(2, -2)
+
+
+def test_a_count_of_crossings_cites_the_same_whichever_curve_is_named_first():
+    cited = {}
+    for fact in facts("crossing_count", lines(), 200):
+        stretch = frozenset(fact.cited[:4])
+        cited.setdefault(stretch, set()).add(frozenset(fact.cited))
+    assert {len(found) for found in cited.values()} == {1}

@@ -19,6 +19,8 @@ from storage.records.reading import BoxPlot, Mark, Series
 _DOT_RADIUS = 5.0
 # Pixels: a narrower box shows neither its colour nor its median.
 _NARROWEST_BOX = 6.0
+# Pixels: in a shorter box, the edges and the median cover the colour that tells its series.
+_SHORTEST_NAMED_BOX = 10.0
 
 
 class Item(Struct, frozen=True):
@@ -76,7 +78,8 @@ def lineup_of(shown: Shown, mark: Mark) -> Lineup:
         for index, (position, value) in enumerate(one.points) if alone or name else ():
             if own[position] == 1 and position in stations and index not in one.hidden and scale.shows(value):
                 box = _box(shown, one, index, stations[position], scale)
-                if box[2 + lying] - box[lying] >= _NARROWEST_BOX:
+                width, length = box[2 + lying] - box[lying], box[3 - lying] - box[1 - lying]
+                if width >= _NARROWEST_BOX and (alone or not one.boxes or length >= _SHORTEST_NAMED_BOX):
                     spread = one.box_plots[index] if one.box_plots else None
                     cited = shown.cite(one.name, position, value, box)
                     items.append(Item(None if alone else name, stations[position], value, spread, cited))

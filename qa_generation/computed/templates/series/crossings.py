@@ -117,7 +117,9 @@ def crossing_count(plot: Plot, rng: Random) -> Fact | None:
         f"{span}, at how many points do {curves} intersect",
     )
     claim = f"the number of times that {curves} cross {span} is {BLANK}"
-    spots = (*ends, *(crossing.spots[0] for crossing in meeting.crossings))
+    # The same evidence whichever curve is named first, so that the question is not asked both ways.
+    met = (min(crossing.spots, key=lambda spot: repr(spot.cited)) for crossing in meeting.crossings)
+    spots = (*ends, *met)
     return Fact(rng.choice(questions), claim, pick, "count_crossings", spots)
 
 
