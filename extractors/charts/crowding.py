@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from extractors.charts.paragraphs import is_next_line
 from extractors.page import Text, boxes
 
 CENTRED = 0.35
@@ -27,6 +28,17 @@ def parted(row: Sequence[Text], marks: Sequence[float]) -> list[Text]:
         abs(middle - place) <= CENTRED * row[0].size for middle, place in zip(middles, own, strict=True)
     )
     return labels if fits else []
+
+
+def parted_second_lines(row: Sequence[Text], texts: Sequence[Text]) -> dict[Text, Text]:
+    """Where the second lines of neighbouring labels were read as one text: each part, with that whole."""
+    middles = [boxes.centre(label.box)[0] for label in row]
+    found: dict[Text, Text] = {}
+    for text in texts:
+        parts = _parts(text, middles) if text.angle == 0 and text not in row else []
+        if len(parts) > 1 and all(any(is_next_line(label, part) for label in row) for part in parts):
+            found |= dict.fromkeys(parts, text)
+    return found
 
 
 def _nearest(at: float, places: Sequence[float]) -> float:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from extractors.charts.looks import Look
+from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line, is_next_piece, merged
 from extractors.charts.sides import Side
 from extractors.charts.swatches import CENTRED, HALF_LINE, LEVEL, find_swatch, swatch_look
@@ -49,9 +50,7 @@ def find_entries(
     entries = []
     for text, swatch in heads.items():
         runs = [text]
-        while more := next(
-            (t for t in rest if is_next_piece(runs[-1], t) or is_next_line(runs[-1], t)), None
-        ):
+        while more := next((t for t in rest if _goes_on(runs[-1], t)), None):
             runs.append(more)
             rest.remove(more)
         name, box = merged(runs).text.rstrip(",;") or UNKNOWN, boxes.union(shape.box for shape in swatch)
@@ -65,6 +64,12 @@ def find_entries(
             )
         )
     return entries
+
+
+def _goes_on(name: Text, text: Text) -> bool:
+    """A data point's label may happen to lie under a name. It has its series' colour, or is an earlier number."""
+    of_data = text.color != name.color or (is_number(text.text) and text.order < name.order)
+    return is_next_piece(name, text) or (is_next_line(name, text) and not of_data)
 
 
 def _column_under(

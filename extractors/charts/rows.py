@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
 
-from extractors.charts.crowding import parted
+from msgspec.structs import replace
+
+from extractors.charts.crowding import parted, parted_second_lines
 from extractors.charts.levels import grouped, is_stacked, is_staggered, second_row
 from extractors.charts.numbers import is_number, tick_values
 from extractors.charts.paragraphs import is_next_line, merged, paragraph
@@ -51,13 +53,20 @@ def find_ticks(frame: Box, side: Side, texts: Sequence[Text], rules: Sequence[Ru
             if side is Side.LEFT and any(_is_tail(label, beside) for label in row):
                 return None
             row = _without_axis_label(frame, side, row, rules)
-            ticks = place_labels(
-                frame, side, _labels(side, _without_strays(frame, side, row, rules), beside), rules
-            )
+            ticks = _placed(frame, side, _without_strays(frame, side, row, rules), beside, rules)
             ticks = _without_remark(frame, side, row, ticks, rules)
             ticks = _with_parted_labels(frame, side, row, ticks, rules)
             return _with_second_row(frame, side, ticks, beside, rules) if ticks else None
     return None
+
+
+def _placed(
+    frame: Box, side: Side, row: Sequence[Text], beside: Sequence[Text], rules: Sequence[Rule]
+) -> Ticks | None:
+    wholes = {} if side.along else parted_second_lines(row, beside)
+    lines = [*(text for text in beside if text not in wholes.values()), *wholes]
+    ticks = place_labels(frame, side, _labels(side, row, lines), rules)
+    return ticks and replace(ticks, runs=tuple(dict.fromkeys(wholes.get(run, run) for run in ticks.runs)))
 
 
 def _without_remark(

@@ -120,7 +120,7 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
     if lines and not _is_star(lines[0], swatch, em):
         line = max(lines, key=lambda shape: boxes.extent(shape.box, 0))
         length = boxes.extent(line.box, 0)
-        if body := _box_plot_body(line, swatch) or _area_under(line, swatch):
+        if body := _box_plot_body(line, swatch) or _area_under(line, swatch) or _walled_patch(swatch):
             return patch_look(body)
         others = [s for s in swatch if s is not line and boxes.extent(s.box, 0) < 0.9 * length]
         solid = [shape for shape in others if len(shape.points) > 2]
@@ -132,7 +132,7 @@ def swatch_look(swatch: Sequence[Shape], em: float) -> Look:
         return marker_look(marker)
     patches = [shape for shape in swatch if shape.rectangular]
     # ggplot2 sets each swatch on a tile of the background's colour.
-    top = [shape for shape in patches if boxes.same(shape.box, patches[-1].box, 0.05)]
+    top = [shape for shape in patches if boxes.same(shape.box, patches[-1].box, CENTRED)]
     plain = [shape for shape in top if shape.fill and not shape.fill.pattern and shape.fill.color != WHITE]
     if len(plain) > 1 and plain[0].fill and plain[0].fill != plain[1].fill and is_grey(plain[0].fill.color):
         top.remove(plain[0])
@@ -166,6 +166,19 @@ def _area_under(line: Shape, swatch: Sequence[Shape]) -> list[Shape]:
     """plotly shows an area as a fill that hangs from its line."""
     hanging = [s for s in swatch if s.rectangular and s.fill and dist(s.box[:2], line.box[:2]) <= CENTRED]
     return hanging if len(swatch) == 2 else []
+
+
+def _walled_patch(swatch: Sequence[Shape]) -> list[Shape]:
+    """A patch that is outlined a side at a time, so that its top or bottom would pass for a line."""
+    patches = [shape for shape in swatch if shape.rectangular and shape.fill]
+    sides = [shape for shape in swatch if len(shape.points) == 2]
+    if not patches or len(sides) < 4 or len(patches) + len(sides) < len(swatch):
+        return []
+    box = patches[0].box
+    walled = all(
+        boxes.contains(box, side.box, CENTRED) and not boxes.meets(box, side.box, -CENTRED) for side in sides
+    )
+    return patches if walled else []
 
 
 def _is_star(line: Shape, swatch: Sequence[Shape], em: float) -> bool:

@@ -184,6 +184,14 @@ def test_an_axis_whose_ticks_do_not_fit_its_scale_is_not_used():
     assert reasons(lines(ticks=(0.0, 10.0, 50.0, 100.0))) == ["no_usable_series"]
 
 
+def test_a_file_that_rounds_to_whole_points_is_asked_about_however_large_it_is_shown():
+    panel = bars()
+    first, second, *rest = panel.y.tick_positions
+    panel = replace(panel, y=replace(panel.y, tick_positions=(first, second + 0.9, *rest)))
+    boxes = tuple((left, top + 0.9, right, bottom) for left, top, right, bottom in panel.series[0].boxes)
+    assert ("Ash", "Maps") in used(everything(changed(panel, 0, boxes=boxes), tries=10))
+
+
 def test_a_bar_that_does_not_end_at_its_value_is_not_used():
     panel = bars()
     points = (("Maps", 40.0), *panel.series[0].points[1:])

@@ -16,8 +16,10 @@ from storage.records.reading import Axis
 _ERROR_PIXELS = 4.0
 _ERROR_OF_AXIS = 0.02
 _ERROR_OF_TICK_GAP = 0.2
-# Pixels between where a tick is and where its value puts it, beyond which the scale is not what it claims.
-_TICK_MISFIT = 2.0
+# A tick or a bar's end may miss its value's place by these pixels, or by this share of the axis, as in a file
+# that rounds to whole points. Beyond that, the scale is not what it claims.
+_MISFIT_PIXELS = 2.0
+_MISFIT_OF_AXIS = 0.006
 # An axis that spans less than this share of its values is printed with an offset, and needs too many digits.
 _NARROWEST = 1e-4
 _NUMBER_AND_UNIT = re.compile(r"(-?\d+(?:\.\d+)?)( ?[^\W\d]*|[%°×])")
@@ -69,6 +71,11 @@ class Ruler(Struct, frozen=True, dict=True):
         gap = max(abs(self.pixel(a) - self.pixel(b)) for a, b in pairwise(self.ticks))
         return max(_ERROR_PIXELS, _ERROR_OF_AXIS * self.length, _ERROR_OF_TICK_GAP * gap)
 
+    @property
+    def slack(self) -> float:
+        """Pixels by which what is drawn may miss its place."""
+        return max(_MISFIT_PIXELS, _MISFIT_OF_AXIS * self.length)
+
     @cached_property
     def ticked(self) -> tuple[float, float]:
         """The levels of the outermost ticks."""
@@ -100,7 +107,7 @@ def ruler_of(axis: Axis, frame: Frame, area: Box, *, vertical: bool) -> Ruler | 
         unit=_shared_unit(ticks, labels),
         length=area[2 + vertical] - area[vertical],
     )
-    fits = all(abs(ruler.pixel(t) - pixel) <= _TICK_MISFIT for t, pixel in zip(ticks, pixels, strict=True))
+    fits = all(abs(ruler.pixel(t) - pixel) <= ruler.slack for t, pixel in zip(ticks, pixels, strict=True))
     return ruler if slope and fits else None
 
 

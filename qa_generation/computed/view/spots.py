@@ -26,8 +26,6 @@ _TANGLE = 2.0
 _SMALLEST_BAR = 3.0
 # Share of a bar that another may cover before it looks like part of a stack.
 _BAR_OVERLAP = 0.2
-# Pixels between a bar's drawn end and its value's place, beyond which the bar does not show that value.
-_BAR_MISFIT = 2.0
 # Pixels from a point of a curve to the edges of its evidence box.
 _POINT_RADIUS = 5.0
 _YEAR = re.compile(r"\b\d{4}\b")
@@ -175,7 +173,7 @@ def _bar_spot(trace: Trace, index: int, others: Sequence[Trace]) -> Spot | None:
         misfit = abs(end - start - value * abs(trace.ruler.slope))
     else:
         misfit = min(abs(edge - trace.across[index]) for edge in (start, end))
-    if min(right - left, bottom - top) < _SMALLEST_BAR or misfit > _BAR_MISFIT:
+    if min(right - left, bottom - top) < _SMALLEST_BAR or misfit > trace.ruler.slack:
         return None
     bar = shapely.box(*box)
     for other in (trace, *others):

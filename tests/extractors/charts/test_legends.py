@@ -1,5 +1,9 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
+from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from extractors.reading import read_graphics
 from storage.records.geometry import PageView
@@ -90,6 +94,38 @@ def test_hatch_binds_the_names_of_bars():
     axes.set_xticks(X, NAMES)
     axes.legend()
     assert by_name(only_panel(figure)) == BOTH
+
+
+@pytest.mark.parametrize("outline", ["rounded apart", "a side at a time"])
+def test_a_swatch_whose_outline_is_drawn_apart_from_its_fill_binds_its_name(outline):
+    figure, axes = chart()
+    figure.set_layout_engine("none")
+    entries = ((-0.2, UP, "red", "ours", 0.83), (0.2, DOWN, "blue", "theirs", 0.77))
+    for shift, data, color, label, y in entries:
+        axes.bar(np.array(X) + shift, data, 0.4, color=color)
+        box = Rectangle((0.7, y), 0.06, 0.03, facecolor=color, transform=figure.transFigure)
+        if outline == "rounded apart":
+            edges = [Rectangle((0.7, y), 0.0597, 0.03, fill=False, transform=figure.transFigure)]
+        else:
+            corners = [(0.7, y), (0.76, y), (0.76, y + 0.03), (0.7, y + 0.03), (0.7, y)]
+            edges = [Line2D(*zip(*ends, strict=True), color="k") for ends in pairwise(corners)]
+        for artist in (box, *edges):
+            figure.add_artist(artist)
+        figure.text(0.775, y, label)
+    axes.set_xticks(X, NAMES)
+    assert by_name(only_panel(figure)) == BOTH
+
+
+@pytest.mark.parametrize("color", ["black", "C1"])
+def test_a_value_printed_under_a_legend_is_no_part_of_the_last_name(color):
+    figure, axes = chart()
+    two_lines(axes)
+    last = axes.legend(loc="upper center", frameon=False).get_texts()[-1]
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    corner = axes.transAxes.inverted().transform(last.get_window_extent().p0)
+    axes.annotate("58", corner, (0, -9), "axes fraction", "offset points", color=color)
+    assert names(only_panel(figure)) == ["ours", "theirs"]
 
 
 def test_name_of_two_lines_is_whole():

@@ -16,6 +16,21 @@ def test_names_that_begin_with_a_number_keep_their_second_line():
     assert panel.x.label == "Interval"
 
 
+def test_second_lines_that_nearly_touch_are_parted_under_their_first():
+    figure, axes = chart(size=(3, 3))
+    figure.set_layout_engine("none")
+    axes.set(position=(0.15, 0.2, 0.82, 0.7), xlim=(-0.5, 3.5))
+    axes.bar(range(4), UP[:4])
+    axes.set_xticks(range(4), [""] * 4)
+    # Letters that are drawn as outlines give no sign of where one string ends.
+    texts = ((0, 0, "NAT"), (1, 0, "IPv4"), (1.6, 1, "Router Mitigation"), (2, 0, "DDoS"), (3, 0, "Wire"))
+    for x, line, text in texts:
+        axes.annotate(text, (x, 0), (0, -14 - 12 * line), textcoords="offset points", ha="center")
+    panel = only_panel(figure)
+    assert positions(panel.series[0]) == ["NAT", "IPv4 Router", "DDoS Mitigation", "Wire"]
+    assert panel.x.label is None
+
+
 def test_second_line_leaves_a_numeric_axis_numeric():
     figure, axes = chart()
     axes.plot([1.2, 2.5, 3.1, 4.4, 5], UP)
