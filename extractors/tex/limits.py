@@ -1,5 +1,8 @@
 """What separates a long paper from one that would never finish."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 MAX_FILE_BYTES = 20_000_000
 """Of one TeX file. Plots exported as TikZ reach a few megabytes."""
 MAX_STEPS = 2_000_000
@@ -36,6 +39,17 @@ class Budget:
     def __init__(self) -> None:
         self.steps = MAX_STEPS
         self.characters = MAX_CHARACTERS
+
+    @contextmanager
+    def halved(self) -> Iterator[None]:
+        """Half of what is left is set aside meanwhile."""
+        steps, characters = self.steps // 2, self.characters // 2
+        self.spend(characters, steps)
+        try:
+            yield
+        finally:
+            self.steps += steps
+            self.characters += characters
 
     def spend(self, characters: int, steps: int = 0) -> None:
         self.characters -= characters

@@ -6,6 +6,7 @@ import re
 from extractors.tex.classes import worth_running
 from extractors.tex.commands.conditionals import COMMANDS as CONDITIONALS
 from extractors.tex.commands.conditionals import choose
+from extractors.tex.limits import Exhausted
 from extractors.tex.machine import Machine
 from extractors.tex.macros import Macro, command_name
 from extractors.tex.nodes import Box
@@ -25,6 +26,7 @@ _DISTRIBUTED_PACKAGE = re.compile(
     r"|subfig(?:ure)?|(?:st|dblfloatfix|sub)?floats?|wrapfig|array|booktabs|multirow|cite|titlesec|eso-pic"
     r"|geometry|listings|lineno|comment|xspace|ifthen|etoolbox|ams\w+|epsfig|psfig|epsf|overpic|times|crop"
     r"|todonotes|microtype|enumitem|tikz|pgf\w*|soul|ulem|authblk|appendix|siunitx|adjustbox|rotating"
+    r"|mathtools"
 )
 """Copies of these come with many papers. The prelude already says what they do."""
 
@@ -192,7 +194,13 @@ def _load_style(machine: Machine, path: str, source: str) -> None:
     box, depth, was_in_style_file = scope.box, len(scope.groups), machine.in_style_file
     scope.box, machine.in_style_file = Box(), True
     try:
-        machine.run_file(path, source)
+        with machine.budget.halved():
+            machine.run_file(path, source)
+    except Exhausted:
+        # A style that runs away here must not cost the paper its figures.
+        machine.report(
+            Problem(Cause.OVER_LIMIT, f"{path} takes too much work, and the rest of it is skipped")
+        )
     finally:
         scope.close_to(depth)
         scope.box, machine.in_style_file, machine.global_next = box, was_in_style_file, False

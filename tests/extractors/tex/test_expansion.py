@@ -99,6 +99,14 @@ def test_author_may_wrap_a_structural_command(tmp_path):
     assert scan(tmp_path, figure("a"), preamble).figures[0].caption == "Note: A chart."
 
 
+def test_a_style_that_runs_away_leaves_the_figures(tmp_path, monkeypatch):
+    monkeypatch.setattr("extractors.tex.limits.MAX_CHARACTERS", 2_000_000)
+    style = r"\def\again{\def\x{" + "x" * 5000 + r"}\again}\again"
+    outline = scan(tmp_path, figure("a"), r"\usepackage{mine}", {"mine.sty": style})
+    assert numbered_files(outline) == [("1", "a.pdf")]
+    assert ["mine.sty takes too much work" in problem.message for problem in outline.problems] == [True]
+
+
 def test_package_option_chooses_a_branch(tmp_path):
     style = r"\newif\iflong\DeclareOption{long}{\longtrue}\ProcessOptions\relax"
     body = rf"\iflong{figure('a')}\else{figure('b')}\fi"
