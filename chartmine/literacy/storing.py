@@ -20,6 +20,7 @@ from chartmine.literacy.rows import Rows, rows_of
 from qa_generation.answers.putting import Instructions
 from storage.files import LakeError
 from storage.lake import Attempt, Lake
+from storage.lake.repair import REDO
 from storage.records.figures import Paper
 from storage.records.ids import content_id
 from storage.records.work import Unit
@@ -111,7 +112,9 @@ def add_test(lake: Lake, seed: int) -> bool:
     paper_id, nameless = names = exam_name(seed), exam_name(seed, anonymous=True)
     with lake.snapshot(Paper) as snapshot:
         known = next(iter(snapshot.by_paper(Paper, [paper_id])[paper_id]), None)
-    if known and known.generated and all(_whole(lake, name) for name in names):
+        last = next(iter(snapshot.by_paper(Unit, [paper_id], stage=_STAGE)[paper_id]), None)
+    stored = last is not None and last.key != REDO
+    if stored and all(_whole(lake, name) for name in names):
         return False
     _check_free(lake, names, known)
     named = sheets(seed)
@@ -130,7 +133,7 @@ def add_test(lake: Lake, seed: int) -> bool:
     families = {row.template: row.family_id for row in questions}
     _freeze(lake, paper_id, seed, questions)
     _freeze(lake, nameless, seed, [structs.replace(row, family_id=families[row.template]) for row in twins])
-    if not known:
+    if not stored:
         made = (
             paper,
             *(r for one in records for r in (one.figure, one.graphic, one.reading, *one.questions)),
@@ -139,7 +142,7 @@ def add_test(lake: Lake, seed: int) -> bool:
             paper_id=paper_id,
             stage=_STAGE,
             key=paper.source_sha256,
-            generation=1,
+            generation=last.generation + 1 if last else 1,
             output_hash=content_id(made),
             failed=False,
             troubled=False,

@@ -20,7 +20,7 @@ from storage.records.work import Unit
 
 _MADE = [record for record in TABLES if record not in LOGS and record is not Unit]
 # No stage asks for a unit with this key, so the next run does it again.
-_REDO = "repair"
+REDO = "repair"
 # It bounds memory.
 _PAPERS_PER_COMMIT = 100
 
@@ -111,7 +111,7 @@ def _mark(lake: Lake, snapshot: Snapshot, attempts: set[str]) -> None:
     query = (
         f"SELECT stage, paper_id FROM {_UNITS} WHERE key <> ? AND {ATTEMPT} IN (SELECT unnest(?::VARCHAR[]))"
     )
-    for stage, paper_id in snapshot.database.execute(query, [_REDO, list(attempts)]).fetchall():
+    for stage, paper_id in snapshot.database.execute(query, [REDO, list(attempts)]).fetchall():
         papers[stage].append(paper_id)
     for stage, ids in papers.items():
         for start in range(0, len(ids), _PAPERS_PER_COMMIT):
@@ -120,7 +120,7 @@ def _mark(lake: Lake, snapshot: Snapshot, attempts: set[str]) -> None:
             lake.commit(
                 [
                     Attempt(
-                        replace(unit, key=_REDO, generation=unit.generation + 1),
+                        replace(unit, key=REDO, generation=unit.generation + 1),
                         tuple(row for rows in left for row in rows[paper_id]),
                     )
                     for paper_id, (unit,) in snapshot.by_paper(Unit, some, stage=stage).items()
@@ -147,5 +147,5 @@ def repair(lake: Lake, copies: Sequence[Review] = (), *, accept_loss: bool = Fal
     for path in pictures:
         lake.location.move(path, f"{aside}/{path}")
     with lake.snapshot(Unit) as snapshot:
-        to_redo = Counter(unit.stage for unit in snapshot.rows(Unit, f"won.units WHERE key = '{_REDO}'"))
+        to_redo = Counter(unit.stage for unit in snapshot.rows(Unit, f"won.units WHERE key = '{REDO}'"))
     return Repair(list(tables.values()), list(pictures), decisions, dict(sorted(to_redo.items())), aside)

@@ -176,3 +176,14 @@ def test_one_budget_covers_both_exams(lake):
 )
 def test_wrong_usage_is_named(generated, line, words):
     assert words in invoke(generated, "literacy", *line, expect=2).output
+
+
+def test_a_picture_that_a_repair_took_away_is_drawn_again(lake):
+    ((path,),) = rows(lake, "SELECT min(image_path) FROM figures")
+    whole = lake.blobs.get(path)
+    Path(lake.url, path).write_bytes(whole[:100])
+    invoke(lake, "repair")
+    assert "Added literacy-7" in invoke(lake, "literacy", "--seed", 7).stdout
+    assert lake.blobs.get(path) == whole
+    assert "Papers to redo" not in invoke(lake, "repair").stdout
+    assert rows(lake, "SELECT count(*) FROM figures") == [(12,)]
