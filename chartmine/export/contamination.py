@@ -14,6 +14,7 @@ from chartmine.crawl.lists import read_list
 from chartmine.errors import UsageError
 from chartmine.export.plan import Exclusions, Plan
 from chartmine.export.workspace import Workspace
+from chartmine.tables import decoded
 from extractors.render.fingerprint import fingerprint
 from storage.files import Blobs
 from storage.versions.reader import batches_in
@@ -82,9 +83,7 @@ def _papers_in(name: str, known: set[str]) -> set[str]:
             return {name}
         raise UsageError(f"--exclude-papers: {name} is no file, arXiv id or paper of the lake")
     with path.open("rb") as file:
-        lines = {
-            line.strip() for line in file.read(_MOST_LIST_BYTES).decode("utf-8-sig", "replace").splitlines()
-        }
+        lines = {line.strip() for line in decoded(file.read(_MOST_LIST_BYTES), None)[0].splitlines()}
     local = {line for line in lines & known if not parse_id(line)}
     if local and all(line in local or line[:1] in ("", "#") for line in lines):
         return local

@@ -102,9 +102,21 @@ class Store:
             self._connection.close()
 
 
+def _all_sent(file: Path) -> bool:
+    """Found without writing, so a read-only lake can tell. Only a queue that is open or was killed has a log."""
+    if file.with_name(f"{_FILE}-wal").exists():
+        return False
+    try:
+        with closing(sqlite3.connect(f"{file.resolve().as_uri()}?immutable=1", uri=True)) as database:
+            return not database.execute("SELECT 1 FROM decisions WHERE NOT flushed LIMIT 1").fetchone()
+    except sqlite3.DatabaseError:
+        return False
+
+
 def deliver(lake: Lake, settings: Settings) -> None:
     """For whoever reads the lake: first bring in what a running or killed app on this machine has not yet flushed."""
-    if not (desk_folder(lake, settings) / _FILE).exists():
+    file = desk_folder(lake, settings) / _FILE
+    if not file.exists() or _all_sent(file):
         return
     try:
         with closing(Store(lake, settings)) as store:

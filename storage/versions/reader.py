@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, cast
 import msgspec
 from msgspec import Struct, structs
 
-from storage.files import Location
+from storage.files import Blobs, Location
 from storage.records.splits import Split
 from storage.versions import register
 from storage.versions.manifest import MANIFEST, Manifest, VersionError, read_manifest
@@ -47,10 +47,7 @@ def with_images(rows: Iterator[Row], lake: Location) -> Iterator[Row]:
     for row in rows:
         assert row.image
         if picture is None or picture.path != row.image.path:
-            try:
-                picture = Picture(lake.read(row.image.in_lake), row.image.path)
-            except FileNotFoundError as error:
-                raise VersionError(f"the lake has lost {row.image.in_lake}, of {row.paper_id}") from error
+            picture = Picture(Blobs(lake).get(row.image.in_lake), row.image.path)
         yield structs.replace(row, image=picture)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from string import Template
 
+import duckdb
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -48,7 +49,7 @@ def _explained(_: Request, error: Exception) -> Response:
             return problem(409, str(error))
         case Refused():
             return problem(400, str(error))
-        case LakeError() | OSError():
+        case LakeError() | OSError() | duckdb.IOException():
             # The message names paths on this machine, so it goes to whoever runs the server.
             _log.error("%s", error)
             return problem(503, "the server cannot reach its files: its terminal says why")
@@ -80,5 +81,7 @@ def build_app(
     if exam is None:
         routes += Reviewing(desk, catalogue, sessions).routes()
         routes += Browsing(lake, desk, catalogue, sessions).routes()
-    handlers = dict.fromkeys((HTTPException, Refused, LakeError, OSError, Exception), _explained)
+    handlers = dict.fromkeys(
+        (HTTPException, Refused, LakeError, OSError, duckdb.IOException, Exception), _explained
+    )
     return Guards(Starlette(routes=routes, exception_handlers=handlers, max_body_size=MAX_BODY_BYTES), hosts)

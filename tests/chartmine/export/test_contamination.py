@@ -20,7 +20,7 @@ def test_a_cut_off_and_lists_of_papers_leave_papers_out(lake, tmp_path):
         ]
     )
     (tmp_path / "theirs.csv").write_text("Title;arXiv id\nOne;2401.0123\nTwo;2312.11111\n")
-    (tmp_path / "ours.txt").write_text("# seen before\nlocal\n")
+    (tmp_path / "ours.txt").write_text("# seen before\nlocal\n", encoding="utf-16")
     lists = (str(tmp_path / "theirs.csv"), str(tmp_path / "ours.txt"), "https://arxiv.org/abs/2401.00002v3")
     done = export(lake, cutoff=date(2024, 1, 1), exclude_papers=lists)
     assert column(done, "paper_id") == ["2401.00004"]

@@ -71,3 +71,12 @@ def test_a_refresh_shows_decisions_that_were_not_yet_flushed(client):
     client.post("/api/decide", json={"item_id": item["item_id"], "decision": {"verdict": "accept"}})
     client.post("/api/gallery/refresh", json={})
     assert listed(client, "questions", review_state="reviewed")["total"] == 1
+
+
+def test_a_shard_that_vanishes_under_the_gallery_is_no_fault_of_the_server(tmp_path):
+    with app_over(hostile_lake(tmp_path, 2, 1)) as app:
+        client = client_of(app, name="a")
+        listed(client, "failures")
+        for shard in tmp_path.rglob("tables/figures/*.parquet"):
+            shard.unlink()
+        assert client.get("/api/gallery/figures").status_code == 503
