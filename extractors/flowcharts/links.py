@@ -77,7 +77,9 @@ def follow(all_wires: Sequence[Wire], found: Places, em: float) -> Links:
     }
     for members in clusters(len(wires), joints):
         net = [wires[index] for index in members]
-        links = _links(net, landings) if len(net) <= MAX_NET and not _draws_box(net, found, em) else []
+        links = _links(net, landings) if len(net) <= MAX_NET else []
+        if links and _draws_box(net, found, em):
+            links = []
         dots = {dot for wire in net for end in wire.ends for dot in around.dots_at(end)}
         if not links:
             result.loose.extend(net)
