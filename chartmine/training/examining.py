@@ -1,6 +1,5 @@
 """The held-out exam: how an annotator does on it, and how often the scorer agrees with its computed keys."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -25,7 +24,6 @@ from chartmine.training.made_answers import Made, made_answers
 from chartmine.training.plan import Plan
 from storage.lake import Lake
 from storage.records.failures import Problem
-from storage.records.ids import content_id
 from storage.records.questions import Format
 from storage.records.splits import Split
 from storage.records.training import Share
@@ -53,11 +51,7 @@ def exam_for(lake: Lake, version: Version, plan: Plan) -> Exam:
     blueprint = Blueprint(
         choice=choice, true_false=true_false, open=open_ended, split=split, allow_related=True
     )
-    name = re.sub("-related-exam0$", "-rounds", default_name(version, blueprint))
-    # The usual name holds only the start of a long version's, which another may share.
-    if not name.startswith(f"{version.manifest.name}-{split}"):
-        name += f"-{content_id(version.manifest.name)[:8]}"
-    return make_exam(lake.location, version, blueprint, name)
+    return make_exam(lake.location, version, blueprint, default_name(version, blueprint))
 
 
 def _share(found: Rate) -> Share:
