@@ -1,5 +1,5 @@
 """chartmine's public Python surface. Every other module and package is internal."""
 
-from chartmine.api import query, run
+from chartmine.api import Error, query, run
 
-__all__ = ["query", "run"]
+__all__ = ["Error", "query", "run"]

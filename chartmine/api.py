@@ -1,11 +1,31 @@
 """The functions that `chartmine` exports. They import their parts late, so that `chartmine --help` is quick."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 _Path = str | os.PathLike[str]
 
 
+class Error(Exception):
+    """It could not be done. The message is the one that the command would print."""
+
+
+@contextmanager
+def _one_error() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        from chartmine.foreseen import FORESEEN
+        from storage.files import with_remedy
+
+        if isinstance(error, FORESEEN):
+            raise Error(with_remedy(str(error))) from error
+        raise
+
+
+@_one_error()
 def run(
     *sources: _Path,
     lake: _Path | None = None,
@@ -32,6 +52,7 @@ def run(
     return report
 
 
+@_one_error()
 def query(sql: str, *, lake: _Path | None = None) -> list[dict[str, Any]]:
     """Run DuckDB SQL over the lake's tables, and return the rows that `chartmine sql --format jsonl` prints."""
     from chartmine.review.store import deliver

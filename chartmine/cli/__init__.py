@@ -28,7 +28,7 @@ from chartmine.cli.status import status
 from chartmine.cli.train import train
 from chartmine.cli.twins import twins
 from chartmine.cli.versions import versions
-from chartmine.errors import BadFile, CrawlError, UsageError
+from chartmine.errors import UsageError
 
 _INTERRUPTED = "interrupted. Finished work is kept: run the same command to go on."
 
@@ -45,8 +45,6 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except UsageError as error:
             raise _WrongUsage(str(error)) from error
-        except BadFile as error:
-            raise click.ClickException(str(error)) from error
         except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
             raise
         except (Exception, KeyboardInterrupt) as error:
@@ -55,16 +53,10 @@ class _Commands(click.Group):
                 click.echo(err=True)
                 raise click.ClickException(_INTERRUPTED) from error
 
-            import duckdb
+            from chartmine.foreseen import FORESEEN
+            from storage.files import with_remedy
 
-            from chartmine.review.records import Refused
-            from storage.files import LakeError, with_remedy
-            from storage.records.failures import Refusal
-            from vision_models import ModelStopped
-
-            if isinstance(
-                error, CrawlError | LakeError | ModelStopped | Refusal | Refused | OSError | duckdb.Error
-            ):
+            if isinstance(error, FORESEEN):
                 raise click.ClickException(with_remedy(str(error))) from error
             raise
 

@@ -145,3 +145,12 @@ def test_the_same_picture_in_another_paper_is_marked_even_as_a_smaller_jpeg(tmp_
         ("first", "a.pdf", True),
         ("scan", "a.jpg", False),
     ]
+
+
+def test_the_public_functions_raise_one_public_error_with_the_commands_message(sample_lake, tmp_path):
+    with pytest.raises(chartmine.Error, match="nosuch"):
+        chartmine.run(tmp_path / "nosuch", lake=tmp_path / "lake")
+    with pytest.raises(chartmine.Error, match="no lake at"):
+        chartmine.query("FROM papers", lake=tmp_path / "lake")
+    with pytest.raises(chartmine.Error, match="nosuch"):
+        chartmine.query("FROM nosuch", lake=sample_lake)
