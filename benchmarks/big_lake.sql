@@ -62,7 +62,7 @@ FROM each_graphic;
 
 CREATE VIEW readings AS
 SELECT attempt('read', p) AS attempt_id, graphic_id, if(was_read, 'data_chart', NULL) AS kind,
-    if(was_read, ['line'], []) AS chart_types, []::VARCHAR[] AS open_types,
+    if(was_read, ['line'], []) AS chart_types, []::VARCHAR[] AS open_types, was_read AND f % 10 = 1 AS partial,
     CASE WHEN was_read THEN concat(
         '{"status":"', if(f % 10 = 1, 'partial', 'read'), '","panels":[{"title":"Run ', f, '","bbox":[0,0,300,200],',
         '"x":{"label":"Epoch","scale":"linear","ticks":[0,10,20]},"y":{"label":"Loss","scale":"linear","ticks":[0,50,100]},',

@@ -22,7 +22,12 @@ def _read(graphics: Sequence[Graphic], blobs: Blobs) -> list[Reading]:
 def _rows(job: Job, graphic: Graphic, reading: Reading) -> list[Struct]:
     rows: list[Struct] = [
         GraphicReading(
-            graphic.graphic_id, reading, kind_of(reading), chart_types_of(reading), open_types_of(reading)
+            graphic.graphic_id,
+            reading,
+            kind_of(reading),
+            chart_types_of(reading),
+            open_types_of(reading),
+            partial=reading.status == "partial",
         )
     ]
     if reading.status == "abstained" and reading.reason:

@@ -10,10 +10,11 @@ import signal
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,6 +46,18 @@ def _start_worker(parent: int) -> None:
     if resource.getrlimit(resource.RLIMIT_DATA)[1] == resource.RLIM_INFINITY:
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_CAP_BYTES, resource.RLIM_INFINITY))
     threading.Thread(target=leave_with_parent, daemon=True).start()
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A process that is started meanwhile stays so. It would print a traceback until its initializer has run."""
+    # Starting the tracker, as the first process would, lifts the block.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _guarded(function: Callable[..., R], *arguments: Any) -> R:
@@ -84,7 +97,8 @@ class _Worker:
                 self._executor = loky.ProcessPoolExecutor(
                     1, initializer=_start_worker, initargs=(os.getpid(),), env=_ENVIRONMENT
                 )
-            future: Future[R] = self._executor.submit(function, *arguments)
+            with _deaf_to_ctrl_c():
+                future: Future[R] = self._executor.submit(function, *arguments)
             return future
 
     def load(self, module: str) -> Future[None]:

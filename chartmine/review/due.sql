@@ -8,9 +8,8 @@ FROM review.standing WHERE verdict IN ('accept', 'reject', 'edit') GROUP BY ques
 CREATE TEMP TABLE due_figures AS
 SELECT f.figure_id, f.unsure, f.image_path IS NOT NULL AND NOT coalesce(r.rejected, false) AS shown,
     coalesce(r.rejected OR r.reading_rejected OR r.kind NOT IN ('data_chart', 'flowchart'), false) AS faulted,
-    -- The status is a reading's first field. Parsing each reading for it would take longer than all the rest.
     f.figure_id IN (
-        SELECT figure_id FROM won.graphics JOIN won.readings USING (graphic_id) WHERE reading ^@ '{"status":"partial"'
+        SELECT figure_id FROM won.graphics JOIN won.readings USING (graphic_id) WHERE partial
     ) AS partial,
     md5_number_lower(getvariable('seed') || ':' || f.figure_id) AS lot
 FROM figures f LEFT JOIN review.figures r USING (figure_id)
@@ -22,7 +21,7 @@ SELECT question_id, figure_id, template, review_state, origin = 'computed' OR va
     origin <> 'computed' AS written,
     CASE WHEN origin <> 'computed' THEN len(list_filter((checks ->> '$[*].passed'), lambda p: p IS DISTINCT FROM 'true'))
         ELSE 0 END AS weak_checks
-FROM questions JOIN review_states USING (question_id);
+FROM review.questions;
 
 -- `lane` orders the queue: disputes are for leads, and the rest come as spot checks, second opinions, and first ones.
 CREATE TEMP TABLE due AS

@@ -98,3 +98,5 @@ class GraphicReading(Struct, frozen=True):
     chart_types: tuple[str, ...] = ()
     open_types: tuple[str, ...] = ()
     """Further chart types that the reading does not rule out, and that the picture may add."""
+    partial: bool = False
+    """Whether that is the reading's status. The review queue asks it of all, and readings are most of a lake."""

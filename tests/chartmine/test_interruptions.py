@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 import chartmine
+from chartmine.pipeline.workers import Workers
 from tests.command import COMMAND, tables
 
 
@@ -83,3 +84,16 @@ def test_kills_at_random_moments_change_nothing(sample_lake, tmp_path, seed):
         process.wait()
     chartmine.run(lake=tmp_path)
     assert tables(tmp_path) == tables(sample_lake)
+
+
+def _blocked_signals():
+    return signal.pthread_sigmask(signal.SIG_BLOCK, ())
+
+
+def test_a_worker_is_deaf_to_ctrl_c_from_its_first_instruction():
+    workers = Workers(1, 60)
+    try:
+        assert signal.SIGINT in workers.call(_blocked_signals)
+    finally:
+        workers.__exit__()
+    assert signal.SIGINT not in _blocked_signals()

@@ -51,7 +51,7 @@ def test_the_doubtful_come_first_and_an_unsure_figure_is_asked_for_its_kind(tmp_
     lake.commit(
         [
             attempt("p0", *sure, stage="classify", generation=2),
-            attempt("p0", GraphicReading("p0-f1-g", Reading("partial")), stage="read"),
+            attempt("p0", GraphicReading("p0-f1-g", Reading("partial"), partial=True), stage="read"),
             attempt("p0", *asked, stage="questions", generation=2),
         ]
     )
