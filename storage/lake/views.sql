@@ -4,7 +4,7 @@
 CREATE TABLE won.attempts AS FROM winners;
 CREATE OR REPLACE VIEW winners AS FROM won.attempts;
 
-CREATE VIEW units AS FROM won.units;
+CREATE VIEW units AS SELECT * EXCLUDE (row_count) FROM won.units;
 CREATE VIEW calls AS SELECT DISTINCT ON (call_id) * EXCLUDE (attempt_id)
 FROM (FROM stored.calls UNION ALL BY NAME FROM stored.journal);
 
