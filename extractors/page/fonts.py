@@ -15,7 +15,7 @@ from playa.font import Font, SimpleFont, TrueTypeFont, Type3Font
 from playa.fontmetrics import FONT_METRICS
 from playa.pdftypes import stream_value
 
-from extractors.page.misnamed import corrections
+from extractors.page.misnamed import UPPER_HALF, corrections
 from extractors.page.model import UNKNOWN
 
 # The parsers remark on every oddity of a file that they then read well.
@@ -119,7 +119,9 @@ class Typeface:
 
     def _checked(self, code: int, char: str) -> str:
         font = self._font
-        char = self._corrections.get(char, char)
+        # matplotlib names a Type 3 glyph rightly, and "·" at another code is no stand-in for what is at its own.
+        if not (isinstance(font, Type3Font) and char in UPPER_HALF and char != chr(code)):
+            char = self._corrections.get(char, char)
         if char in ("f", "t") and font.hdisp(code) >= LIGATURE_ADVANCE * self.em and not self._may_be_wide:
             named = isinstance(font, SimpleFont) and font.encoding.get(code) == char
             return char if named else UNKNOWN

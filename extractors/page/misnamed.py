@@ -16,7 +16,7 @@ def _unknown(claimed: str) -> _Table:
     return dict.fromkeys(claimed, UNKNOWN)
 
 
-_UPPER_HALF = "".join(map(chr, range(0xA1, 0xC5)))
+UPPER_HALF = "".join(map(chr, range(0xA1, 0xC5)))
 _MATH_ITALIC = _table(":;=@`!\"#'%", ".,/∂ℓωεϑφϱ") | _unknown("$&()*+?[]^_{|}~")
 _MATH_SYMBOLS = _unknown(ascii_lowercase + digits + "\"#$%&'()+,:;<=>?@[]^_`") | _table(
     "pfghijkr012!", "√{}⟨⟩|‖∇′∞∈→"
@@ -26,11 +26,12 @@ _MATHABX = _unknown(ascii_letters + digits + '"`´{“”') | _table("pqrstu", "
 
 _FONTS: tuple[tuple[str, _Table], ...] = (
     # The TrueType versions of Computer Modern, whose names are in lower case, move its first 32 glyphs up.
+    # They give the glyph in the place of "·" the code of "∙" too.
     (
         r"[Cc]mmib?\d",
-        _MATH_ITALIC | _table("¡¢£¤¥¦§¨©ª®¯°±²³´µ¶·¸¹º»¼½¾¿ÀÁÂÃ", "ΓΔΘΛΞΠΣΥΦΨαβγδϵζηθικλμνξπρστυϕχψ"),
+        _MATH_ITALIC | _table("¡¢£¤¥¦§¨©ª®¯°±²³´µ¶·∙¸¹º»¼½¾¿ÀÁÂÃ", "ΓΔΘΛΞΠΣΥΦΨαβγδϵζηθικκλμνξπρστυϕχψ"),
     ),
-    (r"[Cc]mb?sy\d", _unknown(_UPPER_HALF) | _MATH_SYMBOLS | _table("¡¢£¤§±·¸»¼", "-·×*±∘≤≥∼≈")),
+    (r"[Cc]mb?sy\d", _unknown(UPPER_HALF) | _MATH_SYMBOLS | _table("¡¢£¤§±·∙¸»¼", "-·×*±∘≤≤≥∼≈")),
     (r"[Cc]mr\d", _table("¡¢£¤¥¦§¨©ª", "ΓΔΘΛΞΠΣΥΦΨ")),
     (r"CMMIB?\d|LMMathItalic", _MATH_ITALIC),
     (r"CMB?SY\d|LMMathSymbols|\b[tp]xsy", _MATH_SYMBOLS),
@@ -38,7 +39,7 @@ _FONTS: tuple[tuple[str, _Table], ...] = (
     (r"\bSymbol(MT)?$", _SYMBOL),
     (
         r"(?i)cmex\d|LMMathExtension|\b[tp]xex|\bmath[bx]\d|msam\d|stmary|wasy\d|MT-?Extra|MaplePi|dings",
-        _unknown(ascii_letters + digits + _UPPER_HALF + "!\"#$%&'"),
+        _unknown(ascii_letters + digits + UPPER_HALF + "!\"#$%&'"),
     ),
 )
 

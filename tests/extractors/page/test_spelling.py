@@ -166,3 +166,22 @@ def test_glyph_name_of_tex_outranks_a_map_to_the_character_in_its_place():
     mapping = "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <60> <0060> endbfchar"
     pdf = bare_pdf(shown("`-norm"), mapping, f"/Font << /F << /Type /Font /Subtype /Type1 {font} >> >>")
     assert words(pdf) == ["ℓ-norm"]
+
+
+@pytest.mark.parametrize("fonttype", [3, 42])
+def test_signs_in_matplotlibs_computer_modern_are_read_as_drawn(fonttype):
+    with mpl.rc_context({"pdf.fonttype": fonttype, "mathtext.fontset": "cm"}):
+        figure, axes = chart()
+        axes.set_axis_off()
+        figure.text(0.3, 0.5, r"$1 \cdot 2 \pm 3 \leq 4 \times 5 \kappa$")
+        pdf = pdf_of(figure)
+    assert "".join(words(pdf)).replace(" ", "") == "1·2±3≤4×5κ"
+
+
+def test_a_type_3_glyph_that_is_named_for_what_it_shows_keeps_that_name():
+    font = (
+        "/Subtype /Type3 /BaseFont /Cmsy10 /FontDescriptor << /FontName /Cmsy10 /Flags 32 >> /CharProcs << >> "
+        "/FontMatrix [0.001 0 0 0.001 0 0] /FontBBox [0 0 1000 1000] /FirstChar 162 /Widths [500 500] "
+        "/Encoding << /Differences [162 /periodcentered /sterling] >>"
+    )
+    assert words(with_font(font, r"\242\243")) == ["·×"]
