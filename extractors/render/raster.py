@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+import zlib
 
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
@@ -20,12 +21,15 @@ WORTH_CUTTING = 0.9
 """Of the area. A cut that keeps more than this does not pay for encoding the file again."""
 POINTS_PER_INCH = 72
 
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 """Listed so that Pillow never hands a file to Ghostscript outside the confinement."""
 _SUFFIXES = {"PNG": ".png", "JPEG": ".jpg"}
 
 
 def raster_tile(data: bytes, picture: Picture) -> Tile:
+    data = _without_bad_notes(data)
     try:
         return _tile(_open(data), data, picture)
     except Image.DecompressionBombError as error:
@@ -34,6 +38,19 @@ def raster_tile(data: bytes, picture: Picture) -> Tile:
         raise Refusal(Cause.BAD_GRAPHIC, "not a PDF, PostScript, PNG or JPEG file") from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise Refusal(Cause.BAD_GRAPHIC, str(error)) from error
+
+
+def _without_bad_notes(data: bytes) -> bytes:
+    """TeX passes over an optional chunk of a PNG that fails its checksum, where Pillow refuses the file."""
+    if not data.startswith(_PNG_SIGNATURE):
+        return data
+    kept, start = [_PNG_SIGNATURE], len(_PNG_SIGNATURE)
+    while (name := data[start + 4 : start + 8]).isalpha() and name != b"IDAT":
+        end = start + 12 + int.from_bytes(data[start : start + 4])
+        if name[:1].isupper() or zlib.crc32(data[start + 4 : end - 4]) == int.from_bytes(data[end - 4 : end]):
+            kept.append(data[start:end])
+        start = end
+    return b"".join((*kept, data[start:]))
 
 
 def _open(data: bytes) -> Image.Image:

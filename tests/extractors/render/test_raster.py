@@ -1,5 +1,5 @@
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, PngImagePlugin
 
 from extractors.outline import Picture
 from extractors.render import raster
@@ -76,3 +76,10 @@ def test_a_baseline_jpeg_past_the_pixel_limit_is_decoded_smaller(tmp_path, monke
     monkeypatch.setattr(raster, "MAX_PIXELS", 1000)
     data = saved(Image.new("RGB", (64, 32), RED), "JPEG")
     assert decoded(render(tmp_path, {"a.jpg": data}, Picture("a.jpg")).image).size == (32, 16)
+
+
+def test_a_text_chunk_with_a_bad_checksum_is_passed_over_as_tex_passes_it(tmp_path):
+    notes = PngImagePlugin.PngInfo()
+    notes.add_text("Software", "plotter")
+    data = saved(Image.new("RGB", (40, 20), RED), pnginfo=notes).replace(b"plotter", b"Plotter")
+    assert colour_at(render(tmp_path, {"a.png": data}, Picture("a.png")).image, 0.5, 0.5) == RED
