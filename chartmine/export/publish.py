@@ -62,6 +62,9 @@ def check(version: Version, lake: Lake | None, permits: Permits) -> None:
 def _upload(hub: HfApi, version: Version, repo: str, *, public: bool) -> str:
     name = version.manifest.name
     url = hub.create_repo(repo, repo_type="dataset", private=not public, exist_ok=True)
+    # A repository that was there already keeps its visibility.
+    if not public and not hub.dataset_info(repo).private:
+        raise VersionError(f"{repo} is public: pass --public, or choose a private or new repository")
     if name in {tag.name for tag in hub.list_repo_refs(repo, repo_type="dataset").tags}:
         raise VersionError(f"{repo} already has the tag {name}, and a published version never changes")
     there = set(hub.list_repo_files(repo, repo_type="dataset"))

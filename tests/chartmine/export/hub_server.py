@@ -65,8 +65,11 @@ class HubServer:
     def answer(self, path, body):
         match path.removeprefix("/api/datasets/lab/charts").strip("/").split("/"):
             case ["api", "repos", "create"]:
-                self.created = json.loads(body)
+                self.created = self.created or json.loads(body)
                 return {"url": f"{self.url}/datasets/lab/charts"}
+            case [""]:
+                private = self.created.get("visibility") == "private" or bool(self.created.get("private"))
+                return {"id": "lab/charts", "private": private}
             case ["refs"]:
                 tags = [{"name": tag, "ref": f"refs/tags/{tag}", "targetCommit": COMMIT} for tag in self.tags]
                 return {"branches": [], "converts": [], "tags": tags}

@@ -65,3 +65,11 @@ def test_what_must_not_go_out_is_refused(hub, lake):
     assert export(lake, "v2").manifest.rows == 6
     hub.files["data/train.csv"] = b"theirs"
     assert "another dataset" in publish(hub, lake, "v2", expect=1)
+
+
+def test_a_repository_that_is_public_already_takes_a_version_only_when_told(hub, lake):
+    for name in ("v1", "v2"):
+        export(lake, name)
+    publish(hub, lake, "v1", "--public")
+    assert "is public" in publish(hub, lake, "v2", expect=1)
+    assert list(hub.tags) == ["v1"]
