@@ -38,7 +38,7 @@ def models_named(flags: Sequence[str], settings: Settings) -> tuple[str, ...]:
     if names := tuple(filter(None, named)):
         return names
     raise UsageError(
-        "name a model with --model PROVIDER/NAME, such as gemini/gemini-2.5-flash. With --dry-run it needs no key"
+        "name a model with --model PROVIDER/NAME, such as gemini/gemini-3.5-flash-lite. With --dry-run it needs no key"
     )
 
 
