@@ -17,7 +17,7 @@ from chartmine.settings import load_settings
 from tests.command import COMMAND, run_command
 from tests.vision_models.asking import all_bytes
 from tests.vision_models.servers import KEY, Error, Server
-from vision_models import Request, Response
+from vision_models import ModelStopped, Request, Response
 
 PROFILE = """
 model = "openai/test"
@@ -58,7 +58,7 @@ def _run(**flags):
 
 
 def test_a_run_that_reaches_its_budget_is_logged_and_the_next_carries_on(server):
-    with pytest.raises(chartmine.Error, match="budget"):
+    with pytest.raises(ModelStopped, match="budget"):
         _run(budget=0.5)
     (stopped,) = chartmine.query("SELECT calls, spend, stopped FROM runs WHERE stopped IS NOT NULL")
     assert (stopped["calls"], stopped["spend"]) == (2, pytest.approx(0.28))
