@@ -21,7 +21,8 @@ def chart(*grid, size=(5, 3.6), **options):
 
 def pdf_of(figure):
     out = io.BytesIO()
-    figure.savefig(out, format="pdf")
+    # With a date in it, the figure would have another id, and so other questions, in every run.
+    figure.savefig(out, format="pdf", metadata={"CreationDate": None})
     return out.getvalue()
 
 
