@@ -17,11 +17,10 @@ def _one_error() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        from chartmine.foreseen import FORESEEN
-        from storage.files import with_remedy
+        from chartmine.foreseen import message_for
 
-        if isinstance(error, FORESEEN):
-            raise Error(with_remedy(str(error))) from error
+        if (message := message_for(error)) is not None:
+            raise Error(message) from error
         raise
 
 

@@ -4,8 +4,23 @@ import duckdb
 
 from chartmine.errors import BadFile, CrawlError, UsageError
 from chartmine.review.records import Refused
-from storage.files import LakeError
+from storage.files import LakeError, with_remedy
 from storage.records.failures import Refusal
 from vision_models import ModelStopped
 
-FORESEEN = (UsageError, BadFile, CrawlError, LakeError, ModelStopped, Refusal, Refused, OSError, duckdb.Error)
+_FORESEEN = (
+    UsageError,
+    BadFile,
+    CrawlError,
+    LakeError,
+    ModelStopped,
+    Refusal,
+    Refused,
+    OSError,
+    duckdb.Error,
+)
+
+
+def message_for(error: Exception) -> str | None:
+    """None if it was not foreseen."""
+    return with_remedy(str(error)) if isinstance(error, _FORESEEN) else None

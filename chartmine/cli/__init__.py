@@ -53,11 +53,10 @@ class _Commands(click.Group):
                 click.echo(err=True)
                 raise click.ClickException(_INTERRUPTED) from error
 
-            from chartmine.foreseen import FORESEEN
-            from storage.files import with_remedy
+            from chartmine.foreseen import message_for
 
-            if isinstance(error, FORESEEN):
-                raise click.ClickException(with_remedy(str(error))) from error
+            if (message := message_for(error)) is not None:
+                raise click.ClickException(message) from error
             raise
 
 
