@@ -12,7 +12,6 @@ _FORESEEN = (
     UsageError,
     BadFile,
     CrawlError,
-    LakeError,
     ModelStopped,
     Refusal,
     Refused,
@@ -23,4 +22,6 @@ _FORESEEN = (
 
 def message_for(error: Exception) -> str | None:
     """None if it was not foreseen."""
+    if isinstance(error, LakeError):
+        return str(error)
     return with_remedy(str(error)) if isinstance(error, _FORESEEN) else None

@@ -21,7 +21,7 @@ _REMEDIES = {
 
 def with_remedy(message: str) -> str:
     for symptoms, remedy in _REMEDIES.items():
-        if re.search(symptoms, message) and remedy not in message:
+        if re.search(symptoms, message):
             return f"{message}\n{remedy}"
     return message
 
