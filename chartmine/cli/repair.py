@@ -2,40 +2,17 @@
 
 from __future__ import annotations
 
-import logging
 import uuid
-from contextlib import closing
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 import click
 
 from chartmine.cli.options import lake_option
-from chartmine.settings import Settings, load_settings
+from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
-    from storage.lake import Lake
     from storage.lake.repair import Repair, TableRepair
-    from storage.records.reviews import Review
-
-
-def _copies(lake: Lake, settings: Settings) -> list[Review]:
-    """The review queue on this machine keeps each decision that it has sent."""
-    import msgspec
-
-    from chartmine.review.store import Store, desk_folder
-    from storage.files import LakeError
-    from storage.records.reviews import Review
-
-    if not desk_folder(lake, settings).exists():
-        return []
-    try:
-        with closing(Store(lake, settings)) as store, store.transaction() as database:
-            rows = database.execute("SELECT review FROM decisions WHERE flushed").fetchall()
-    except LakeError as error:
-        logging.getLogger(__name__).warning("No decisions can be put back: %s", error)
-        return []
-    return [msgspec.json.decode(row["review"], type=Review) for row in rows]
 
 
 def _table_lines(table: TableRepair) -> list[str]:
@@ -80,6 +57,7 @@ def repair(lake: str | None, accept_loss: bool) -> None:
     Lost rows come back from older shards where they can, and lost work is left for the next `chartmine run`.
     Damaged files are moved to the lake's damaged/ folder.
     """
+    from chartmine.review.store import sent_decisions
     from storage.lake import Lake
     from storage.lake.repair import repair as repair_lake
     from storage.records.work import Run
@@ -87,7 +65,7 @@ def repair(lake: str | None, accept_loss: bool) -> None:
     settings, started_at = load_settings(lake=lake), datetime.now(UTC)
     opened = Lake(settings.lake)
     click.echo("Reading every table and picture...", err=True)
-    done = repair_lake(opened, _copies(opened, settings), accept_loss=accept_loss)
+    done = repair_lake(opened, sent_decisions(opened, settings), accept_loss=accept_loss)
     findings = _findings(done)
     moved = [f"The damaged files are in {opened.location.join(done.aside)}"] * opened.location.exists(
         done.aside

@@ -123,3 +123,16 @@ def deliver(lake: Lake, settings: Settings) -> None:
             store.flush()
     except LakeError as error:
         logging.getLogger(__name__).warning("The newest review decisions may be missing: %s", error)
+
+
+def sent_decisions(lake: Lake, settings: Settings) -> list[Review]:
+    """The queue on this machine keeps each decision that it has sent, so a repair can put it back."""
+    if not (desk_folder(lake, settings) / _FILE).exists():
+        return []
+    try:
+        with closing(Store(lake, settings)) as store, store.transaction() as database:
+            rows = database.execute("SELECT review FROM decisions WHERE flushed").fetchall()
+    except LakeError as error:
+        logging.getLogger(__name__).warning("No decisions can be put back: %s", error)
+        return []
+    return [msgspec.json.decode(row["review"], type=Review) for row in rows]
