@@ -11,9 +11,10 @@ from deltalake.exceptions import CommitFailedError, DeltaError, TableNotFoundErr
 from msgspec import Struct
 
 from storage.files import Damaged, LakeError, Location, lake_error
+from storage.lake.log import is_whole
 from storage.lake.schema import LOGS, TABLES, empty_query
 
-# Appends never conflict, but each loses the race for a log entry to every other writer that is ahead.
+# An append loses the race for a log entry to every other writer that is ahead.
 _COMMIT_TRIES = 200
 # Fewer shards than this cost a query less than a compaction costs a run.
 _SHARDS_WORTH_COMPACTING = 8
@@ -21,6 +22,10 @@ _SHARDS_WORTH_COMPACTING = 8
 _ENTRIES_PER_CHECKPOINT = 100
 _WRITER = WriterProperties(compression="ZSTD")
 _RUST_BACKTRACE = re.compile(r"\n\s+0: .*|\x1b\[\d+m", re.DOTALL)
+
+
+class _Conflict(LakeError):
+    """Nothing was committed, because of what another writer did meanwhile."""
 
 
 def folder(record: type[Struct]) -> str:
@@ -42,7 +47,7 @@ def explained(location: Location, record: type[Struct]) -> Iterator[None]:
     except (DeltaError, OSError) as error:
         reason = " ".join(_RUST_BACKTRACE.sub("", str(error)).split())
         message = f"cannot use the table at {location.join(folder(record))}: {reason}"
-        raise (LakeError if isinstance(error, CommitFailedError) else lake_error)(message) from error
+        raise (_Conflict if isinstance(error, CommitFailedError) else lake_error)(message) from error
 
 
 def shard_files(location: Location, record: type[Struct]) -> list[str]:
@@ -57,6 +62,14 @@ def _logged(location: Location, record: type[Struct]) -> DeltaTable | None:
     return None
 
 
+def check_log(location: Location, record: type[Struct], table: DeltaTable) -> None:
+    for version in range(table.version() + 1)[-_ENTRIES_PER_CHECKPOINT:]:
+        # Delta deletes old entries that a checkpoint covers, and itself refuses a log that lacks any other.
+        with suppress(FileNotFoundError):
+            if not is_whole(location.read(_entry(record, version))):
+                raise Damaged(f"{location.join(_entry(record, version))} is not whole")
+
+
 def open_table(location: Location, record: type[Struct]) -> DeltaTable | None:
     """None: it has no rows yet. Raises `Damaged` also where Delta would show fewer rows and say nothing."""
     with explained(location, record):
@@ -64,11 +77,9 @@ def open_table(location: Location, record: type[Struct]) -> DeltaTable | None:
         # The log comes before the first shard, so a table that was made just now has one at the second look.
         if not table and shard_files(location, record) and not (table := _logged(location, record)):
             raise Damaged(f"the log in {location.join(log_folder(record))} is missing")
-        # A power cut leaves empty files, which an object store never does.
+        # A power cut leaves short files, which an object store never does.
         if table and not location.remote:
-            for version in range(table.version() + 1)[-_ENTRIES_PER_CHECKPOINT:]:
-                if location.size(_entry(record, version)) == 0:
-                    raise Damaged(f"{location.join(_entry(record, version))} is empty")
+            check_log(location, record, table)
     return table
 
 
@@ -108,6 +119,8 @@ def write(location: Location, record: type[Struct], table: DeltaTable | None, ro
 def append(location: Location, record: type[Struct], rows: list[dict[str, Any]]) -> None:
     import pyarrow as pa
 
+    from storage.lake.checksums import sealed
+
     with duckdb.connect() as database:
         database.execute("SET TimeZone = 'UTC'")
         schema = database.sql(empty_query(record)).to_arrow_table().schema
@@ -123,7 +136,12 @@ def append(location: Location, record: type[Struct], rows: list[dict[str, Any]])
                 # one's append, so there is none.
                 if not (table := open_table(location, record)):
                     raise
-    write(location, record, table, pa.Table.from_pylist(rows, schema))
+    batch = sealed(pa.Table.from_pylist(rows, schema))
+    try:
+        write(location, record, table, batch)
+    except _Conflict:
+        # After an upgrade, the first writer adds the new columns, which fails every append that began before.
+        write(location, record, open_table(location, record), batch)
 
 
 def compact(location: Location, record: type[Struct]) -> None:
@@ -133,4 +151,5 @@ def compact(location: Location, record: type[Struct]) -> None:
         if table and len(table.file_uris()) >= _SHARDS_WORTH_COMPACTING:
             table.optimize.compact(writer_properties=_WRITER)
             # Delta's default retention is a week, which leaves open snapshots their shards.
-            table.vacuum(dry_run=False)
+            # Only a full vacuum finds those of killed writers, and those that a checkpoint has forgotten.
+            table.vacuum(dry_run=False, full=True)

@@ -62,7 +62,9 @@ LOGS: dict[type[Struct], str] = {
 TABLES |= LOGS
 
 ATTEMPT = "attempt_id"
-"""The one column that every table has beside its record's fields."""
+"""Every table has it beside its record's fields."""
+CHECKSUM = "row_checksum"
+"""Of the row's other columns. Only a repair reads it."""
 ROW_COUNT = "row_count"
 """Of a unit: how many rows it made in the other tables. A repair finds by it the units that have lost some."""
 
@@ -99,7 +101,7 @@ def columns(record: type[Struct]) -> dict[str, str]:
 def empty_query(record: type[Struct]) -> str:
     """A query with the table's columns, as Parquet holds them, and no rows."""
     stored = {name: "VARCHAR" if kind == _JSON else kind for name, kind in columns(record).items()}
-    stored[ATTEMPT] = "VARCHAR"
+    stored |= {ATTEMPT: "VARCHAR", CHECKSUM: "BIGINT"}
     if record is Unit:
         stored[ROW_COUNT] = "BIGINT"
     nulls = ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in stored.items())

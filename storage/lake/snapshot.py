@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from storage.files import Journal, LakeError, Location, lake_error
 from storage.lake import delta
-from storage.lake.schema import ATTEMPT, LOGS, TABLES, R, columns, empty_query, from_row
+from storage.lake.schema import ATTEMPT, CHECKSUM, LOGS, TABLES, R, columns, empty_query, from_row
 from storage.records.crawl import Download, Watermark
 from storage.records.evaluations import Answer, Evaluation
 from storage.records.questions import Question
@@ -56,6 +56,8 @@ def connect(location: Location) -> tuple[duckdb.DuckDBPyConnection, AbstractFile
         database.register_filesystem(store)
     # DuckDB draws the progress of a slow query on stdout, in among the results.
     database.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+    # It would take an unknown table's name for that of a Python variable.
+    database.execute("SET python_enable_replacements = false")
     return database, store
 
 
@@ -66,7 +68,8 @@ def scan(shards: Sequence[str]) -> str:
 
 def _stored_query(record: type[Struct], shards: Sequence[str]) -> str:
     """The empty query supplies the columns that older shards lack."""
-    return f"{empty_query(record)} UNION ALL BY NAME FROM {scan(shards)}" if shards else empty_query(record)
+    stored = f" UNION ALL BY NAME FROM {scan(shards)}" if shards else ""
+    return f"SELECT * EXCLUDE ({CHECKSUM}) FROM ({empty_query(record)}{stored})"
 
 
 def _journal_table(location: Location) -> str:

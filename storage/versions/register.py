@@ -51,6 +51,7 @@ def store_rows(lake: Location, file: Path) -> File:
     digest = file_digest(file)
     stored = File(f"{FOLDER}/rows/{digest}.parquet", file.stat().st_size, digest)
     lake.upload(file, stored.path)
+    lake.sync(stored.path, f"{FOLDER}/rows")
     return stored
 
 
@@ -64,5 +65,6 @@ def add(lake: Location, entry: Entry) -> None:
             lake.filesystem().pipe_file(lake.join(_path(name)), encode(entry), mode="create")
         else:
             lake.write(_path(name), encode(entry))
+            lake.sync(_path(name), FOLDER)
     except FileExistsError as error:
         raise VersionError(f"another export made a version {name} meanwhile") from error

@@ -1,12 +1,17 @@
 import json
+import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from itertools import takewhile
+from pathlib import Path
 
+import duckdb
+import pyarrow as pa
 import pytest
-from deltalake import DeltaTable
+from deltalake import DeltaTable, write_deltalake
 from moto.server import ThreadedMotoServer
 
 from storage.files import LakeError
@@ -101,6 +106,18 @@ def test_writers_that_race_to_create_a_table_create_it_once(tmp_path):
         assert sorted(commit["operation"] for commit in history) == ["CREATE TABLE"] + ["WRITE"] * 6
 
 
+def test_writers_that_race_to_add_an_upgrades_columns_all_commit(lake):
+    write_deltalake(f"{lake.url}/tables/papers", pa.table({"paper_id": ["old"]}))
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lake.commit, [[paper_attempt(str(writer))] for writer in range(6)]))
+    assert rows(lake, "SELECT count(*) FROM stored.papers") == [(7,)]
+
+
+def test_a_query_cannot_name_a_python_variable(lake):
+    with pytest.raises(duckdb.CatalogException, match="lake does not exist"):
+        rows(lake, "FROM lake")
+
+
 def test_a_slow_query_prints_nothing_among_the_results(lake):
     # DuckDB turns its progress bar on in a Python that runs no script.
     script = "import chartmine, sys; print(chartmine.query(sys.argv[1], lake=sys.argv[2]))"
@@ -108,13 +125,18 @@ def test_a_slow_query_prints_nothing_among_the_results(lake):
     assert subprocess.check_output([sys.executable, "-c", script, query, lake.url]) == b"[{'bar': False}]\n"
 
 
-def test_compaction_merges_shards_and_leaves_open_snapshots_whole(lake):
+def test_compaction_merges_shards_leaves_open_snapshots_whole_and_deletes_old_strays(lake):
     for n in range(9):
         lake.commit([paper_attempt(str(n))])
+    shards = delta.shards(lake.location, Paper)
+    old, new = (shutil.copy(shards[0], f"{shards[0]}.{age}.parquet") for age in ("old", "new"))
+    for shard in (old, *shards):
+        os.utime(shard, (0, 0))
     with lake.snapshot() as before:
         lake.compact()
         assert before.database.sql("SELECT count(*) FROM papers").fetchall() == [(9,)]
-    assert len(delta.shards(lake.blobs.location, Paper)) == 1
+    assert len(delta.shards(lake.location, Paper)) == 1
+    assert (Path(old).exists(), Path(new).exists()) == (False, True)
     assert rows(lake, "SELECT count(*) FROM papers") == [(9,)]
 
 

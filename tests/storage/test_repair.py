@@ -3,17 +3,21 @@ import shutil
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from storage.files import Damaged
 from storage.lake import Lake, delta
+from storage.lake.checksums import sealed
 from storage.lake.repair import repair
-from storage.lake.schema import TABLES
+from storage.lake.schema import CHECKSUM, TABLES
 from storage.records.crawl import Download, Watermark
 from storage.records.failures import Cause, Failure
 from storage.records.figures import Figure
+from storage.records.questions import Question
 from storage.records.reviews import Review
-from tests.made_up import attempt, made_up_lake, paper_attempts, review, rows
+from tests.made_up import attempt, made_up_lake, paper_attempts, question, review, rows
 
 REVIEWS = [review(f"p0-f0-q{n}") for n in range(3)]
 
@@ -49,6 +53,21 @@ def spoil_inside(path):
     path.write_bytes(data[:30] + b"\xff" * 60 + data[90:])
 
 
+def drop_last_line(path):
+    path.write_text("\n".join(path.read_text().splitlines()[:-1]))
+
+
+def change_first_row(shard, **values):
+    """As a flipped byte that still decodes would."""
+    table = pq.read_table(shard)
+    first, *others = table.to_pylist()
+    size = shard.stat().st_size
+    pq.write_table(pa.Table.from_pylist([first | values, *others], table.schema), shard)
+    for file in shard.parent.glob("_delta_log/*.json"):
+        if shard.name in (text := file.read_text()):
+            file.write_text(text.replace(f'"size":{size},', f'"size":{shard.stat().st_size},'))
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -68,6 +87,22 @@ def test_a_damaged_log_stops_readers_and_writers_and_is_rebuilt_with_every_row(l
     assert count(lake, Review) == 3
 
 
+@pytest.mark.parametrize("spoil", [lambda path: path.write_text(" \n"), drop_last_line])
+def test_a_log_entry_that_delta_would_take_for_a_commit_of_nothing_is_refused(lake, spoil):
+    spoil(entry(Path(lake.url, "tables/reviews/_delta_log"), 2))
+    with pytest.raises(Damaged, match=r"2\.json is not whole"):
+        shards(lake, Review)
+
+
+def test_a_shard_that_only_a_compaction_would_fail_on_is_written_again(lake):
+    shard = shards(lake, Review)[0]
+    shard.write_bytes(
+        shard.read_bytes().replace(b"/////", b"//!//", 1)
+    )  # Begins its Arrow schema, in Base64.
+    assert [table.lost for table in repair(lake).tables] == [0]
+    assert (shard.exists(), count(lake, Review)) == (False, 3)
+
+
 @pytest.mark.parametrize("spoil", [lambda shard: os.truncate(shard, 100), Path.unlink, spoil_inside])
 def test_only_the_work_that_lost_rows_is_left_to_redo_and_its_other_rows_still_show(lake, spoil):
     before = shards(lake, Figure)
@@ -82,16 +117,45 @@ def test_only_the_work_that_lost_rows_is_left_to_redo_and_its_other_rows_still_s
     assert rows(lake, marked) == [("p1", "extract")]
 
 
-@pytest.mark.parametrize("part", ["shard", "log"])
+@pytest.mark.parametrize("part", ["shard", "row", "log"])
 def test_compacted_rows_come_back_from_the_shards_that_were_replaced_each_as_often_as_before(lake, part):
     for n in range(8):
         twice = [Failure(str(n), None, "extract", Cause.MISSING_FILE, "a.pdf")] * 2
         lake.commit([attempt(str(n), *twice)])
     lake.compact(Failure)
     (shard,) = shards(lake, Failure)
-    os.truncate(shard if part == "shard" else entry(shard.parent / "_delta_log", 4), 0)
+    {
+        "shard": lambda: os.truncate(shard, 0),
+        "row": lambda: change_first_row(shard, message="b.pdf"),
+        "log": lambda: drop_last_line(entry(shard.parent / "_delta_log", 9)),
+    }[part]()
     assert repair(lake).to_redo == {}
-    assert count(lake, Failure) == 16
+    assert rows(lake, "SELECT message, count(*) FROM failures GROUP BY ALL") == [("a.pdf", 16)]
+
+
+def test_a_changed_key_is_found_after_compaction_too_and_costs_only_its_own_row(lake):
+    change_first_row(*shards(lake, Question), answer="3")
+    for n in range(7):
+        lake.commit([attempt(f"other{n}", question(f"q{n}", tolerance=-0.0), stage="questions")])
+    lake.compact(Question)
+    done = repair(lake)
+    assert (done.tables[0].lost, done.to_redo) == (1, {"questions": 1})
+    assert rows(lake, "SELECT answer, count(*) FROM won.questions GROUP BY ALL") == [("2", 12)]
+    assert repair(lake).tables == []
+
+
+def test_a_stored_checksum_outlives_upgrades_and_new_columns():
+    row = {
+        "answer": "λ",
+        "tolerance": 0.1,
+        "options": ["a"],
+        "day": date(2024, 1, 2),
+        "steps": 3,
+        CHECKSUM: 0,
+    }
+    row["at"] = datetime(2024, 1, 2, microsecond=5, tzinfo=UTC)
+    for stored in (row, {"added_later": None} | row):
+        assert sealed(pa.Table.from_pylist([stored]))[CHECKSUM].to_pylist() == [373648455]
 
 
 def test_reviews_are_given_up_only_when_that_is_accepted_and_their_file_is_kept(lake):
@@ -104,8 +168,9 @@ def test_reviews_are_given_up_only_when_that_is_accepted_and_their_file_is_kept(
     assert Path(lake.url, done.aside, "tables/reviews", shard.name).stat().st_size == 100
 
 
-def test_reviews_come_back_from_their_copies(lake):
-    shards(lake, Review)[0].unlink()
+@pytest.mark.parametrize("spoil", [Path.unlink, lambda shard: change_first_row(shard, verdict="reject")])
+def test_reviews_come_back_from_their_copies(lake, spoil):
+    spoil(shards(lake, Review)[0])
     done = repair(lake, REVIEWS)
     assert (done.decisions, done.tables[0].lost, count(lake, Review)) == (1, 0, 3)
 
