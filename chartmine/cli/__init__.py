@@ -8,6 +8,7 @@ import click
 from chartmine.cli.airflow import airflow
 from chartmine.cli.classify import classify
 from chartmine.cli.crawl import crawl, prune
+from chartmine.cli.describe import describe
 from chartmine.cli.doctor import doctor
 from chartmine.cli.eval import evaluate
 from chartmine.cli.exam import exam
@@ -63,7 +64,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(run, crawl, prune, repair, status, sql, read, classify, retrain),
+        *(run, crawl, describe, prune, repair, status, sql, read, classify, retrain),
         *(select, review, export, versions, publish, airflow, doctor),
         *(exam, evaluate, score, judge, report, literacy, twins, train),
     ],

@@ -82,7 +82,9 @@ def _shortfall(found: Standing) -> str:
         effect = f"{cost.gain:,} more without it" if cost.gain else f"it rules out {cost.excludes:,}"
         lines.append(f"  {cost.flag}{'' if place else ' costs most'}: {effect}")
     if any(cost.flag.startswith(_FROM_ARXIV) and cost.excludes == found.available for cost in found.costs):
-        lines.append("Papers from local files have no licence, category, venue or date. Crawled ones do.")
+        lines.append(
+            "Papers from local files get a licence, category, venue or date from `chartmine describe`."
+        )
     return "\n".join(lines)
 
 

@@ -11,12 +11,16 @@ class _Reason(Struct, frozen=True):
     flag: str | None = None
     """The one that lets such rows in."""
 
+    @property
+    def advice(self) -> str:
+        return f"{self.why}; {self.remedy.format(flag=self.flag)}" if self.remedy else self.why
+
 
 _REASONS = {
-    "unreviewed": _Reason("not reviewed", "--include-unreviewed includes them", "--include-unreviewed"),
+    "unreviewed": _Reason("not reviewed", "{flag} includes them", "--include-unreviewed"),
     "unlicensed": _Reason(
         "the paper's licence is unknown or forbids redistribution",
-        "--include-unlicensed includes them, for your own use",
+        "{flag} includes them, for your own use; `chartmine describe` gives a local paper its licence",
         "--include-unlicensed",
     ),
     "review_state": _Reason("in another review state than was asked for"),
@@ -38,7 +42,7 @@ _REASONS = {
 
 def explained(left_out: Mapping[str, int], *, remedies: bool) -> list[tuple[int, str]]:
     return [
-        (left_out[name], f"{reason.why}; {reason.remedy}" if remedies and reason.remedy else reason.why)
+        (left_out[name], reason.advice if remedies else reason.why)
         for name, reason in _REASONS.items()
         if name in left_out
     ]

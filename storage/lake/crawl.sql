@@ -19,3 +19,7 @@ QUALIFY row_number() OVER (PARTITION BY paper_id ORDER BY version DESC NULLS LAS
 CREATE VIEW watermarks AS
 SELECT * EXCLUDE (attempt_id) FROM stored.watermarks
 QUALIFY row_number() OVER (PARTITION BY query ORDER BY recorded_at DESC, attempt_id) = 1;
+
+CREATE VIEW crawl.descriptions AS
+SELECT * EXCLUDE (attempt_id) FROM stored.descriptions
+QUALIFY row_number() OVER (PARTITION BY paper_id, version ORDER BY generation DESC, attempt_id) = 1;

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct, inspect
 
-from storage.records.crawl import Download, Watermark
+from storage.records.crawl import Description, Download, Watermark
 from storage.records.difficulty import Credit
 from storage.records.evaluations import Answer, Evaluation
 from storage.records.failures import Abstention, Failure
@@ -43,6 +43,7 @@ LOGS: dict[type[Struct], str] = {
     Call: "calls",
     Download: "downloads",
     Watermark: "watermarks",
+    Description: "descriptions",
     # Before the reviews, so that a batch is never seen given back without its decisions.
     Lease: "leases",
     SpotCheck: "spot_checks",

@@ -17,7 +17,7 @@ from msgspec import Struct
 from storage.files import Journal, LakeError, Location, lake_error
 from storage.lake import delta
 from storage.lake.schema import ATTEMPT, CHECKSUM, LOGS, TABLES, R, columns, empty_query, from_row
-from storage.records.crawl import Download, Watermark
+from storage.records.crawl import Description, Download, Watermark
 from storage.records.evaluations import Answer, Evaluation
 from storage.records.questions import Question
 from storage.records.reviews import Lease, Review, Ruling, SpotCheck
@@ -112,7 +112,7 @@ class Snapshot:
         """With `records`, only those tables are opened, for `by_paper`. Without, the users' views are too."""
         wanted = set(TABLES if records is None else (Unit, *records))
         if Download in wanted:
-            wanted.add(Watermark)
+            wanted |= {Watermark, Description}
         if Review in wanted:
             wanted |= {Ruling, Lease, SpotCheck}
         if Answer in wanted:

@@ -33,18 +33,19 @@ WITH sources AS (
 SELECT p.paper_id, p.source_sha256, p.version,
     coalesce(v.title, d.title, p.title) AS title,
     coalesce(nullif(v.authors, []), nullif(d.authors, []), p.authors) AS authors,
-    coalesce(nullif(d.categories, []), p.categories) AS categories,
-    coalesce(d.submitted, p.submitted) AS submitted,
-    coalesce(d.venue, p.venue) AS venue,
-    coalesce(d.year, p.year) AS year,
-    coalesce(v.license, p.license) AS license,
+    coalesce(nullif(d.categories, []), told.categories, p.categories) AS categories,
+    coalesce(d.submitted, told.submitted, p.submitted) AS submitted,
+    coalesce(d.venue, told.venue, p.venue) AS venue,
+    coalesce(d.year, told.year, p.year) AS year,
+    coalesce(v.license, told.license, p.license) AS license,
     p.main_file,
     coalesce(p.generated, false) AS generated,
     coalesce(d.state = 'withdrawn', false)
         OR p.paper_id IN (SELECT subject FROM rulings WHERE ruling = 'withdraw_paper') AS withdrawn
 FROM sources p
 LEFT JOIN downloads d ON d.paper_id = p.paper_id
-LEFT JOIN crawl.versions v ON v.paper_id = p.paper_id AND v.version IS NOT DISTINCT FROM p.version;
+LEFT JOIN crawl.versions v ON v.paper_id = p.paper_id AND v.version IS NOT DISTINCT FROM p.version
+LEFT JOIN crawl.descriptions told ON told.paper_id = p.paper_id AND told.version IS NOT DISTINCT FROM p.version;
 
 -- What selections, review and exports pass over unless it is named: generated papers, where there are real ones too.
 CREATE VIEW review.set_apart AS

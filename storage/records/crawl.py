@@ -46,6 +46,20 @@ class Download(Listing, frozen=True, kw_only=True):
     """When the source was fetched, or found to be unavailable."""
 
 
+class Description(Struct, frozen=True):
+    """What a user says of one version of a paper. The newest holds, and fills only what arXiv left empty."""
+
+    paper_id: str
+    version: int | None
+    license: str | None = None
+    submitted: date | None = None
+    venue: str | None = None
+    year: int | None = None
+    categories: tuple[str, ...] | None = None
+    generation: int = 0
+    described_at: datetime | None = None
+
+
 class Watermark(Struct, frozen=True):
     query: str
     """The category, dates and licences, as text."""
