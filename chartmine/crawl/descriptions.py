@@ -36,7 +36,7 @@ def _day(text: str) -> date:
     orders = (False,) if _YEAR.match(text) else (False, True)
     try:
         days = [
-            {parser.parse(text, d, dayfirst=order, ignoretz=True).date() for d in _DEFAULTS}
+            {parser.parse(text, default=d, dayfirst=order, ignoretz=True).date() for d in _DEFAULTS}
             for order in orders
         ]
     except (ValueError, OverflowError):

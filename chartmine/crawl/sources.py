@@ -11,7 +11,7 @@ from chartmine.crawl.download import Downloader
 from chartmine.crawl.ledger import Ledger
 from chartmine.crawl.query import Found
 from chartmine.pipeline.job import Source
-from chartmine.pipeline.plan import plan, plan_all
+from chartmine.pipeline.plan import plan
 from chartmine.pipeline.stages import STAGES, Stage
 from chartmine.settings import Settings
 from storage.lake import Lake
@@ -54,7 +54,7 @@ def crawled_sources(
     """The crawled papers that still lack one of the stages, in the order of their ids. It sends no request."""
     lake = Lake(settings.lake)
     sources = current_sources(lake)
-    lacking = {item.source for item in plan_all(stages, sources, lake, settings, retry_failed)}
+    lacking = {item.source for item in plan(stages, sources, lake, settings, retry_failed)}
     return [source for source in sources if source in lacking]
 
 
@@ -75,7 +75,7 @@ def restore(
 ) -> int:
     """Fetch again those of the sources that were pruned and must be extracted, and return how many came."""
     lake = Lake(settings.lake)
-    needed = [item.source for item in plan(stage, sources, lake, settings, retry_failed)]
+    needed = [item.source for item in plan([stage], sources, lake, settings, retry_failed)]
     stored = _stored(lake, {source.path for source in needed})
     gone = [source for source in needed if source.path not in stored][:limit]
     if not gone:
@@ -100,7 +100,7 @@ def prune(settings: Settings, days: float, *, dry_run: bool = False) -> Pruned:
         rows = snapshot.rows(Download, "stored.downloads WHERE source_sha256 IS NOT NULL")
         units = snapshot.by_paper(Unit)
     current = current_sources(lake)
-    keep = {item.source.sha256 for item in plan(_EXTRACT, current, lake, settings, retry_failed=False)}
+    keep = {item.source.sha256 for item in plan([_EXTRACT], current, lake, settings, retry_failed=False)}
     keep |= {
         source.sha256
         for source in current

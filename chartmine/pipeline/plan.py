@@ -12,7 +12,7 @@ from chartmine.pipeline.intake import origin_of
 from chartmine.pipeline.job import MODEL, Job, Outcome, Source
 from chartmine.pipeline.models import voices
 from chartmine.pipeline.stages import Stage
-from chartmine.pipeline.where import chosen_figures, figure_kinds, of_papers, unalterable_papers
+from chartmine.pipeline.where import chosen_figures, figure_kinds, unalterable_papers
 from chartmine.settings import Settings
 from storage.lake import Attempt, Lake, Snapshot
 from storage.records.failures import Failure
@@ -62,7 +62,7 @@ class _Done(Struct, frozen=True, gc=False):
 
 def _done(snapshot: Snapshot, paper_ids: Sequence[str]) -> dict[str, dict[str, _Done]]:
     """By paper and stage."""
-    rows = of_papers(snapshot, "won.units", paper_ids).project("paper_id", "stage", *_Done.__struct_fields__)
+    rows = snapshot.of_papers("won.units", paper_ids).project("paper_id", "stage", *_Done.__struct_fields__)
     done: dict[str, dict[str, _Done]] = defaultdict(dict)
     for paper_id, stage, *fields in rows.iter_rows():
         done[paper_id][stage] = _Done(*fields)
@@ -117,7 +117,7 @@ def _pending(
             yield Pending(source, unit_name, key, generation, only, own_kinds, unalterable)
 
 
-def plan_all(
+def plan(
     stages: Sequence[Stage], sources: Sequence[Source], lake: Lake, settings: Settings, retry_failed: bool
 ) -> list[Pending]:
     """What each of the stages could do now, from one look at the lake."""
@@ -132,12 +132,6 @@ def plan_all(
             for stage in stages
             for item in _pending(stage, sources, snapshot, units, settings, retry_failed)
         ]
-
-
-def plan(
-    stage: Stage, sources: Sequence[Source], lake: Lake, settings: Settings, retry_failed: bool
-) -> list[Pending]:
-    return plan_all([stage], sources, lake, settings, retry_failed)
 
 
 def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]:
@@ -174,5 +168,5 @@ def load_jobs(stage: Stage, pending: Sequence[Pending], lake: Lake) -> list[Job]
 def any_begun(stage: Stage, sources: Sequence[Source], lake: Lake) -> bool:
     """Whether any of them has been through the stage before."""
     with lake.snapshot(Unit) as snapshot:
-        units = of_papers(snapshot, "stored.units", [source.paper_id for source in sources])
+        units = snapshot.of_papers("stored.units", [source.paper_id for source in sources])
         return (stage.name,) in units.project("stage").distinct().fetchall()

@@ -119,7 +119,7 @@ class Runner:
 
     def _start(self, stage: Stage, sources: Sequence[Source]) -> dict[Future[Attempt | None], Source]:
         """For those of the papers that the stage still has to do."""
-        pending = plan(stage, sources, self._lake, self._tools.settings, self._retry_failed)
+        pending = plan([stage], sources, self._lake, self._tools.settings, self._retry_failed)
         self._progress(stage.name, len(sources) - len(pending))
         if not pending:
             return {}

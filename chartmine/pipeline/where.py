@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import duckdb
-import msgspec
 
 from chartmine.errors import UsageError
 from storage.lake import Snapshot
@@ -12,16 +11,9 @@ from storage.records.figures import Kind
 from storage.records.variants import forbids_changes
 
 
-def of_papers(snapshot: Snapshot, source: str, paper_ids: Sequence[str]) -> duckdb.DuckDBPyRelation:
-    """The rows of those papers in `source`, the SQL after FROM. As JSON, a long list binds many times faster."""
-    ids = msgspec.json.encode(paper_ids).decode()
-    snapshot.database.execute("SET VARIABLE paper_ids = ?::JSON::VARCHAR[]", [ids])
-    return snapshot.database.sql(f"FROM {source} WHERE paper_id IN (SELECT unnest(getvariable('paper_ids')))")
-
-
 def chosen_figures(snapshot: Snapshot, where: str, paper_ids: Sequence[str]) -> dict[str, list[str]]:
     """Figure ids by paper. The condition may use any column of `figures` and `papers`."""
-    rows = of_papers(snapshot, "figures JOIN papers USING (paper_id)", paper_ids)
+    rows = snapshot.of_papers("figures JOIN papers USING (paper_id)", paper_ids)
     try:
         found = rows.filter(where).project("paper_id, figure_id").order("figure_id").fetchall()
     except duckdb.Error as error:
@@ -34,7 +26,7 @@ def chosen_figures(snapshot: Snapshot, where: str, paper_ids: Sequence[str]) -> 
 
 def figure_kinds(snapshot: Snapshot, paper_ids: Sequence[str]) -> dict[str, dict[str, Kind]]:
     """By paper and figure id, for the figures that have a kind."""
-    rows = of_papers(snapshot, "figures", paper_ids).filter("kind IS NOT NULL")
+    rows = snapshot.of_papers("figures", paper_ids).filter("kind IS NOT NULL")
     kinds: dict[str, dict[str, Kind]] = defaultdict(dict)
     for paper_id, figure_id, kind in rows.project("paper_id, figure_id, kind").fetchall():
         kinds[paper_id][figure_id] = kind
@@ -42,5 +34,5 @@ def figure_kinds(snapshot: Snapshot, paper_ids: Sequence[str]) -> dict[str, dict
 
 
 def unalterable_papers(snapshot: Snapshot, paper_ids: Sequence[str]) -> set[str]:
-    found = of_papers(snapshot, "papers", paper_ids).project("paper_id, license").fetchall()
+    found = snapshot.of_papers("papers", paper_ids).project("paper_id, license").fetchall()
     return {paper_id for paper_id, url in found if forbids_changes(url)}

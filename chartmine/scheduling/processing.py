@@ -51,7 +51,7 @@ def _ready(stage: Stage, batch: list[Source], lake: Lake, settings: Settings) ->
         return still_current(lake, batch)
     # What is asked now might have to be asked differently once an earlier stage has its answers.
     earlier = [other for other in STAGES[: STAGES.index(stage)] if other.needs_model and stage.needs_model]
-    waiting = {item.source for other in earlier for item in plan(other, batch, lake, settings, False)}
+    waiting = {item.source for item in plan(earlier, batch, lake, settings, False)}
     return [source for source in batch if source not in waiting]
 
 

@@ -26,11 +26,10 @@ from storage.records.work import Call, Unit
 if TYPE_CHECKING:
     from fsspec import AbstractFileSystem
 
-_WINNERS = f"""
-    CREATE VIEW winners AS
-    SELECT paper_id, stage, arg_max({ATTEMPT}, (generation, {ATTEMPT})) AS {ATTEMPT}
-    FROM stored.units GROUP BY paper_id, stage
-"""
+
+def _winners(units: str) -> str:
+    newest = f"arg_max({ATTEMPT}, (generation, {ATTEMPT}))"
+    return f"SELECT paper_id, stage, {newest} AS {ATTEMPT} FROM {units} GROUP BY paper_id, stage"
 
 
 def _literal(text: str) -> str:
@@ -89,7 +88,7 @@ def _opening(location: Location, record: type[Struct], store: AbstractFileSystem
         store.ls(shards[0].rpartition("/")[0])
     yield f"CREATE VIEW stored.{name} AS {_stored_query(record, shards)}"
     if record is Unit:
-        yield _WINNERS
+        yield f"CREATE VIEW winners AS {_winners('stored.units')}"
     if record not in LOGS:
         yield (
             f"CREATE VIEW won.{name} WITH (DEFER_BINDING) AS SELECT * EXCLUDE ({ATTEMPT}) FROM stored.{name} "
@@ -158,6 +157,16 @@ class Snapshot:
             from_row(record, row) for row in self.database.sql(f"SELECT {selected} FROM {source}").fetchall()
         ]
 
+    def _among(self, source: str, paper_ids: Sequence[str]) -> str:
+        # As JSON, a long list binds many times faster.
+        ids = msgspec.json.encode(paper_ids).decode()
+        self.database.execute("SET VARIABLE paper_ids = ?::JSON::VARCHAR[]", [ids])
+        return f"(FROM {source} WHERE paper_id IN (SELECT unnest(getvariable('paper_ids'))))"
+
+    def of_papers(self, source: str, paper_ids: Sequence[str]) -> duckdb.DuckDBPyRelation:
+        """The rows of those papers in `source`, the SQL after FROM. Fetch them before asking for other papers."""
+        return self.database.sql(f"FROM {self._among(source, paper_ids)}")
+
     def by_paper(
         self, record: type[R], paper_ids: Sequence[str] | None = None, *, stage: str | None = None
     ) -> dict[str, list[R]]:
@@ -165,16 +174,13 @@ class Snapshot:
 
         With `stage`, only those that it made.
         """
+        units = "stored.units" if paper_ids is None else self._among("stored.units", paper_ids)
+        of_stage = f"WHERE w.stage = {_literal(stage)}" if stage else ""
         selected = ", ".join(f't."{name}"' for name in columns(record))
-        query = (
-            f"SELECT w.paper_id, {selected} FROM stored.{TABLES[record]} t JOIN winners w USING ({ATTEMPT})"
-        )
-        query += f" WHERE w.stage = {_literal(stage)}" if stage else " WHERE true"
-        if paper_ids is None:
-            rows = self.database.execute(query).fetchall()
-        else:
-            query += " AND w.paper_id IN (SELECT unnest(?::VARCHAR[]))"
-            rows = self.database.execute(query, [list(paper_ids)]).fetchall()
+        rows = self.database.sql(
+            f"SELECT w.paper_id, {selected} FROM stored.{TABLES[record]} t "
+            f"JOIN ({_winners(units)}) w USING ({ATTEMPT}) {of_stage}"
+        ).fetchall()
         found: dict[str, list[R]] = defaultdict(list)
         for paper_id, *values in rows:
             found[paper_id].append(from_row(record, values))

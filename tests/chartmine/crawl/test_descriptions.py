@@ -65,7 +65,7 @@ def test_one_bad_row_stores_nothing_and_each_is_named(own_sample_lake):
 
 
 def test_what_arxiv_says_is_kept(arxiv, settings, tmp_path):
-    arxiv.papers.append(Paper("2401.00010", b"\\documentclass{article}"))
+    arxiv.papers.append(Paper("2401.00010"))
     crawl(Query(ids=("2401.00010",)), settings)
     lake = tmp_path / "lake"
     from_arxiv = facts(lake, "2401.00010")[0]
