@@ -15,13 +15,15 @@ _BEGIN = re.compile(r"\\begin\s*\{document\}")
 _INPUT = re.compile(r"\\(?:input|include|subfile|includestandalone)\b\s*\{?\s*([^\s{}\\]+)")
 _PART_CLASSES = {"standalone", "subfiles", "beamer", "letter"}
 _SIDE_NAME = re.compile(
-    r"rebuttal|response|reply|cover|letter|template|sample|example|diff|changes|(?<![a-z])old"
+    r"rebuttal|response|reply|(?<!re|is)cover(?!age)|letter|diff(?!us|er|ra|ic)|redline|changes|(?<![a-z])old"
 )
+_TEMPLATE_NAME = re.compile(r"template|sample|example")
+_TEMPLATE_TALK = re.compile(r"template|\\LaTeX|\\lipsum|\byour\b", re.IGNORECASE)
 _SUPPLEMENT_NAME = re.compile(r"supp|appendi|(?<![a-z])s[im](?![a-z])")
 _NO_PAPER = re.compile(
     r"\\(?:icml)?title\s*\{[^{}]{0,80}"
     r"(?:formatting instructions|author guidelines|bare demo|instructions for)"
-    r"|\\providecommand\{\\DIFadd\}",
+    r"|lorem ipsum dolor|\\providecommand\{\\DIFadd\}",
     re.IGNORECASE,
 )
 """A template, or what latexdiff made of two versions."""
@@ -78,17 +80,19 @@ def _likeliest(files: PaperFiles, ignored: set[str]) -> list[str]:
     if len(documents) == 1:
         return documents
     reach = {path: _reached(path, sources) for path in documents}
-    papers = [path for path in documents if not _is_named(path, _SIDE_NAME, _SUPPLEMENT_NAME)]
+    wholes = {path: "".join(sources[part] for part in sorted(reach[path])) for path in documents}
+    aside = {path for path in documents if _is_named(path, _SIDE_NAME) or _is_template(path, wholes[path])}
+    papers = [path for path in documents if path not in aside and not _is_named(path, _SUPPLEMENT_NAME)]
     included = {part for path in papers for part in reach[path] - {path}}
 
     def rank(path: str) -> tuple[bool | int, ...]:
-        whole = "".join(sources[part] for part in sorted(reach[path]))
+        whole = wholes[path]
         return (
             _is_whole(path, sources),
             _BEGIN.search(whole) is not None and not _is_part(sources[path]),
             path not in included,
             not _NO_PAPER.search(sources[path]),
-            not _is_named(path, _SIDE_NAME),
+            path not in aside,
             not _is_named(path, _SUPPLEMENT_NAME),
             posixpath.splitext(path)[0] + ".bbl" in files.paths,
             -path.count("/"),
@@ -140,8 +144,14 @@ def document_codec(files: PaperFiles, path: str) -> str | None:
     return next(filter(None, map(declared_codec, parts)), None)
 
 
-def _is_named(path: str, *patterns: re.Pattern[str]) -> bool:
-    return any(pattern.search(_stem(path)) for pattern in patterns)
+def _is_template(path: str, text: str) -> bool:
+    """Authors often write in the template's own file. It then cites works, and no longer says how to use it."""
+    body = _BEGIN.split(text, maxsplit=1)[-1]
+    return _is_named(path, _TEMPLATE_NAME) and ("\\cite" not in text or bool(_TEMPLATE_TALK.search(body)))
+
+
+def _is_named(path: str, pattern: re.Pattern[str]) -> bool:
+    return pattern.search(_stem(path)) is not None
 
 
 def _stem(path: str) -> str:

@@ -195,3 +195,24 @@ def test_runaway_title_is_reported(tmp_path):
 def test_readme_that_cannot_be_followed_is_reported(tmp_path, readme, cause):
     outline = scan(tmp_path, figure("a"), files={"00README.json": readme})
     assert (outline.main_file, causes(outline)) == ("main.tex", [cause])
+
+
+PAPER = figure("a") + r"As \cite{one} shows. " * 20
+
+
+@pytest.mark.parametrize(
+    ("main", "other", "text"),
+    [
+        ("Template.tex", "draft.tex", "Earlier words."),
+        ("diffusion.tex", "notes.tex", "Some notes."),
+        ("recovery.tex", "notes.tex", "Some notes."),
+        ("paper.tex", "template.tex", PAPER * 2 + "Put your text here."),
+        ("paper.tex", "sample.tex", "Words. " * 500),
+        ("paper.tex", "main.tex", PAPER * 2 + "Lorem ipsum dolor sit amet."),
+        ("paper.tex", "paper_redline.tex", PAPER * 2),
+    ],
+    ids=range(7),
+)
+def test_a_template_is_known_by_its_text_and_a_side_document_by_whole_words(tmp_path, main, other, text):
+    write(tmp_path, {main: document(PAPER), other: document(text), "a.pdf": ""})
+    assert scan_paper(tmp_path).main_file == main
