@@ -11,7 +11,7 @@ from statistics import median
 from fontTools.ttLib import TTFont
 from msgspec import Struct
 from playa.encodingdb import name2unicode
-from playa.font import Font, SimpleFont, TrueTypeFont, Type3Font
+from playa.font import CIDFont, Font, SimpleFont, TrueTypeFont, Type1Font, Type3Font
 from playa.fontmetrics import FONT_METRICS
 from playa.pdftypes import stream_value
 
@@ -104,7 +104,12 @@ class Typeface:
         font = self._font
         if not isinstance(font, SimpleFont):
             return [
-                Character(cid, self._checked(cid, _plain(c) or UNKNOWN), font.hdisp(cid), False)
+                Character(
+                    cid,
+                    self._checked(cid, (_plain(c) if self._mapped else "") or UNKNOWN),
+                    font.hdisp(cid),
+                    False,
+                )
                 for cid, c in font.decode(string)
             ]
         for code in string:
@@ -119,13 +124,23 @@ class Typeface:
 
     def _checked(self, code: int, char: str) -> str:
         font = self._font
-        # matplotlib names a Type 3 glyph rightly, and "·" at another code is no stand-in for what is at its own.
-        if not (isinstance(font, Type3Font) and char in UPPER_HALF and char != chr(code)):
+        # matplotlib and MATLAB name these rightly, and "µ" at another code is no stand-in for what is at its own.
+        if not (isinstance(font, Type1Font | Type3Font) and char in UPPER_HALF and char != chr(code)):
             char = self._corrections.get(char, char)
         if char in ("f", "t") and font.hdisp(code) >= LIGATURE_ADVANCE * self.em and not self._may_be_wide:
             named = isinstance(font, SimpleFont) and font.encoding.get(code) == char
             return char if named else UNKNOWN
         return char
+
+    @cached_property
+    def _mapped(self) -> bool:
+        """Where a composite font says nothing of its characters, playa gives the glyphs' numbers as such."""
+        font = self._font
+        return (
+            not isinstance(font, CIDFont)
+            or "ToUnicode" in font.spec
+            or bool(font.tounicode or font.unicode_map)
+        )
 
     @cached_property
     def _may_be_wide(self) -> bool:

@@ -1,10 +1,12 @@
-"""Shapes that are part of a line of type: a letter that its font lacked, an underscore, a fraction's bar.
+"""Shapes that are part of a line of type: a letter that its font lacked, an underscore, a fraction's bar, a root sign.
 
 Without them the line would pass for whole. Lengths are in ems of the glyph beside the shape.
 """
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
+from math import dist
 
 import numpy as np
 from msgspec.structs import replace
@@ -35,6 +37,10 @@ FRACTION_WIDTH = 6.0
 NUMERATOR = (0.1, 0.75)
 DENOMINATOR = (0.5, 1.25)
 """From a fraction's bar up, and down, to a baseline."""
+ROOT_HEIGHT = (0.5, 1.5)
+"""From the baseline up to the bar of a root sign."""
+JOINED = 0.05
+"""Points between the end of one stroke and the start of the next."""
 
 _Near = list[tuple[Glyph, Box]]
 
@@ -113,6 +119,10 @@ def with_inline_shapes(glyphs: Sequence[Glyph], shapes: Sequence[Shape], blobs: 
             elif parts := _fraction(flat):
                 stacked.update(parts)
                 used.add(shape)
+    for strokes in zip(shapes, shapes[1:], shapes[2:], strict=False):
+        if root := _root_sign(strokes, page):
+            added.append(root)
+            used.update(strokes)
     # A line of text has no way to spell a fraction.
     kept = (replace(g, char=UNKNOWN, id=None) if stacked and g in stacked else g for g in glyphs)
     return Recovered((*kept, *added), frozenset(used))
@@ -168,3 +178,27 @@ def _fraction(near: _Near) -> list[Glyph]:
     start = min(-box[0] for _, box in above + below)
     end = min(box[2] - glyph.advance / glyph.size for glyph, box in above + below)
     return [glyph for glyph, _ in above + below] if max(abs(start), abs(end)) <= 2 * TOUCHING else []
+
+
+def _root_sign(strokes: Sequence[Shape], page: _Type) -> Glyph | None:
+    """ROOT draws one after what stands under it, with a stroke down, a stroke up and a bar."""
+    down, up, bar = strokes
+    if not (down.stroke and len(down.points) == len(up.points) == len(bar.points) == 2):
+        return None
+    if any(dist(a.points[1], b.points[0]) > JOINED for a, b in pairwise(strokes)):
+        return None
+    under = [
+        glyph
+        for glyph, _ in page.around(down, down.stroke.paint.color)
+        if _is_flat(box := _seen_from(glyph, bar))
+        and box[0] < glyph.advance / glyph.size / 2 < box[2]
+        and ROOT_HEIGHT[0] <= -box[1] <= ROOT_HEIGHT[1]
+    ]
+    if not under:
+        return None
+    first = under[0]
+    box = boxes.union(_seen_from(first, stroke) for stroke in (down, up))
+    if not (-GAP <= box[0] < box[2] <= TOUCHING and LETTER_FOOT[0] <= box[3] <= GAP):
+        return None
+    # A line of text has no way to show how far the root of a sum reaches.
+    return _in_place_of(box, "√" if all(glyph.char.isalnum() for glyph in under) else UNKNOWN, first)

@@ -1,6 +1,6 @@
 """Runs a page's content streams and collects what they paint."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from copy import copy
 from math import hypot
 from typing import Any
@@ -57,6 +57,23 @@ def _check(count: int, limit: int, what: str) -> None:
         raise Refusal(Cause.OVER_LIMIT, f"The page has more than {limit:,} {what}.")
 
 
+def _outline(path: Sequence[Subpath]) -> Box:
+    points = [point for sub in path if len(sub.points) > 1 for point in sub.points]
+    return boxes.around(points or path[0].points)
+
+
+def _clip(state: State, path: list[Subpath]) -> None:
+    """Excel on macOS clips to a bar and then to the plot area. It is the bar that a gradient then fills."""
+    box = _outline(path)
+    state.clip = boxes.intersection(state.clip, box)
+    if not state.clip_path or len(path) > 1 or _thickness(box) <= _thickness(_outline(state.clip_path)):
+        state.clip_path = path
+
+
+def _thickness(box: Box) -> float:
+    return min(boxes.extent(box, 0), boxes.extent(box, 1))
+
+
 class Interpreter:
     def __init__(self, document: Document) -> None:
         self.shapes: list[Shape] = []
@@ -91,9 +108,7 @@ class Interpreter:
             elif operator in _ENDING:
                 self._paint(path, operator, state)
                 if clipping and path:
-                    outline = [point for sub in path if len(sub.points) > 1 for point in sub.points]
-                    state.clip = boxes.intersection(state.clip, boxes.around(outline or path[0].points))
-                    state.clip_path = path
+                    _clip(state, path)
                 path, clipping = [], False
             elif operator == b"q":
                 saved.append(copy(state))

@@ -47,7 +47,7 @@ class State(Struct):
     fill: Paint = Paint()
     line: Paint = Paint()
     clip_path: Sequence[Any] = ()
-    """The subpaths of the latest clip."""
+    """The subpaths of the narrowest clip."""
     fill_spot: str | None = None
     line_spot: str | None = None
     group_alpha: float = 1.0

@@ -104,10 +104,14 @@ def test_stream_with_a_wrong_checksum_is_refused():
         load_page(bytes(pdf), PageView())
 
 
-def test_gradient_in_a_clip_is_a_filled_shape():
+@pytest.mark.parametrize(
+    "clips",
+    ["10 10 20 50 re W n", "5 5 180 90 re W n 10 10 20 50 re W n", "10 10 20 50 re W n 5 5 180 90 re W n"],
+)
+def test_gradient_in_a_clip_is_a_filled_shape(clips):
     ramp = "/Function << /FunctionType 2 /Domain [0 1] /N 1 >>"
     shading = f"/Shading << /S << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 0 99] {ramp} >> >>"
-    page = load_page(bare_pdf("10 10 20 50 re W n /S sh", more=shading), PageView())
+    page = load_page(bare_pdf(f"{clips} /S sh", more=shading), PageView())
     (bar,) = page.shapes
     assert (bar.box, bar.rectangular, page.pictures) == ((10, 40, 30, 90), True, ())
     assert bar.fill.pattern

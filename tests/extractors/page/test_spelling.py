@@ -185,3 +185,22 @@ def test_a_type_3_glyph_that_is_named_for_what_it_shows_keeps_that_name():
         "/Encoding << /Differences [162 /periodcentered /sterling] >>"
     )
     assert words(with_font(font, r"\242\243")) == ["·×"]
+
+
+def test_matlabs_mu_is_not_taken_for_the_letter_at_its_latin_code():
+    font = "/BaseFont /mwb_cmmi10 /Encoding << /Differences [55 /mu] >> /FirstChar 55 /Widths [602]"
+    assert words(with_font(f"{font} /FontDescriptor << /FontName /mwb_cmmi10 /Flags 4 >>", "7")) == ["µ"]
+
+
+def test_glyph_numbers_of_a_font_with_no_map_are_not_taken_for_characters():
+    system = "/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>"
+    glyphs = f"/Subtype /CIDFontType0 /BaseFont /Deng /DW 550 {system} /FontDescriptor << /FontName /Deng >>"
+    font = f"/Type /Font /Subtype /Type0 /Encoding /Identity-H /DescendantFonts [<< {glyphs} >>]"
+    pdf = bare_pdf("BT /F 12 Tf 20 50 Td <6fb76fe36fe2> Tj ET", more=f"/Font << /F << {font} >> >>")
+    assert set("".join(words(pdf))) <= {UNKNOWN}
+
+
+@pytest.mark.parametrize(("under", "end", "spelled"), [("s", 26, "√s"), ("a+b", 41, f"{UNKNOWN}a+b")])
+def test_root_sign_that_is_drawn_with_strokes_is_part_of_its_line(under, end, spelled):
+    sign = f"16 57 m 17.3 49.5 l S 17.3 49.5 m 18.7 60.5 l S 18.7 60.5 m {end} 60.5 l S"
+    assert words(bare_pdf(shown(f"{under} \\(TeV\\)") + sign)) == [f"{spelled} (TeV)"]
