@@ -1,5 +1,6 @@
 """Ink in a plot area that is no series: background, spines, grid and reference lines."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import product
 
@@ -9,6 +10,7 @@ from extractors.charts.frames import MIN_GRID_LINES
 from extractors.charts.marks.guides import is_grey
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.trace import Scene, Trace
+from extractors.charts.notes import could_be_name
 from extractors.charts.numbers import is_number
 from extractors.charts.rules import MAX_RULE_POINTS, rules_of
 from extractors.charts.scales import to_position
@@ -29,6 +31,8 @@ MAX_SHADOWS = 200
 """Markers of one series that each cast their own."""
 NOTE_MARGIN = 1.2
 """Ems from a note to the box behind it."""
+ALONG = 0.8
+"""Ems from a reference line to its name, at most."""
 BREAK_LENGTH = (2.0, 20.0)
 """Points. The size of the slashes that mark a break in an axis."""
 DIAGONAL_MARGIN = 0.05
@@ -89,8 +93,7 @@ def _could_be_series(shape: Shape, scene: Scene, traces: Sequence[Trace]) -> boo
     if not stroke or boxes.extent(shape.box, 1) > UPRIGHT or not frame[1] + EDGE < y < frame[3] - EDGE:
         return False
     alike = sum(other.stroke == stroke and len(other.points) == 2 for other in scene.shapes)
-    at_zero = scene.y.scale == "linear" and abs(to_position(scene.y, 0) - y) <= ON_POINT
-    if alike >= MIN_GRID_LINES or at_zero or stroke.paint.color == WHITE:
+    if alike >= MIN_GRID_LINES or _is_at_zero(shape, scene) or stroke.paint.color == WHITE:
         return False
     if not stroke.dash and not is_grey(stroke.paint.color):
         return True
@@ -99,6 +102,31 @@ def _could_be_series(shape: Shape, scene: Scene, traces: Sequence[Trace]) -> boo
         line.width == stroke.width and is_grey(line.paint.color) == is_grey(stroke.paint.color)
         for line in unnamed
     )
+
+
+def has_named_level(shapes: Sequence[Shape], scene: Scene) -> bool:
+    """Whether a reference line across the plot has a name written along it, so that a person takes it for a series."""
+    frame = scene.frame
+    levels = [
+        shape
+        for shape in shapes
+        if shape.stroke
+        and boxes.extent(shape.box, 1) <= UPRIGHT
+        and frame[1] + EDGE < shape.box[1] < frame[3] - EDGE
+        and boxes.extent(shape.box, 0) >= boxes.extent(frame, 0) / 2
+    ]
+    pens = Counter(shape.stroke for shape in shapes if len(shape.points) == 2)
+    names = [text for text in scene.texts if text.angle == 0 and could_be_name(text.text)]
+    return any(
+        boxes.meets(shape.box, name.box, ALONG * name.size)
+        for shape in levels
+        if pens[shape.stroke] < MIN_GRID_LINES and not _is_at_zero(shape, scene)
+        for name in names
+    )
+
+
+def _is_at_zero(level: Shape, scene: Scene) -> bool:
+    return scene.y.scale == "linear" and abs(to_position(scene.y, 0) - level.box[1]) <= ON_POINT
 
 
 def _is_furniture(shape: Shape, frame: Box) -> bool:

@@ -122,6 +122,7 @@ def find_label(
         runs = _with_spaced_lines(runs, within) if seed.angle else runs
         box, gap = boxes.union(run.box for run in runs), side.near(inner, seed.box)
         nearer = any(boxes.distance(box, o) < min(gap, boxes.distance(box, frame)) for o in others)
+        nearer = nearer or any(boxes.holds(other, boxes.centre(box)) for other in others)
         if nearer and side is not Side.TOP and not (seed.angle == 90 and gap <= HUGGING * seed.size):
             continue
         miss = abs(side.middle(box) - side.middle(frame))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from extractors.charts.axes import Ruler
 from extractors.charts.echoes import without_echoes
 from extractors.charts.entries import centres_triangles
-from extractors.charts.furniture import EDGE, is_shadow, without_furniture
+from extractors.charts.furniture import EDGE, has_named_level, is_shadow, without_furniture
 from extractors.charts.groups import without_group_names
 from extractors.charts.ink import ink_of
 from extractors.charts.layout import Layout
@@ -57,7 +57,20 @@ def read_chart(layout: Layout, foreign: Sequence[Legend] = ()) -> Reading:
     if unread or not all(panel.complete for panel in panels):
         reason = "unread_panel" if unread else "unexplained_ink"
         return Reading("partial", reason, tuple(panels), detail=REASONS[reason], size=size)
+    if _has_spare_name(layout, panels):
+        return Reading("partial", "unused_name", tuple(panels), detail=REASONS["unused_name"], size=size)
     return Reading("read", None, tuple(panels), size=size)
+
+
+def _has_spare_name(layout: Layout, panels: Sequence[Panel]) -> bool:
+    """Whether a legend that the panels share names what none of them has. It may lie under other marks."""
+    series = [one for panel in panels for one in panel.series]
+    taken = "".join(f", {one.name}, " for one in series if one.name)
+    entries = [entry for legend in layout.legends for entry in legend.entries if entry.name]
+    if any(one.band for one in series):
+        # A band has no name of its own.
+        entries = [entry for entry in entries if entry.look.line or entry.look.symbol]
+    return len(panels) > 1 and bool(taken) and any(f", {entry.name}, " not in taken for entry in entries)
 
 
 def _why_no_series(panels: Sequence[Panel], layout: Layout) -> str:
@@ -111,6 +124,7 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     left_over += _markers_outside(layout, traces, plot.box)
     all_read = len(placed) == len(found) and len(series) == len(sifted.kept) and sifted.sure
     lacking = any(trace.lacking for trace in traces) or has_lettered_marks(traces, scene.texts)
+    lacking = lacking or has_named_level(unread, scene)
     complete = bool(series) and all_read and not lacking and names == bound
     complete = complete and not (
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)

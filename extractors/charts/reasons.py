@@ -13,4 +13,5 @@ REASONS = {
     "picture_differs": "The values, drawn again, do not match the rendered picture.",
     "unread_panel": "The axes of some panels could not be read.",
     "unexplained_ink": "A plot area shows something that the series leave out.",
+    "unused_name": "A legend names a series that no panel was found to have.",
 }

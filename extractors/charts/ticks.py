@@ -17,6 +17,8 @@ LABEL_OVERHANG = 0.45
 """Ems by which the middle of a label may lie past the end of its side."""
 MARK_SLACK = 0.8
 """Points by which a tick mark may miss its spine."""
+LONG_MARK = 0.032
+"""Of the frame's longer side. ROOT's tick marks grow with its frame, and are up to 3% of it."""
 GRID_SHARE = 0.6
 """Of the frame. A legend may cut a grid line short."""
 SNAP = 0.6
@@ -52,6 +54,7 @@ def tick_marks(frame: Box, side: Side, rules: Sequence[Rule], reach: float = 0) 
     """The short strokes that touch a side, or lie up to `reach` outside it, as on a spine that is set off."""
     low, high = frame[side.along] - MARK_SLACK, frame[side.along + 2] + MARK_SLACK
     inner, outer = sorted((frame[side.index], frame[side.index] + reach * side.outward))
+    longest = max(MAX_MARK_LENGTH, LONG_MARK * boxes.longest_side(frame))
     return [
         rule
         for rule in rules
@@ -59,7 +62,7 @@ def tick_marks(frame: Box, side: Side, rules: Sequence[Rule], reach: float = 0) 
         and rule.low <= outer + MARK_SLACK
         and rule.high >= inner - MARK_SLACK
         and low <= rule.at <= high
-        and rule.length <= MAX_MARK_LENGTH
+        and rule.length <= longest
         and not rule.shape.rectangular
     ]
 

@@ -112,3 +112,34 @@ def test_marks_of_a_right_axis_that_only_the_last_panel_numbers_withhold_the_oth
     row[1].twinx().set(ylim=(0, 70), yticks=[10, 30, 50])
     row[0].secondary_yaxis("right").set_yticks([0.8 + 4.4 * tick / 70 for tick in (10, 30, 50)], [""] * 3)
     assert lay_out(load_page(pdf_of(figure), PageView())).plots[0].fault == "second_axis"
+
+
+@pytest.mark.parametrize(("height", "complete"), [(3.55, False), (4.5, True)])
+def test_reference_line_with_a_name_along_it_is_a_series_that_was_left_out(height, complete):
+    figure, axes = chart()
+    axes.plot(X, UP)
+    axes.axhline(3.5, color="black", linestyle="--")
+    axes.text(1, height, "Oracle")
+    assert only_panel(figure).complete is complete
+
+
+@pytest.mark.parametrize(("spare", "reason"), [([], None), (["unseen"], "unused_name")])
+def test_name_in_a_shared_legend_that_no_panel_has_leaves_the_reading_partial(spare, reason):
+    figure, panels = chart(1, 2, size=(7, 3))
+    for axes in panels:
+        axes.plot(X, UP, label="ours")
+        axes.plot(X, DOWN, label="theirs")
+    for name in spare:
+        panels[0].plot([], [], label=name)
+    figure.legend(handles=panels[0].lines, loc="outside lower center", ncols=3)
+    reading = read(figure)
+    assert (reading.reason, [panel.complete for panel in reading.panels]) == (reason, [True, True])
+
+
+def test_note_that_runs_out_of_a_panel_is_not_the_label_of_the_next():
+    figure = Figure((6, 3))
+    left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0})
+    for axes in (left, right):
+        axes.plot(X, UP)
+    left.text(1.005, 0.5, "AUC of ours", transform=left.transAxes, ha="right", va="center")
+    assert [panel.y.label for panel in read(figure).panels] == [None, None]

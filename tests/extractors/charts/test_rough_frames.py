@@ -5,7 +5,19 @@ from datetime import date, timedelta
 import pytest
 
 from extractors.charts.scales import fit_scale
-from tests.extractors.drawing import DOWN, NAMES, UP, bare_pdf, chart, close, read, read_pdf, values
+from tests.extractors.drawing import (
+    DOWN,
+    NAMES,
+    UP,
+    X,
+    bare_pdf,
+    chart,
+    close,
+    only_panel,
+    read,
+    read_pdf,
+    values,
+)
 
 
 def test_reference_lines_at_two_levels_do_not_part_a_shared_axis():
@@ -67,3 +79,12 @@ def test_dates_stay_dates_when_a_leap_year_ends():
     axes.plot(days, UP)
     axes.set_xticks(days, map(str, days))
     assert read(figure).panels[0].x.dates
+
+
+def test_long_tick_marks_of_a_large_frame_are_not_passed_over_for_the_minor_ones_beside_them():
+    figure, axes = chart(size=(8, 7.5))
+    axes.plot(X, [10**value for value in UP])
+    axes.set_yscale("log")
+    axes.tick_params(direction="in", length=14, labelsize=18)
+    axes.tick_params(which="minor", direction="in", length=7)
+    assert values(only_panel(figure).series[0]) == close([10**value for value in UP])
