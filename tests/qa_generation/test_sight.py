@@ -257,3 +257,20 @@ def test_a_series_that_is_no_plain_curve_is_left_out_but_still_a_rival(fields):
 
 def test_a_curve_along_the_frame_is_left_out():
     assert {series for series, _ in used(everything(lines({**CURVES, "Elm": (100,) * 5})))} == set(CURVES)
+
+
+@pytest.mark.parametrize(("color", "word"), [("#ff00ff", "magenta"), ("#800080", "purple")])
+def test_magenta_is_not_called_purple(color, word):
+    panel = lines()
+    one, other = (
+        replace(s, name=None, color=c) for s, c in zip(panel.series, (color, "#008000"), strict=False)
+    )
+    asked = facts("value_at", replace(panel, series=(one, other)))
+    assert any(f"the {word} curve" in fact.question for fact in asked)
+
+
+def test_an_axis_with_no_label_is_not_called_by_a_letter_that_the_figure_may_use():
+    panel = lines()
+    asked = facts("value_at", replace(panel, x=replace(panel.x, label=None)))
+    assert asked
+    assert all("at x-axis position = " in fact.question for fact in asked)

@@ -25,6 +25,7 @@ _HUES = (
     _Hue("orange", (22, 42), (8, 58), 0.8),
     _Hue("green", (90, 150), (55, 190), 0.35),
     _Hue("blue", (200, 242), (170, 265), 0.45),
+    _Hue("magenta", (292, 310), (265, 350), 0.8),
     _Hue("purple", (268, 300), (245, 335), 0.4),
 )
 # Saturations, from 0 to 1: a colour is plain above the first, and grey below the second.

@@ -81,7 +81,8 @@ def stations_of(axis: Axis, ruler: Ruler | None, frame: Frame, *, vertical: bool
         names = [name if name and _YEAR.search(name) else None for name in distinct(axis.tick_labels)]
         label = label or "date"
     elif ruler:
-        label = label or ("y" if vertical else "x")
+        # A bare "x" could be a quantity that the figure mentions.
+        label = label or f"{'y' if vertical else 'x'}-axis position"
     elif not all(is_numeral(name) for name in names if name):
         label = None
     return tuple(

@@ -54,14 +54,14 @@ def ratio(plot: Plot, rng: Random) -> Fact | None:
     gauge = Gauge(1 + times * vagueness, math.inf, times * vagueness)
     if vagueness > _VAGUEST_RATIO or times < 1 + _SMALLEST_GAP * gauge.error:
         return None
-    one, other = map(group.mention, names)
-    first, second = f"the bar for {one}", f"the bar for {other}"
+    here, there = (
+        next(s for s in plot.stations if plot.spots.get((spot.trace, s)) is spot) for spot in spots
+    )
+    first = f"the {plot.subject(large.trace)} {here.where}"
+    second = f"that of {group.mention(names[1])}" if here is there else f"that {there.where}"
     phrases = (
-        how_much(f"ratio of the {group.measure} of {first} to that of {second}", rng),
-        (
-            f"by roughly what factor does {first} exceed {second} in {group.measure}",
-            f"the factor by which {first} exceeds {second} in {group.measure} is {BLANK}",
-        ),
+        how_much(f"ratio of {first} to {second}", rng),
+        (f"roughly how many times as large is {first} as {second}", f"{first} is {BLANK} times {second}"),
     )
     return Fact(*rng.choice(phrases), Amount(times, gauge, lopsided=True), "ratio", spots)
 
