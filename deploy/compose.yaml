@@ -17,6 +17,8 @@ x-airflow: &airflow
     AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://airflow:${POSTGRES_PASSWORD}@postgres/airflow
     AIRFLOW__CELERY__RESULT_BACKEND: db+postgresql+psycopg2://airflow:${POSTGRES_PASSWORD}@postgres/airflow
     AIRFLOW__CELERY__BROKER_URL: redis://redis:6379/0
+    # Redis hands a task out again after this many seconds, and the longest may take 48 hours.
+    AIRFLOW__CELERY_BROKER_TRANSPORT_OPTIONS__VISIBILITY_TIMEOUT: "180000"
   volumes: [airflow:/airflow, lake:/lake, cache:/home/airflow/.cache]
   init: true
   restart: unless-stopped
@@ -50,6 +52,10 @@ services:
     <<: *airflow
     command: [airflow, api-server]
     ports: ["127.0.0.1:8080:8080"]
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8080/api/v2/monitor/health')"]
+      interval: 10s
+      start_period: 2m
 
   dag-processor:
     <<: *airflow
@@ -64,6 +70,9 @@ services:
     # The workers share Airflow's home, so each keeps its pid file elsewhere.
     command: [sh, -c, rm -f /tmp/worker.pid && exec airflow celery worker --concurrency 2 --pid /tmp/worker.pid]
     deploy: { replicas: 2 }
+    # A task that started before the API server would use up a try.
+    depends_on:
+      api-server: { condition: service_healthy }
 
 volumes:
   airflow:
