@@ -10,13 +10,13 @@ from typing import Any
 from chartmine.pipeline.stages import STAGES
 
 TARGET_PAPERS = 54_557
-_FLASH, _LITE = "gemini/gemini-2.5-flash", "gemini/gemini-2.5-flash-lite"
+_MODEL, _CHEAPER = "gemini/gemini-3.5-flash-lite", "gemini/gemini-3.1-flash-lite"
 _CHOICES = (
-    ("--model", _FLASH),
-    ("--model", _FLASH, "--checker", _LITE),
-    ("--model", _LITE),
-    ("--model", _FLASH, "--written-per-figure", "4"),
-    ("--model", _FLASH, "--checker", _LITE, "--written-per-figure", "4", "--batch"),
+    ("--model", _MODEL),
+    ("--model", _MODEL, "--checker", _CHEAPER),
+    ("--model", _CHEAPER),
+    ("--model", _MODEL, "--written-per-figure", "4"),
+    ("--model", _MODEL, "--checker", _CHEAPER, "--written-per-figure", "4", "--batch"),
 )
 
 
