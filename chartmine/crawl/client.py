@@ -84,6 +84,11 @@ def _body(response: httpx2.Response, max_bytes: int, raw: bool) -> bytes:
     return bytes(body)
 
 
+def lock_file(base_url: str) -> Path:
+    """One for each service. It stays, since another process may be waiting on it."""
+    return Path(tempfile.gettempdir(), f"chartmine-{content_id(base_url.rstrip('/'))}.lock")
+
+
 class Client:
     """Clients made with the same `base_url` take turns, whichever of the service's hosts they ask."""
 
@@ -91,7 +96,7 @@ class Client:
         self._service = service
         self._delay = delay
         self._contact = contact
-        self._lock = Path(tempfile.gettempdir(), f"chartmine-{content_id(base_url.rstrip('/'))}.lock")
+        self._lock = lock_file(base_url)
         self._reached = False
         self._http = httpx2.Client(
             headers={

@@ -17,6 +17,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 from xml.sax.saxutils import escape
 
+from chartmine.crawl.client import lock_file
+
 CC_BY = "http://creativecommons.org/licenses/by/4.0/"
 ARXIV_LICENSE = "http://arxiv.org/licenses/nonexclusive-distrib/1.0/"
 GROUPS = ("cs", "econ", "eess", "math", "q-bio", "q-fin", "stat")
@@ -210,6 +212,8 @@ class ArxivServer:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
+        for service in ("arxiv_url", "dblp_url"):
+            lock_file(self.settings[service]).unlink(missing_ok=True)
 
     @property
     def settings(self):
