@@ -12,6 +12,7 @@ from msgspec import Struct
 from chartmine.crawl.ids import ArxivId, digits_in, parse_id
 from chartmine.errors import BadFile, UsageError
 from chartmine.tables import decoded, text_of
+from chartmine.tables.grids import csv_lines
 from chartmine.tables.workbooks import SIGNATURES, sheets_of
 
 # Room for 100,000 rows with titles and authors. A larger file is something else, such as the snapshot.
@@ -63,13 +64,13 @@ def _like_header(row: _Row) -> tuple[int, bool]:
 
 def _rows(text: str, separator: str) -> list[_Row]:
     """Nothing if the quotes do not pair up under this separator: an open one would swallow the rows below it."""
-    reader = csv.reader(
-        io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True
-    )
     try:
         # People guard an id from their spreadsheet with '2401.01230 or ="2401.01230".
-        rows = [_Row(reader.line_num, [cell.strip().strip("='\"") for cell in cells]) for cells in reader]
-    except csv.Error:
+        rows = [
+            _Row(line, [cell.strip().strip("='\"") for cell in cells])
+            for line, cells in csv_lines(text, separator)
+        ]
+    except BadFile:
         return []
     # "#" alone heads a column of row numbers.
     return [row for row in rows if any(row.cells) and (row.at(0) == "#" or not _COMMENT.match(row.at(0)))]

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from chartmine.review.files.rows import READ, TO_FILL, Entry, Row
 from chartmine.review.files.tables import MOST_ROWS, MOST_TEXT_BYTES, REQUIRED
 from chartmine.review.records import Refused
-from chartmine.tables import parquet_records
+from chartmine.tables.objects import parquet_records
 from storage.files import Blobs
 
 _TEXTS = pa.list_(pa.string())

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from chartmine.review.files.rows import READ, Entry
 from chartmine.review.records import Refused
-from chartmine.tables import Record, csv_lines, decoded, headed, separator_of, workbook_records
+from chartmine.tables import Record, decoded
+from chartmine.tables.grids import csv_lines, headed, separator_of, workbook_records
 
 MOST_ROWS = 50_000
 MOST_TEXT_BYTES = 64 * 2**20

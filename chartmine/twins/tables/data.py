@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from chartmine.errors import BadFile
-from chartmine.tables import SEPARATORS, Line, csv_lines, decoded, keyword, text_of
+from chartmine.tables import decoded, keyword, text_of
+from chartmine.tables.grids import SEPARATORS, Line, csv_lines
 from chartmine.tables.workbooks import SIGNATURES, sheets_of
 
 EXAMPLE = Path(__file__).with_name("example.csv")
