@@ -40,6 +40,8 @@ REASONS = {
     },
 }
 """For each verdict that takes a reason, the fixed words and what they mean."""
+ON_QUESTION = ("accept", "reject", "edit")
+"""The verdicts that settle the question that was shown."""
 ASKED_KINDS = ("data_chart", "flowchart")
 
 _LONGEST_TEXT = 2000  # characters in a question, an option, an answer or a note
@@ -224,7 +226,7 @@ def review_of(
     if decision.seconds is not None and not decision.seconds >= 0:
         raise Refused("the seconds that a decision took are zero or more")
     edit = _edit(task, decision)
-    on_question = decision.verdict in ("accept", "reject", "edit")
+    on_question = decision.verdict in ON_QUESTION
     written = edit.question.question_id if edit and edit.question else None
     return Review(
         review_id=review_id,

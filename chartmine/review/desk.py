@@ -10,19 +10,21 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from sqlite3 import Connection
 
-import msgspec
+from msgspec.structs import replace
 
 from chartmine.review import ledger, queue
 from chartmine.review.decisions import checked_text, reviewer_name
-from chartmine.review.due import Totals, claims
+from chartmine.review.due import claims
 from chartmine.review.follower import WINDOW, Follower
-from chartmine.review.pulled import release
+from chartmine.review.progress import progress_of, totals_of
+from chartmine.review.pulled import hold, release
 from chartmine.review.records import Batch, Decision, Gone, Item, NotAllowed, Past, Progress, Refused, Task
+from chartmine.review.showing import find, past, shown
 from chartmine.review.statistics import Statistics, statistics
 from chartmine.review.store import Store
 from chartmine.settings import Settings
 from storage.lake import Lake
-from storage.records.reviews import Lease, Review
+from storage.records.reviews import Review
 
 # With fewer questions than this a refresh takes a second or two, which a lead with no disputes left can wait for.
 _SMALL_LAKE = 100_000
@@ -83,19 +85,12 @@ class Desk:
         named = reviewer_name(reviewer) in map(str.strip, self.settings.review_leads.split(","))
         return named or (self._leads is not None and self._leads(reviewer))
 
-    def _totals(self, database: Connection) -> tuple[Totals, int]:
-        """With the `seq` that they hold up to."""
-        totals, settled = database.execute(
-            "SELECT totals, settled FROM queues WHERE selection = ?", [self._name]
-        ).fetchone()
-        return msgspec.json.decode(totals, type=Totals), settled
-
     @contextmanager
     def _working(self, reviewer: str, *, synced: bool = False) -> Iterator[Connection]:
         if reviewer != reviewer_name(reviewer):
             raise Refused("a reviewer's name has no space at either end")
         with self._store.transaction(synced=synced) as database:
-            if reviewer in self._totals(database)[0].voided:
+            if reviewer in totals_of(database, self._name)[0].voided:
                 raise NotAllowed(
                     f"the decisions of {reviewer} were voided, so new ones would not count: ask a lead"
                 )
@@ -125,7 +120,7 @@ class Desk:
                 if piles := self._available(database, reviewer, size, adjudicate=adjudicate, idle=not rows):
                     queue.hand(database, self._name, reviewer, piles, time.time() + self._seconds)
                     rows = database.execute(query, [reviewer, adjudicate, count]).fetchall()
-            return [ledger.shown(database, row, blind=blind or self.settings.review_blind) for row in rows]
+            return [shown(database, row, blind=blind or self.settings.review_blind) for row in rows]
 
     def next(
         self, reviewer: str, count: int = 1, *, blind: bool = False, adjudicate: bool = False
@@ -137,7 +132,7 @@ class Desk:
         if items := self._next(reviewer, count, blind=blind, adjudicate=adjudicate):
             return items
         with self._store.transaction() as database:
-            small = self._totals(database)[0].questions < _SMALL_LAKE
+            small = totals_of(database, self._name)[0].questions < _SMALL_LAKE
         # The last decisions may have made more work: a top-up, a dispute, a second opinion.
         if (small or not adjudicate) and not self._follower.trouble:
             self._follower.catch_up()
@@ -146,7 +141,7 @@ class Desk:
     def item(self, reviewer: str, item_id: str) -> Item:
         """A key that was not shown before is not shown now."""
         with self._working(reviewer) as database:
-            return ledger.shown(database, ledger.find(database, reviewer, item_id), blind=True)
+            return shown(database, find(database, reviewer, item_id), blind=True)
 
     def answer(self, reviewer: str, item_id: str, response: str) -> Item:
         """Record a blind answer, and reveal the key. Only the first counts, and none once the key was shown."""
@@ -156,22 +151,22 @@ class Desk:
                 "UPDATE items SET response = ?, seen = 1 WHERE item_id = ? AND reviewer = ? AND NOT seen",
                 [response, item_id, reviewer],
             )
-            return ledger.shown(database, ledger.find(database, reviewer, item_id), blind=False)
+            return shown(database, find(database, reviewer, item_id), blind=False)
 
     def decide(self, reviewer: str, item_id: str, decision: Decision) -> Past:
         """Once this returns, the decision is on the disk. The same one again changes nothing."""
         with self._working(reviewer, synced=True) as database:
-            item = ledger.find(database, reviewer, item_id)
+            item = find(database, reviewer, item_id)
             on_key = decision.verdict in ("accept", "edit") and item["subject"] != item["figure_id"]
             if on_key and not item["seen"]:
                 raise Refused("give your own answer first: you have not seen the key")
             logged = ledger.decide(database, item, decision, time.time() + self._seconds)
-            return ledger.past(database, logged, blind=True)
+            return past(database, logged, blind=True)
 
     def skip(self, reviewer: str, item_id: str) -> None:
         """The question goes to someone else."""
         with self._working(reviewer) as database:
-            ledger.skip(database, ledger.find(database, reviewer, item_id))
+            ledger.skip(database, find(database, reviewer, item_id))
 
     def unskip(self, reviewer: str) -> int:
         """Let what the reviewer skipped come to them again. Gives how many those are."""
@@ -189,7 +184,7 @@ class Desk:
                 return None
             try:
                 ledger.undo(database, last, time.time() + self._seconds)
-                return ledger.shown(database, ledger.find(database, reviewer, last["item_id"]), blind=True)
+                return shown(database, find(database, reviewer, last["item_id"]), blind=True)
             except Gone as error:
                 # Raised once the skip is struck off, so that the next undo gets past it.
                 gone = error
@@ -208,34 +203,12 @@ class Desk:
                 "ORDER BY decided DESC LIMIT ? OFFSET ?",
                 [reviewer, limit, offset],
             ).fetchall()
-            return [ledger.past(database, row, blind=True) for row in rows]
+            return [past(database, row, blind=True) for row in rows]
 
     def progress(self, reviewer: str) -> Progress:
         with self._store.transaction() as database:
-            totals, settled = self._totals(database)
-            mine, everyone, closed = database.execute(
-                "SELECT total(adds * (reviewer = ?)), total(adds), total(closes) FROM decisions WHERE seq > ?",
-                [reviewer, settled],
-            ).fetchone()
-            (adjudicated,) = database.execute(
-                "SELECT count(*) FROM items WHERE state = 'done' AND purpose = 'adjudication' AND seq > ?",
-                [settled],
-            ).fetchone()
-            done, size = database.execute(
-                "SELECT total(state <> 'open'), count(*) FROM items WHERE batch_id = "
-                "(SELECT batch_id FROM items WHERE reviewer = ? AND state = 'open' ORDER BY turn LIMIT 1)",
-                [reviewer],
-            ).fetchone()
-        return Progress(
-            mine=totals.decided.get(reviewer, 0) + int(mine),
-            batch_done=int(done),
-            batch_size=size,
-            done=sum(n for name, n in totals.decided.items() if name not in totals.voided) + int(everyone),
-            left=max(totals.left - int(closed) + adjudicated, 0),
-            disputed=max(totals.disputed - adjudicated, 0),
-            lead=self.is_lead(reviewer),
-            trouble=self._follower.trouble,
-        )
+            counted = progress_of(database, self._name, reviewer)
+        return replace(counted, lead=self.is_lead(reviewer), trouble=self._follower.trouble)
 
     def statistics(self) -> Statistics:
         self.flush()
@@ -262,26 +235,15 @@ class Desk:
                 self._follower.refresh(size)
             else:
                 self._follower.catch_up()
-            now = datetime.now(UTC)
-            batch, known = self._claim(batch_id, reviewer, size, now + timedelta(days=days))
+            batch, known = self._claim(batch_id, reviewer, size, datetime.now(UTC) + timedelta(days=days))
             if not batch.tasks:
                 return batch
-            subjects = tuple(task.subject for task in batch.tasks)
-            lease = Lease(
-                batch_id=batch.batch_id,
-                reviewer=reviewer,
-                desk=None,
-                subjects=subjects,
-                purposes=tuple(task.purpose for task in batch.tasks),
-                expires_at=batch.expires_at,
-                logged_at=now,
-            )
-            self.lake.append([lease])
+            hold(self.lake, batch)
             # Of two machines that claim at once, at least the later sees the other here, and steps back.
             with self.lake.snapshot(Review) as snapshot:
                 found = claims(snapshot, self._store.desk)
             taken = {subject for other, _, subject, _, holds in found if holds and other not in known}
-            if taken.isdisjoint(subjects):
+            if taken.isdisjoint(task.subject for task in batch.tasks):
                 return batch
             release(self.lake, batch.batch_id)
         raise Refused("other machines keep taking the same questions: try again")

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from chartmine.review.checks import as_check
 from chartmine.review.records import Card, Task, Vote
 from chartmine.selection import chosen
 from chartmine.settings import Settings
@@ -63,10 +64,13 @@ class Bodies(Struct, frozen=True):
     cards: dict[str, str]
 
     def task(self, subject: str, purpose: Purpose) -> Task | None:
-        """None if the lake no longer has it."""
+        """As it is shown, so a check has its wrong key. None if the lake no longer has it."""
         question = question_from(self.questions.get(subject))
         card = self.cards.get(question.figure_id if question else subject)
-        return Task(figure=card_from(card), question=question, purpose=purpose) if card else None
+        if not card:
+            return None
+        task = Task(figure=card_from(card), question=question, purpose=purpose)
+        return as_check(task) if purpose == "check" else task
 
 
 class Totals(Struct, frozen=True):

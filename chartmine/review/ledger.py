@@ -1,82 +1,20 @@
-"""A reviewer's items and decisions in SQLite. Each function runs inside its caller's transaction."""
+"""Making decisions in SQLite, and taking them back. Each function runs inside its caller's transaction."""
 
 import uuid
 from datetime import UTC, datetime
+from operator import attrgetter
 from sqlite3 import Connection, Row
 
 import msgspec
 from msgspec.structs import replace
 
 from chartmine.review import queue
-from chartmine.review.decisions import ASKED_KINDS, answered_right, review_of
-from chartmine.review.records import Decision, Gone, Item, Past, Refused, Task
+from chartmine.review.decisions import ASKED_KINDS, ON_QUESTION, review_of
+from chartmine.review.records import Decision, Gone, Refused, Task
+from chartmine.review.showing import find, logged_review, task_of
 from storage.records.reviews import Review
 
-_ON_QUESTION = ("accept", "reject", "edit")
-
-
-def find(database: Connection, reviewer: str, item_id: str) -> Row:
-    row: Row | None = database.execute(
-        "SELECT * FROM items WHERE item_id = ? AND reviewer = ?", [item_id, reviewer]
-    ).fetchone()
-    if row is None:
-        raise Gone("that item was not given to you")
-    return row
-
-
-def _review(row: Row) -> Review:
-    return msgspec.json.decode(row["review"], type=Review)
-
-
-def _task(database: Connection, item: Row) -> Task:
-    """With the figure's kind as it was last corrected here."""
-    task = msgspec.json.decode(item["task"], type=Task)
-    corrected = database.execute(
-        "SELECT review FROM decisions WHERE figure_id = ? AND verdict = 'correct' AND standing ORDER BY decided DESC",
-        [item["figure_id"]],
-    ).fetchone()
-    if corrected is None or (edit := _review(corrected).edit) is None:
-        return task
-    return replace(
-        task, figure=replace(task.figure, kind=edit.kind, chart_types=edit.chart_types or (), unsure=False)
-    )
-
-
-def shown(database: Connection, item: Row, *, blind: bool) -> Item:
-    task, response = _task(database, item), item["response"]
-    question = task.question
-    hidden = blind and question is not None and not item["seen"] and task.purpose != "adjudication"
-    if question and hidden:
-        question = replace(
-            question, answer="", answerable=True, tolerance=None, template=None, evidence=None, checks=()
-        )
-    elif not item["seen"]:
-        database.execute("UPDATE items SET seen = 1 WHERE item_id = ?", [item["item_id"]])
-    return Item(
-        item_id=item["item_id"],
-        figure=task.figure,
-        question=question,
-        doubts=task.doubts,
-        votes=task.votes,
-        hidden=hidden,
-        response=response,
-        response_matches=answered_right(response, question) if question and response else None,
-        place=item["place"],
-        of=item["pile_size"],
-    )
-
-
-def past(database: Connection, decision: Row, *, blind: bool) -> Past:
-    review = _review(decision)
-    return Past(
-        review_id=review.review_id,
-        verdict=review.verdict,
-        reason=review.reason,
-        note=review.note,
-        made=review.edit.question if review.edit else None,
-        decided_at=review.decided_at,
-        item=shown(database, find(database, review.reviewer, decision["item_id"]), blind=blind),
-    )
+_GIST = attrgetter("verdict", "reason", "note", "edit")
 
 
 def _fells(review: Review) -> str | None:
@@ -109,17 +47,21 @@ def _log(
     return logged
 
 
+def _strike(database: Connection, review_id: str) -> None:
+    database.execute("UPDATE decisions SET standing = 0 WHERE review_id = ?", [review_id])
+
+
 def _earlier(database: Connection, review: Review, item_id: str) -> Row | None:
     """The reviewer's standing decision that this one repeats or replaces."""
-    verdicts = _ON_QUESTION if review.verdict in _ON_QUESTION else (review.verdict,) * 3
+    verdicts = ON_QUESTION if review.verdict in ON_QUESTION else (review.verdict,) * 3
     rows: list[Row] = database.execute(
         "SELECT * FROM decisions INDEXED BY decisions_figure "
         "WHERE figure_id = ? AND verdict IN (?, ?, ?) AND reviewer = ? AND standing",
         [review.figure_id, *verdicts, review.reviewer],
     ).fetchall()
-    if review.verdict in _ON_QUESTION:
+    if review.verdict in ON_QUESTION:
         return next((row for row in rows if row["item_id"] == item_id), None)
-    return next((row for row in rows if _review(row).question_id == review.question_id), None)
+    return next((row for row in rows if logged_review(row).question_id == review.question_id), None)
 
 
 def _reopen(
@@ -156,7 +98,7 @@ def _fell(database: Connection, figure_id: str, seq: int) -> int:
 
 def _retract(database: Connection, earlier: Row, seq: int, expires: float) -> int:
     """How many tasks are open again that had fallen with it."""
-    database.execute("UPDATE decisions SET standing = 0 WHERE review_id = ?", [earlier["review_id"]])
+    _strike(database, earlier["review_id"])
     if not earlier["fells"]:
         return 0
     condition = "figure_id = ? AND state = 'fallen'"
@@ -180,7 +122,7 @@ def _require_claim(database: Connection, item: Row) -> None:
 
 
 def decide(database: Connection, item: Row, decision: Decision, expires: float) -> Row:
-    task = _task(database, item)
+    task = task_of(database, item)
     review = review_of(
         task,
         decision,
@@ -190,17 +132,12 @@ def decide(database: Connection, item: Row, decision: Decision, expires: float) 
         response=item["response"],
     )
     seq, closes = _next_seq(database), 0
-    finishes = review.verdict in _ON_QUESTION or (task.question is None and review.verdict == "correct")
+    finishes = review.verdict in ON_QUESTION or (task.question is None and review.verdict == "correct")
     if finishes:
         _require_claim(database, item)
     if earlier := _earlier(database, review, item["item_id"]):
-        old = _review(earlier)
-        same = (old.verdict, old.reason, old.note, old.edit) == (
-            review.verdict,
-            review.reason,
-            review.note,
-            review.edit,
-        )
+        old = logged_review(earlier)
+        same = _GIST(old) == _GIST(review)
         if same and (not finishes or item["state"] == "done"):
             return earlier
         review = replace(review, supersedes=old.review_id)
@@ -237,7 +174,7 @@ def skip(database: Connection, item: Row) -> None:
 
 
 def _unskip(database: Connection, last: Row, item: Row, expires: float) -> None:
-    database.execute("UPDATE decisions SET standing = 0 WHERE review_id = ?", [last["review_id"]])
+    _strike(database, last["review_id"])
     database.execute("UPDATE items SET state = 'lapsed' WHERE item_id = ?", [item["item_id"]])
     _require_claim(database, item)
     _reopen(database, item["reviewer"], "item_id = ?", [item["item_id"]], item["seq"], expires)
@@ -258,13 +195,13 @@ def last_action(database: Connection, reviewer: str, review_id: str | None) -> R
 
 def undo(database: Connection, last: Row, expires: float) -> None:
     """Raises `Gone` for a skipped question that another reviewer has taken. The caller still commits."""
-    item, old = find(database, last["reviewer"], last["item_id"]), _review(last)
+    item, old = find(database, last["reviewer"], last["item_id"]), logged_review(last)
     if old.verdict == "skip":
         _unskip(database, last, item, expires)
     else:
         seq = _next_seq(database)
         reopened = _retract(database, last, seq, expires)
-        if old.verdict in _ON_QUESTION or (old.verdict == "correct" and item["subject"] == item["figure_id"]):
+        if old.verdict in ON_QUESTION or (old.verdict == "correct" and item["subject"] == item["figure_id"]):
             reopened += _reopen(database, old.reviewer, "item_id = ?", [item["item_id"]], seq, expires)
             reopened -= _fell(database, old.figure_id, seq)
         taken_back = Review(
@@ -294,10 +231,8 @@ def adopt(database: Connection, review: Review, task: Task) -> None:
             *(queue.from_reading(task), review.response, msgspec.json.encode(task)),
         ],
     ).fetchall()
-    if earlier := _earlier(database, review, item_id):
+    earlier = _earlier(database, review, item_id)
+    _log(database, review, item_id, 0)
+    if earlier:
         newer = earlier["decided"] > review.decided_at.timestamp()
-        _log(database, review, item_id, 0)
-        outdated = review.review_id if newer else earlier["review_id"]
-        database.execute("UPDATE decisions SET standing = 0 WHERE review_id = ?", [outdated])
-    else:
-        _log(database, review, item_id, 0)
+        _strike(database, review.review_id if newer else earlier["review_id"])

@@ -4,11 +4,23 @@ from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace
 
-from chartmine.review.checks import as_check
 from chartmine.review.due import bodies
 from chartmine.review.records import Batch
 from storage.lake import Lake
 from storage.records.reviews import Lease, Review
+
+
+def hold(lake: Lake, batch: Batch) -> None:
+    lease = Lease(
+        batch_id=batch.batch_id,
+        reviewer=batch.reviewer,
+        desk=None,
+        subjects=tuple(task.subject for task in batch.tasks),
+        purposes=tuple(task.purpose for task in batch.tasks),
+        expires_at=batch.expires_at,
+        logged_at=datetime.now(UTC),
+    )
+    lake.append([lease])
 
 
 def pulled(lake: Lake, batch_id: str) -> Batch | None:
@@ -23,8 +35,7 @@ def pulled(lake: Lake, batch_id: str) -> Batch | None:
             return None
         found = bodies(snapshot, lease.subjects)
     tasks = filter(None, map(found.task, lease.subjects, lease.purposes))
-    shown = (as_check(task) if task.purpose == "check" else task for task in tasks)
-    return Batch(batch_id, lease.reviewer, lease.expires_at, tuple(filter(None, shown)))
+    return Batch(batch_id, lease.reviewer, lease.expires_at, tuple(tasks))
 
 
 def release(lake: Lake, batch_id: str) -> bool:

@@ -134,7 +134,7 @@ class Progress(Struct, frozen=True, kw_only=True):
     left: int
     """Decisions that the queue still wants, from anyone."""
     disputed: int
-    lead: bool
+    lead: bool = False
     trouble: str | None = None
     """Why the lake cannot be written or read just now. Decisions are kept on this machine meanwhile."""
 

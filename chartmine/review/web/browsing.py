@@ -4,13 +4,14 @@ import re
 from typing import Annotated
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.routing import Route
 
 from chartmine.review.desk import Desk
 from chartmine.review.records import NotAllowed
+from chartmine.review.showing import keyless
 from chartmine.review.web.catalogue import Asked, Catalogue, Listing, Page, Part, Row, placed
 from chartmine.review.web.sessions import Nothing, Sessions
 from chartmine.review.web.shapes import Point, Shape, cited_arrows, panel_boxes, reading_shapes
@@ -57,12 +58,6 @@ class Detail(Struct, frozen=True):
     blind: bool
 
 
-def _keyless(question: Asked) -> Asked:
-    return replace(
-        question, answer="", tolerance=None, answerable=True, evidence=None, checks=(), template=None
-    )
-
-
 class Browsing:
     def __init__(self, lake: Lake, desk: Desk, catalogue: Catalogue, sessions: Sessions) -> None:
         self._lake, self._desk, self._catalogue, self._sessions = lake, desk, catalogue, sessions
@@ -94,7 +89,7 @@ class Browsing:
         questions = self._catalogue.questions(asked.figure_id)
         parts = [] if blind else self._catalogue.parts(asked.figure_id, asked.variant)
         if blind:
-            questions = [_keyless(question) for question in questions]
+            questions = [keyless(question) for question in questions]
         arrows = {q.question_id: cited_arrows(q.evidence, placed(parts)) for q in questions if q.evidence}
         return Detail(figure, questions, arrows, parts, self._catalogue.troubles(asked.figure_id), blind)
 
