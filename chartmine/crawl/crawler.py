@@ -4,7 +4,6 @@ import logging
 import uuid
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
-from importlib.metadata import version
 
 from msgspec import Struct
 
@@ -113,46 +112,9 @@ def _open_lake(settings: Settings, dry_run: bool) -> Lake | None:
     return Lake(settings.lake, create=True)
 
 
-def _log_run(
-    lake: Lake,
-    settings: Settings,
-    started_at: datetime,
-    collector: Collector,
-    stopped: str | None,
-    notes: list[str],
-) -> None:
-    lake.log_run(
-        Run(
-            run_id=uuid.uuid4().hex,
-            command="crawl",
-            started_at=started_at,
-            seconds=_seconds_since(started_at),
-            settings=settings.recorded,
-            versions={"chartmine": version("chartmine")},
-            counts=dict(+collector.counts),
-            stopped=stopped,
-            notes=tuple(notes),
-        )
-    )
-    lake.compact(Download, Watermark, Run)
-
-
-def _seconds_since(moment: datetime) -> float:
-    return round((datetime.now(UTC) - moment).total_seconds(), 3)
-
-
 def _check(query: Query) -> None:
-    if not any(
-        [
-            query.categories,
-            query.venues,
-            query.ids,
-            query.from_file,
-            query.bulk,
-            query.snapshot,
-            query.restore,
-        ]
-    ):
+    ways = (query.categories, query.venues, query.ids, query.from_file, query.bulk, query.snapshot)
+    if not any(ways) and not query.restore:
         raise UsageError("say what to crawl: --category, --venue, --from-file, --bulk, or arXiv ids")
     if query.limit is not None and query.limit < 0:
         raise UsageError(f"--limit cannot be {query.limit}")
@@ -201,14 +163,19 @@ def crawl(
             raise
         finally:
             collector.ledger.commit()
+            counts = dict(+collector.counts)
+            run = Run.ending_now(
+                uuid.uuid4().hex, "crawl", started_at, settings.recorded, counts, stopped, notes=tuple(notes)
+            )
             if lake and not dry_run:
-                _log_run(lake, settings, started_at, collector, stopped, notes)
+                lake.log_run(run)
+                lake.compact(Download, Watermark, Run)
     return CrawlReport(
         **collector.counts,
         limited=collector.limited,
         dry_run=dry_run,
         requests=client.requests,
-        seconds=_seconds_since(started_at),
+        seconds=run.seconds,
         papers=collector.taken,
         notes=notes,
     )

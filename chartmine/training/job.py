@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from datetime import UTC, datetime
-from importlib.metadata import version as installed
 
 from filelock import FileLock, Timeout
 from msgspec import Struct
@@ -68,11 +67,10 @@ def _go(loop: Loop, rounds: list[Round], course: Course) -> str:
 
 
 def _log(lake: Lake, run_id: str, started_at: datetime, settings: Settings, rounds: Sequence[Round]) -> None:
-    seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
-    versions = {name: installed(name) for name in ("chartmine", "torch", "transformers", "peft")}
+    packages = ("torch", "transformers", "peft")
     counts = {"stages": sum(one.logged_at >= started_at for one in rounds)}
     lake.file_calls()
-    lake.log_run(Run(run_id, "train", started_at, seconds, settings.recorded, versions, counts))
+    lake.log_run(Run.ending_now(run_id, "train", started_at, settings.recorded, counts, packages=packages))
 
 
 def train(

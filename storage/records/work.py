@@ -1,6 +1,7 @@
 """The record of work done: units, which let a rerun skip it, runs, and calls to models."""
 
-from datetime import datetime
+from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -42,6 +43,24 @@ class Run(Struct, frozen=True):
     """Why it ended early."""
     notes: tuple[str, ...] = ()
     """What a crawl's finders had to leave out."""
+
+    @classmethod
+    def ending_now(
+        cls,
+        run_id: str,
+        command: str,
+        started_at: datetime,
+        settings: dict[str, Any],
+        counts: dict[str, int],
+        stopped: str | None = None,
+        *,
+        notes: tuple[str, ...] = (),
+        packages: tuple[str, ...] = (),
+    ) -> "Run":
+        """It records the versions of chartmine and of `packages`."""
+        seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
+        versions = {name: version(name) for name in ("chartmine", *packages)}
+        return cls(run_id, command, started_at, seconds, settings, versions, counts, stopped, notes)
 
 
 class Call(Struct, frozen=True):

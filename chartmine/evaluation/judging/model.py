@@ -5,7 +5,6 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from importlib.metadata import version
 from pathlib import Path
 
 from msgspec import Struct
@@ -146,12 +145,8 @@ def judge(
     if dry_run:
         outcome.estimates = models.estimates()
         return outcome
-    seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
     counts = {"judgements": outcome.graded + outcome.unreadable, "failed": sum(outcome.failed.values())}
-    versions = {"chartmine": version("chartmine")}
     lake.file_calls()
-    lake.log_run(
-        Run(run_id, "judge", started_at, seconds, settings.recorded, versions, counts, outcome.stopped)
-    )
+    lake.log_run(Run.ending_now(run_id, "judge", started_at, settings.recorded, counts, outcome.stopped))
     lake.compact(Judgement, Call, Run)
     return outcome

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from datetime import UTC, datetime
-from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 
@@ -133,12 +132,8 @@ def _log(lake: Lake, settings: Settings, run_id: str, started_at: datetime, outc
         "answers": sum(one.new for one in outcome.progress),
         "failed": sum(sum(one.failed.values()) for one in outcome.progress),
     }
-    seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
-    versions = {"chartmine": version("chartmine")}
     lake.file_calls()
-    lake.log_run(
-        Run(run_id, "eval", started_at, seconds, settings.recorded, versions, counts, outcome.stopped)
-    )
+    lake.log_run(Run.ending_now(run_id, "eval", started_at, settings.recorded, counts, outcome.stopped))
     lake.compact(Answer, Evaluation, Call, Run)
 
 
