@@ -4,25 +4,21 @@ from io import BytesIO
 
 import msgspec
 
-from storage.records.failures import Cause, Refusal
 from vision_models.messages import Request
+from vision_models.pictures import on_white, opened
 from vision_models.profile import Profile
 
 
 def _png(data: bytes, longest_side: int) -> bytes:
     from PIL import Image
 
-    try:
-        image = Image.open(BytesIO(data))
+    with opened(data) as image:
         if image.format == "PNG" and max(image.size) <= longest_side and not image.has_transparency_data:
             return data
-        # Servers differ in what they put behind a transparent picture, and black hides a chart's text.
-        flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    except (OSError, ValueError, Image.DecompressionBombError):
-        raise Refusal(Cause.BAD_GRAPHIC, "an image for the model cannot be decoded") from None
-    flat.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+    flat = on_white(data)
+    flat.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS, reducing_gap=None)
     file = BytesIO()
-    flat.convert("RGB").save(file, "PNG", compress_level=3)
+    flat.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 

@@ -1,13 +1,11 @@
 """A model with its profile's blanks filled in, and what a request to it may cost."""
 
-from io import BytesIO
-
 import msgspec
 from msgspec import Struct
 
-from storage.records.failures import Cause, Refusal
 from vision_models.adapters import Role, card_of
 from vision_models.messages import Request
+from vision_models.pictures import opened
 from vision_models.profile import Price, Profile, split_name
 
 # Hosted models spend most of their limit on reasoning. Small local ones repeat themselves until they reach it.
@@ -65,12 +63,8 @@ class Spec(Struct, frozen=True):
         return stated * len(images) if stated else sum(images)
 
     def _pixels(self, data: bytes) -> int:
-        from PIL import Image
-
-        try:
-            width, height = Image.open(BytesIO(data)).size
-        except (OSError, ValueError, Image.DecompressionBombError):
-            raise Refusal(Cause.BAD_GRAPHIC, "an image for the model cannot be decoded") from None
+        with opened(data) as image:
+            width, height = image.size
         return round(width * height * min(1, self.profile.image_size / max(width, height)) ** 2)
 
 

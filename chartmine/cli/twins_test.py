@@ -138,6 +138,7 @@ def twin_test(
     """
     import msgspec
 
+    from chartmine.evaluation.exams.folders import check_unused
     from chartmine.evaluation.running.job import Order
     from chartmine.twins.tables import packet
     from chartmine.twins.tables.marking import CONDITIONS
@@ -153,7 +154,7 @@ def twin_test(
         raise UsageError("--dry-run estimates what --model would cost")
     check_page(html)
     if out:
-        packet.check_folder(out)
+        check_unused(out)
     cases = _cases(files, charts, words, reading)
     plain = not (files or charts or any(words.values()) or any(reading.values()))
     opened = Lake(settings.lake, create=True)

@@ -1,13 +1,11 @@
 """Leaving out what a model may have been trained on: older papers, and another benchmark's papers and images."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from PIL import Image
 
 from chartmine.crawl.ids import parse_id
 from chartmine.crawl.lists import read_list
@@ -17,7 +15,9 @@ from chartmine.export.workspace import Workspace
 from chartmine.tables import decoded
 from extractors.render.fingerprint import fingerprint
 from storage.files import Blobs
+from storage.records.failures import Refusal
 from storage.versions.reader import batches_in
+from vision_models.pictures import on_white
 
 _IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".tif", ".tiff"})
 # A list of paper ids that is larger than this is left to `read_list` to refuse.
@@ -27,13 +27,10 @@ _MOST_LIST_BYTES = 64 * 2**20
 def _fingerprint(data: bytes, name: object) -> str:
     """On white, as the lake's graphics are."""
     try:
-        with Image.open(io.BytesIO(data)) as image:
-            clear = image.convert("RGBA")
-    except (OSError, ValueError, Image.DecompressionBombError) as error:
+        picture = on_white(data)
+    except Refusal as error:
         raise UsageError(f"{name} is not an image that can be read") from error
-    return fingerprint(
-        np.asarray(Image.alpha_composite(Image.new("RGBA", clear.size, "white"), clear).convert("RGB"))
-    )
+    return fingerprint(np.asarray(picture))
 
 
 def _image_columns(schema: pa.Schema) -> Iterator[str]:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import structs
 
 from chartmine.errors import UsageError
 from chartmine.evaluation.exams import register
 from chartmine.evaluation.exams.drawing import draw
+from chartmine.evaluation.exams.folders import check_unused, write_whole
 from chartmine.evaluation.exams.packet import PACKET, pack
 from chartmine.evaluation.exams.register import Blueprint, Exam
 from storage.files import Location
@@ -88,23 +88,16 @@ def freeze(
 
 def check_folder(folder: Path) -> None:
     """It is new, empty, or holds a packet, which may turn out to be the same."""
-    if folder.exists() and not (folder / PACKET).is_file() and (folder.is_file() or any(folder.iterdir())):
-        raise UsageError(f"{folder} is in use: --out takes a new or empty folder")
+    if not (folder / PACKET).is_file():
+        check_unused(folder)
 
 
 def hand_out(lake: Location, exam: Exam, folder: Path) -> None:
-    """The folder appears whole or not at all, and nothing is overwritten."""
-    check_folder(folder)
+    """A folder that holds the same packet is only verified."""
     files = register.packet_files(lake, exam)
-    if (folder / PACKET).is_file():
-        if (folder / PACKET).read_bytes() != files[PACKET]:
-            raise UsageError(f"{folder} holds another exam: --out takes a new or empty folder")
+    if not (folder / PACKET).is_file():
+        write_whole(folder, files)
+    elif (folder / PACKET).read_bytes() == files[PACKET]:
         register.verified_files(exam, Location(str(folder)))
-        return
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".chartmine-", dir=folder.parent) as scratch:
-        draft = Path(scratch, "packet")
-        for path, data in files.items():
-            Location(str(draft)).write(path, data)
-        draft.replace(folder)
+    else:
+        raise UsageError(f"{folder} holds another exam: --out takes a new or empty folder")

@@ -1,17 +1,19 @@
 """The part of an exam that is handed out. Nothing in it is made from a key, a lake's id or a file's name."""
 
-import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 
 import msgspec
 from msgspec import Struct, structs
 
+from chartmine.evaluation.exams.folders import listed
 from qa_generation.answers.putting import Instructions, put
+from storage.records.failures import Refusal
 from storage.records.ids import content_id
 from storage.records.questions import Format
 from storage.versions import QuestionRow, VersionError
 from storage.versions.manifest import FORMAT_VERSION, File, encode
+from vision_models.pictures import on_white
 
 PACKET, QUESTIONS = "packet.json", "questions.jsonl"
 POINTS: dict[Format, int] = {"choice": 1, "true_false": 1, "open": 5}
@@ -48,16 +50,13 @@ class Packet(Struct, frozen=True, kw_only=True):
 
 def _bare(row: QuestionRow) -> bytes:
     """The same pixels as a PNG, without the text, EXIF data or profile that the file may carry."""
-    from PIL import Image
-
     assert row.image and row.image.data
     try:
-        image = Image.open(BytesIO(row.image.data))
-        flat = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    except (OSError, ValueError, Image.DecompressionBombError):
+        flat = on_white(row.image.data)
+    except Refusal:
         raise VersionError(f"the image of figure {row.figure_number} of {row.paper_id} is damaged") from None
     file = BytesIO()
-    Image.frombytes("RGB", flat.size, flat.convert("RGB").tobytes()).save(file, "PNG")
+    flat.save(file, "PNG")
     return file.getvalue()
 
 
@@ -78,10 +77,6 @@ def _item(row: QuestionRow, number: str, instructions: Instructions) -> Item:
     )
 
 
-def _listed(files: Mapping[str, bytes]) -> tuple[File, ...]:
-    return tuple(File(path, len(data), hashlib.sha256(data).hexdigest()) for path, data in files.items())
-
-
 def pack(
     rows: Sequence[QuestionRow], instructions: Instructions | None = None
 ) -> tuple[Packet, list[Item], dict[str, bytes]]:
@@ -90,9 +85,9 @@ def pack(
     items = [_item(row, f"{number:0{width}}", instructions) for number, row in enumerate(rows, 1)]
     bare = {image: _bare(row) for image, row in {row.image: row for row in rows}.items()}
     files = {item.image: bare[row.image] for item, row in zip(items, rows, strict=True)}
-    prefix = content_id(items, _listed(files))[:_PREFIX_HEX_DIGITS]
+    prefix = content_id(items, listed(files))[:_PREFIX_HEX_DIGITS]
     # The letter keeps a spreadsheet from reading an id as a number or a date.
     items = [structs.replace(item, question_id=f"x{prefix}-{item.question_id}") for item in items]
     files[QUESTIONS] = msgspec.json.Encoder().encode_lines(items)
-    packet = Packet(instructions=instructions, canary=rows[0].canary, files=_listed(files))
+    packet = Packet(instructions=instructions, canary=rows[0].canary, files=listed(files))
     return packet, items, files | {PACKET: encode(packet)}

@@ -1,12 +1,12 @@
 """The lake's exams: each one's packet in `exams/NAME/`, and its keys apart from that in `exam-keys/`."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from msgspec import Struct
 
+from chartmine.evaluation.exams.folders import listed, read_listed
 from chartmine.evaluation.exams.packet import PACKET, Item, Packet
 from storage.files import Location
 from storage.records.questions import Format
@@ -85,14 +85,7 @@ def add(lake: Location, exam: Exam, files: Mapping[str, bytes]) -> None:
 
 def verified_files(exam: Exam, place: Location) -> dict[str, bytes]:
     """The packet that is at `place`, by path. Raises if any of it is not as it was made."""
-    hashes = {file.path: file.sha256 for file in exam.packet.files}
-    hashes[PACKET] = hashlib.sha256(encode(exam.packet)).hexdigest()
-    files = {path: place.read(path) for path in hashes if place.exists(path)}
-    faults = [
-        f"{path} {'has changed' if path in files else 'is missing'}"
-        for path, digest in hashes.items()
-        if path not in files or hashlib.sha256(files[path]).hexdigest() != digest
-    ]
+    files, faults = read_listed(place, [*exam.packet.files, *listed({PACKET: encode(exam.packet)})])
     if faults:
         more = f", and {len(faults) - 1} more" if faults[1:] else ""
         raise VersionError(

@@ -1,15 +1,14 @@
 """A twin test as it is frozen in the lake: images, prompts, keys and hashes, before any model is asked."""
 
-import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from msgspec import Struct
 
 from chartmine.errors import UsageError
+from chartmine.evaluation.exams.folders import listed, read_listed, write_whole
 from chartmine.twins.tables.cases import Case
 from chartmine.twins.tables.wording import INSTRUCTIONS, as_markdown, question, sheet_of
 from qa_generation.answers.putting import Instructions
@@ -59,10 +58,6 @@ class TwinTest(Struct, frozen=True):
         return self.files[self.requests[case.case_id].image]
 
 
-def listed(path: str, data: bytes) -> File:
-    return File(path, len(data), hashlib.sha256(data).hexdigest())
-
-
 def _files(cases: Sequence[Case]) -> dict[str, bytes]:
     from chartmine.twins.tables.drawing import draw
 
@@ -75,14 +70,6 @@ def _files(cases: Sequence[Case]) -> dict[str, bytes]:
     return files | {_KEYS: encode(Keys(tuple(cases)))}
 
 
-def _faults(packet: Packet, files: Mapping[str, bytes]) -> Iterator[str]:
-    for file in packet.files:
-        if file.path not in files:
-            yield f"{file.path} is missing"
-        elif listed(file.path, files[file.path]) != file:
-            yield f"{file.path} has changed"
-
-
 def has_test(lake: Location, name: str) -> bool:
     return bool(re.fullmatch(NAME_PATTERN, name)) and lake.exists(f"{_TESTS}/{name}/{_PACKET}")
 
@@ -93,10 +80,10 @@ def open_test(lake: Location, name: str) -> TwinTest:
         raise VersionError(f"no twin test {name!r}: `chartmine twins test` makes one")
     place = Location(lake.join(f"{_TESTS}/{name}"))
     packet = decode(place.read(_PACKET), Packet, place.join(_PACKET))
-    files = {file.path: place.read(file.path) for file in packet.files if place.exists(file.path)}
-    if fault := next(_faults(packet, files), None):
+    files, faults = read_listed(place, packet.files)
+    if faults:
         raise VersionError(
-            f"the packet in {place.url} is damaged: {fault}. Delete that folder, and make it again"
+            f"the packet in {place.url} is damaged: {faults[0]}. Delete that folder, and make it again"
         )
     requests = msgspec.json.Decoder(Request).decode_lines(files[_REQUESTS])
     cases = decode(files[_KEYS], Keys, place.join(_KEYS)).cases
@@ -115,7 +102,7 @@ def freeze(lake: Location, cases: Sequence[Case], name: str) -> TwinTest:
         raise UsageError(f"a test's name is up to 64 letters, digits, dots, dashes and _, and not {name!r}")
     if not has_test(lake, name):
         files = _files(cases)
-        packet = Packet(INSTRUCTIONS, tuple(listed(*file) for file in files.items()))
+        packet = Packet(INSTRUCTIONS, listed(files))
         # The list of hashes is written last, so a test that has it is whole.
         for path, data in (files | {_PACKET: encode(packet)}).items():
             lake.write(f"{_TESTS}/{name}/{path}", data)
@@ -127,19 +114,8 @@ def freeze(lake: Location, cases: Sequence[Case], name: str) -> TwinTest:
     return test
 
 
-def check_folder(folder: Path) -> None:
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise UsageError(f"{folder} is in use: --out takes a new or empty folder")
-
-
 def hand_out(test: TwinTest, folder: Path) -> None:
-    """The packet, with what OCR and models made of it. The folder appears whole or not at all."""
-    check_folder(folder)
-    folder, lake = folder.resolve(), test.lake
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    later = [path for part in ("ocr", "models", "submitted") for path in lake.files(f"{test.folder}/{part}")]
-    with TemporaryDirectory(prefix=".chartmine-", dir=folder.parent) as scratch:
-        draft = Location(str(Path(scratch, "packet")))
-        for path in (*test.files, _PACKET, *(one.removeprefix(f"{test.folder}/") for one in later)):
-            draft.write(path, lake.read(f"{test.folder}/{path}"))
-        Path(draft.url).replace(folder)
+    """The packet, with what OCR and models made of it."""
+    place = Location(test.lake.join(test.folder))
+    later = [path for part in ("ocr", "models", "submitted") for path in place.files(part)]
+    write_whole(folder, test.files | {path: place.read(path) for path in (_PACKET, *later)})

@@ -1,17 +1,19 @@
 """A twin test in one condition, as the evaluation runner takes it, and the record of what was submitted."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 from msgspec import Struct, structs
 
+from chartmine.evaluation.exams.folders import listed
 from chartmine.evaluation.running.register import stored_answers
 from chartmine.evaluation.running.trials import trials
 from chartmine.twins.tables.cases import Case
 from chartmine.twins.tables.marking import Shown
 from chartmine.twins.tables.ocr import Transcript, transcribe
-from chartmine.twins.tables.packet import TwinTest, listed
+from chartmine.twins.tables.packet import TwinTest
 from chartmine.twins.tables.wording import as_markdown
 from qa_generation.answers.putting import Instructions
 from storage.lake import Lake
@@ -100,7 +102,7 @@ class _Submitted(Struct, frozen=True):
     case_id: str
     system: str
     text: str
-    images: list[File]
+    images: tuple[File, ...]
     responses: list[str]
 
 
@@ -115,12 +117,11 @@ def record(lake: Lake, showing: Showing, evaluation: Evaluation) -> None:
     folder, requests = showing.test.folder, []
     for row in showing.rows(images=True):
         sent = prepare(next(trials(row, evaluation.condition)).request(showing.instructions), profile)
-        images = {f"submitted/{listed('', data).sha256}.png": data for data in sent.images}
+        images = {f"submitted/{hashlib.sha256(data).hexdigest()}.png": data for data in sent.images}
         for path, data in images.items():
             lake.location.write(f"{folder}/{path}", data)
         responses = [answers[slot].response for slot in sorted(answers) if slot[0] == row.question_id]
-        files = [listed(*image) for image in images.items()]
-        requests.append(_Submitted(row.question_id, sent.system, sent.text, files, responses))
+        requests.append(_Submitted(row.question_id, sent.system, sent.text, listed(images), responses))
     lake.location.write(
         f"{folder}/models/{evaluation.evaluation_id}.json", encode(_Record(evaluation, requests))
     )
