@@ -1,14 +1,18 @@
 """`chartmine literacy report`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from chartmine.cli.options import json_option, lake_option, split_names
-from chartmine.errors import UsageError
+from chartmine.cli.reporting import (
+    check_outputs,
+    html_option,
+    print_report,
+    write_page,
+)
 from chartmine.settings import load_settings
-
-_PIPED_WIDTH = 150
 
 
 @click.command()
@@ -25,9 +29,7 @@ _PIPED_WIDTH = 150
     help="Only this model. May be repeated.",
 )
 @json_option
-@click.option(
-    "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write one self-contained page."
-)
+@html_option
 @click.option(
     "--resamples",
     type=click.IntRange(100, 5000),
@@ -51,27 +53,14 @@ def report(
 
     It calls no model and changes nothing in the lake. What needs an experiment that was not run is undefined.
     """
-    import json
-    import shutil
 
-    import msgspec
-
-    from chartmine.evaluation.report.forms import printable
     from chartmine.literacy import analysis
     from chartmine.literacy.analysis.forms import as_page, as_text
-    from storage.files import Location
     from storage.lake import Lake
 
-    if html and not html.parent.is_dir():
-        raise UsageError(f"no such folder: {html.parent}")
+    check_outputs(html)
     found = analysis.report(
         Lake(load_settings(lake=lake).lake), seed=seed, models=models, resamples=resamples, tune=tune
     )
-    notes = list(found.warnings)
-    if html:
-        Location(str(html.parent)).write(html.name, page := as_page(found))
-        notes.append(f"Wrote {html} ({len(page) / 1e6:.1f} MB).")
-    width = shutil.get_terminal_size((_PIPED_WIDTH, 0)).columns
-    click.echo(json.dumps(msgspec.to_builtins(found)) if as_json else as_text(found, width))
-    for note in notes:
-        click.echo(printable(note), err=True)
+    notes = [*found.warnings, *(write_page(html, as_page(found)) if html else ())]
+    print_report(found, partial(as_text, found), notes, as_json=as_json)

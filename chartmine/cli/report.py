@@ -11,6 +11,14 @@ from typing import TYPE_CHECKING
 import click
 
 from chartmine.cli.options import DAY, json_option, lake_option, reviewed_lake
+from chartmine.cli.reporting import (
+    FILE,
+    check_outputs,
+    html_option,
+    print_report,
+    shareable_option,
+    write_page,
+)
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
@@ -18,8 +26,6 @@ if TYPE_CHECKING:
     from storage.lake import Lake
 
 _MISSES_IN_TERMINAL = 3
-_PIPED_WIDTH = 150
-_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def show(
@@ -36,13 +42,11 @@ def show(
     rows: Path | None = None,
 ) -> None:
     """Print the report on the named evaluations, and store the difficulty that it measures."""
-    import json
-    import shutil
 
     import msgspec
 
     from chartmine.evaluation import report as reports
-    from chartmine.evaluation.report.forms import as_page, as_text, printable
+    from chartmine.evaluation.report.forms import as_page, as_text
     from storage.files import LakeError, Location
 
     sat = reports.sittings(lake, names, against=against, judge=judge)
@@ -50,9 +54,7 @@ def show(
     notes = [f"{one.evaluation.name}: {warning}" for one in found.results for warning in one.warnings]
     if html:
         page = as_page(found, partial(reports.images, sat), shareable=shareable, misses=misses)
-        Location(str(html.parent)).write(html.name, page.html)
-        notes.append(f"Wrote {html} ({len(page.html) / 1e6:.1f} MB).")
-        notes += [f"{caution} --shareable leaves them out." for caution in page.cautions]
+        notes += write_page(html, page)
     if rows:
         answers = list(reports.scored_answers(sat))
         Location(str(rows.parent)).write(rows.name, msgspec.json.Encoder().encode_lines(answers))
@@ -62,20 +64,16 @@ def show(
     except (LakeError, OSError) as error:
         notes.append(f"The questions' difficulty was not stored: {error}")
     listed = _MISSES_IN_TERMINAL if misses is None else misses
-    width = shutil.get_terminal_size((_PIPED_WIDTH, 0)).columns
-    # As ASCII, since a terminal obeys some characters that JSON need not escape.
-    click.echo(json.dumps(msgspec.to_builtins(found)) if as_json else as_text(found, listed, width))
-    for note in notes:
-        click.echo(printable(note), err=True)
+    print_report(found, partial(as_text, found, listed), notes, as_json=as_json)
 
 
 @click.command()
 @click.argument("names", nargs=-1, required=True, metavar="EVALUATION...")
 @lake_option
 @json_option
-@click.option("--html", type=_FILE, help="Also write one self-contained page.")
-@click.option("--rows", type=_FILE, metavar="OUT", help="Also write each answer with its score, as JSONL.")
-@click.option("--shareable", is_flag=True, help="Keep unlicensed figures and hidden keys out of the page.")
+@html_option
+@click.option("--rows", type=FILE, metavar="OUT", help="Also write each answer with its score, as JSONL.")
+@shareable_option
 @click.option(
     "--against", metavar="VERSION", help="Score against this version's keys, such as corrected ones."
 )
@@ -106,11 +104,7 @@ def report(
     An EVALUATION is a name or an id from `chartmine eval --list`. The name of an exam or a version stands for
     all of its evaluations. Each question's difficulty goes back to the lake, for `select --min-difficulty`.
     """
-    if shareable and not html:
-        raise UsageError("--shareable is for --html")
-    for file in filter(None, (html, rows)):
-        if not file.parent.is_dir():
-            raise UsageError(f"no such folder: {file.parent}")
+    check_outputs(html, rows, shareable=shareable)
     if html and rows and html.resolve() == rows.resolve():
         raise UsageError("--html and --rows each need a file of their own")
     show(

@@ -20,8 +20,12 @@ from chartmine.cli.options import (
     split_names,
 )
 from chartmine.cli.progress import answer_bar
+from chartmine.cli.reporting import (
+    check_outputs,
+    html_option,
+)
 from chartmine.cli.run import format_estimates
-from chartmine.cli.twins_report import check_page, html_option, responders_option, show
+from chartmine.cli.twins_report import responders_option, show
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
@@ -152,7 +156,7 @@ def twin_test(
     names = tuple(filter(None, (load_settings(model=model).model for model in models)))
     if dry_run and not names:
         raise UsageError("--dry-run estimates what --model would cost")
-    check_page(html)
+    check_outputs(html)
     if out:
         check_unused(out)
     cases = _cases(files, charts, words, reading)

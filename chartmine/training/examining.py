@@ -17,8 +17,8 @@ from chartmine.evaluation.report.marking import Marked, marked
 from chartmine.evaluation.report.slices import KINDS
 from chartmine.evaluation.report.totals import by_format, weighted_credit, weights
 from chartmine.evaluation.running import load
-from chartmine.evaluation.scoring import Grades, score
-from chartmine.evaluation.scoring.rules import PASS_MARK
+from chartmine.evaluation.scoring import Grades
+from chartmine.evaluation.scoring.rules import PASS_MARK, may_need_judge
 from chartmine.training.examples import scoring_prompt
 from chartmine.training.made_answers import Made, made_answers
 from chartmine.training.plan import Plan
@@ -62,7 +62,7 @@ def _share(found: Rate) -> Share:
 def marks(lake: Lake, evaluation_id: str) -> list[Marked]:
     """Without the questions that may need a judge, so that every round is held to the same ones."""
     questions = marked(load(lake, evaluation_id), Grades()).questions
-    if found := [one for one in questions if score("other words", one.key).correct is not None]:
+    if found := [one for one in questions if not may_need_judge(one.key)]:
         return found
     raise UsageError(
         "every question of the exam needs a judge, and rounds are scored by rule: pass another --exam"

@@ -6,10 +6,11 @@ standard error, and the interval is built on that with few degrees of freedom, a
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from msgspec import Struct, structs
+from numpy.typing import ArrayLike
 from scipy import stats
 
 LEVEL = 0.95
@@ -57,6 +58,20 @@ class Difference(Rate, frozen=True, kw_only=True):
         return self.p is not None and self.p < 1 - LEVEL
 
 
+def bootstrapped(sums: ArrayLike, sizes: ArrayLike, resamples: int = _RESAMPLES) -> Any:
+    """scipy's result for the mean over clusters, each of which has a sum and a size."""
+    return stats.bootstrap(
+        (sums, sizes),
+        lambda sums, sizes, axis: sums.sum(axis) / sizes.sum(axis),
+        paired=True,
+        n_resamples=resamples,
+        batch=max(1, _CELLS_AT_ONCE // np.size(sizes)),
+        confidence_level=LEVEL,
+        method="percentile",
+        rng=np.random.default_rng(_SEED),
+    )
+
+
 class _Sample:
     def __init__(self, observations: Sequence[Observation]) -> None:
         self.values = np.array([one.value for one in observations], float)
@@ -76,16 +91,7 @@ class _Sample:
 
     def variance(self, floor: float = 0) -> float:
         """Of the mean. It is never taken to be less than if the questions were independent, with `floor` added."""
-        resampled = stats.bootstrap(
-            (self.sums, self.sizes),
-            lambda sums, sizes, axis: sums.sum(axis) / sizes.sum(axis),
-            paired=True,
-            vectorized=True,
-            n_resamples=_RESAMPLES,
-            batch=max(1, _CELLS_AT_ONCE // len(self.sizes)),
-            method="percentile",
-            rng=np.random.default_rng(_SEED),
-        )
+        resampled = bootstrapped(self.sums, self.sizes)
         by_paper = float(resampled.standard_error) ** 2 * len(self.sizes) / (len(self.sizes) - 1)
         return max(by_paper, float(np.sum((self.weights * (self.values - self.mean)) ** 2)) + floor)
 

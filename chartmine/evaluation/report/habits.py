@@ -10,9 +10,8 @@ from chartmine.evaluation.report.estimates import Observation, Rate, adjusted, d
 from chartmine.evaluation.report.marking import Mark, Marked, mean_credit, mean_of
 from chartmine.evaluation.report.records import Consistency, FreeAnswers, Position, WithheldText
 from chartmine.evaluation.scoring import ErrorClass
+from chartmine.evaluation.scoring.metrics import OVERLAPS
 from qa_generation.answers import plain
-
-_RANGE_METRICS = ("percent_overlap", "jaccard", "dice", "overlap")
 
 
 def _picks(questions: Sequence[Marked], position: int) -> Iterator[tuple[Observation, float]]:
@@ -109,5 +108,5 @@ def free_answers(questions: Sequence[Marked]) -> FreeAnswers:
         errors={error: _error_share(free, error) for error in get_args(ErrorClass)},
         numbers=len(known),
         median_relative_error=median(known) if known else None,
-        ranges={name: _range_metric(free, name) for name in _RANGE_METRICS},
+        ranges={name: _range_metric(free, name) for name in OVERLAPS},
     )

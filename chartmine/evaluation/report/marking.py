@@ -10,9 +10,10 @@ from chartmine.evaluation.report.estimates import Observation, Rate, rate
 from chartmine.evaluation.report.records import Outcome
 from chartmine.evaluation.running import Answered, Loaded
 from chartmine.evaluation.scoring import FULL_MARKS, Grades, Score, score
-from qa_generation.answers import Choice, Key, Number, Range, Text, Truth, Undetermined
+from chartmine.evaluation.scoring.rules import may_need_judge
+from chartmine.evaluation.scoring.tally import reading
+from qa_generation.answers import Key
 from storage.records.evaluations import Answer, Evaluation
-from storage.records.questions import UNDETERMINED
 from storage.versions import QuestionRow
 
 
@@ -48,20 +49,10 @@ class Mark(Struct, frozen=True):
 
     @property
     def read_as(self) -> str | None:
-        match self.full.parsed:
-            case Choice(index):
-                return self.key.options[index]
-            case Truth(value):
-                return str(value)
-            case Number(amount):
-                return f"{amount:.12g}"
-            case Range(low, high):
-                return f"{low:.12g} to {high:.12g}"
-            case Text(text):
-                return text
-            case Undetermined():
-                return UNDETERMINED
-        return None
+        read = reading(self.full.parsed, self.key)
+        if read is None or isinstance(read, str):
+            return read
+        return " to ".join(f"{end:.12g}" for end in (read if isinstance(read, tuple) else (read,)))
 
 
 class Marked(Struct, frozen=True, kw_only=True):
@@ -135,8 +126,7 @@ def _without_judged(questions: list[Marked], field: str, key_of: Callable[[Marke
     if all(getattr(one, field) is not None for one in questions):
         return questions
     return [
-        structs.replace(one, **{field: None}) if score("other words", key_of(one)).correct is None else one
-        for one in questions
+        structs.replace(one, **{field: None}) if may_need_judge(key_of(one)) else one for one in questions
     ]
 
 

@@ -18,6 +18,9 @@ class Overlaps(Struct, frozen=True):
     overlap: float
 
 
+OVERLAPS = Overlaps.__struct_fields__
+
+
 def relative_error(value: float, wanted: float) -> float | None:
     """Undefined for a key of 0."""
     error = abs((value - wanted) / wanted) if wanted else math.inf

@@ -86,3 +86,7 @@ def score(response: str | None, key: Key) -> Score:
         points=float(FULL_MARKS * right) if key.format == "open" else None,
     )
     return structs.replace(found, **_nearness(parsed, key))
+
+
+def may_need_judge(key: Key) -> bool:
+    return score("other words", key).correct is None

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import get_args
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from chartmine.evaluation.scoring.grades import Case
-from chartmine.evaluation.scoring.metrics import Overlaps
+from chartmine.evaluation.scoring.metrics import OVERLAPS
 from chartmine.evaluation.scoring.mistakes import ErrorClass
 from chartmine.evaluation.scoring.rules import Score
 from qa_generation.answers import Choice, Key, Number, Parsed, Range, Text, Truth, Undetermined
 from storage.records.questions import UNDETERMINED, Format
 
 Scored = tuple[Case, Score]
-_WHERE_THEY_APPLY = ("error", "points", "judge", "relative_error", *Overlaps.__struct_fields__)
+_WHERE_THEY_APPLY = ("error", "points", "judge", "relative_error", *OVERLAPS)
 
 
 class Count(Struct, frozen=True, kw_only=True):
@@ -112,11 +112,7 @@ def tally(scored: Sequence[Scored], questions: int | None = None) -> Tally:
     points, errors = _values(scores, "points"), _values(scores, "relative_error")
     classes = Counter(one.error for one in scores)
     return Tally(
-        n=whole.n,
-        correct=whole.correct,
-        accuracy=whole.accuracy,
-        unparsed=whole.unparsed,
-        unscored=whole.unscored,
+        **structs.asdict(whole),
         accuracy_bounds=(whole.correct / whole.n, (whole.correct + whole.unscored) / whole.n),
         abstained=sum(one.abstained for one in scores),
         formats={form: _count(some) for form, some in by_format.items() if some},
@@ -125,7 +121,7 @@ def tally(scored: Sequence[Scored], questions: int | None = None) -> Tally:
         errors={name: classes[name] for name in get_args(ErrorClass)},
         relative_error=_mean(errors),
         median_relative_error=median(errors) if errors else None,
-        ranges={name: _mean(_values(scores, name)) for name in Overlaps.__struct_fields__},
+        ranges={name: _mean(_values(scores, name)) for name in OVERLAPS},
         repeated=whole.n - distinct,
         missing=None if questions is None else questions - distinct,
     )

@@ -5,18 +5,15 @@ from statistics import fmean
 from typing import get_args
 
 import numpy as np
-from scipy import stats
 
-from chartmine.evaluation.report.estimates import LEVEL, Rate, rate
+from chartmine.evaluation.report.estimates import Rate, bootstrapped, rate
 from chartmine.evaluation.scoring import ErrorClass, Score
-from chartmine.evaluation.scoring.metrics import Overlaps
+from chartmine.evaluation.scoring.metrics import OVERLAPS
 from chartmine.literacy.analysis.accuracy import by_item
 from chartmine.literacy.analysis.records import Box, FreeAnswers, RelativeError
 from chartmine.literacy.analysis.trials import Run, Trial, grouped
 from chartmine.literacy.items import ITEMS, Item
 
-METRICS = Overlaps.__struct_fields__
-_SEED = 0
 # A model that is caught in a loop of digits can give a number whose sums overflow.
 _LARGEST_ERROR = 1e100
 
@@ -49,15 +46,7 @@ def _relative_error(trials: Sequence[Trial], resamples: int) -> RelativeError | 
     errors = [np.minimum(own, _LARGEST_ERROR) for own in values.values()]
     every, low, high = np.concatenate(errors), None, None
     if len(errors) > 1:
-        found = stats.bootstrap(
-            ([own.sum() for own in errors], [len(own) for own in errors]),
-            lambda sums, sizes, axis: sums.sum(axis) / sizes.sum(axis),
-            paired=True,
-            n_resamples=resamples,
-            confidence_level=LEVEL,
-            method="percentile",
-            rng=np.random.default_rng(_SEED),
-        )
+        found = bootstrapped([own.sum() for own in errors], [len(own) for own in errors], resamples)
         low, high = map(float, found.confidence_interval)
     return RelativeError(
         numbers=len(every), mean=float(every.mean()), low=low, high=high, median=float(np.median(every))
@@ -65,7 +54,7 @@ def _relative_error(trials: Sequence[Trial], resamples: int) -> RelativeError | 
 
 
 def _boxes(trials: Sequence[Trial]) -> Iterator[Box]:
-    for metric in METRICS:
+    for metric in OVERLAPS:
         for item, own in _overlaps(trials, metric).items():
             quartiles = tuple(np.quantile(own, np.linspace(0, 1, 5)).tolist())
             yield Box(metric=metric, chart_type=item.chart_type, ranges=len(own), quartiles=quartiles)
@@ -81,6 +70,6 @@ def free_answers(run: Run, resamples: int) -> FreeAnswers:
         errors={name: _error_share(trials, name) for name in classes}
         | {"any": _error_share(trials, *classes)},
         relative_error=_relative_error(trials, resamples),
-        ranges={metric: _rate(_overlaps(trials, metric)) for metric in METRICS},
+        ranges={metric: _rate(_overlaps(trials, metric)) for metric in OVERLAPS},
         boxes=tuple(_boxes(trials)),
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from chartmine.errors import UsageError
+from chartmine.evaluation.report.forms.cells import short_model
 from chartmine.evaluation.running import load
 from chartmine.evaluation.scoring import Score, score
 from chartmine.literacy.analysis.trials import Trial
@@ -35,30 +36,26 @@ def _of_one_seed(lake: Lake, seed: int | None) -> list[Sat]:
     return [one for one in sat if seed in (None, one.seed)]
 
 
-def _short(examinee: str) -> str:
-    return examinee.rpartition("/")[2] or examinee
-
-
 def _of_models(sat: list[Sat], models: Sequence[str]) -> list[Sat]:
     known = list(dict.fromkeys(one.evaluation.examinee for one in sat))
     for model in models:
-        if not any(model in (name, _short(name)) for name in known):
+        if not any(model in (name, short_model(name)) for name in known):
             raise UsageError(
                 f"{model!r} has not taken the test of seed {sat[0].seed}: {', '.join(known)} did"
             )
-    chosen = {name for name in known if not models or {name, _short(name)} & {*models}}
+    chosen = {name for name in known if not models or {name, short_model(name)} & {*models}}
     return [one for one in sat if one.evaluation.examinee in chosen]
 
 
 def _names(sat: Sequence[Sat]) -> list[str]:
     """The last part of each model's name where that is enough. One model with two profiles is two examinees."""
     examinees = {(one.evaluation.examinee, content_id(one.evaluation.profile)) for one in sat}
-    shorts = Counter(_short(name) for name in {name for name, _ in examinees})
+    shorts = Counter(short_model(name) for name in {name for name, _ in examinees})
     profiles = Counter(name for name, _ in examinees)
 
     def name_of(one: Sat) -> str:
         name, profile = one.evaluation.examinee, content_id(one.evaluation.profile)[:_SHORT_ID]
-        shown = _short(name) if shorts[_short(name)] == 1 else name
+        shown = short_model(name) if shorts[short_model(name)] == 1 else name
         return shown if profiles[name] == 1 else f"{shown}.{profile}"
 
     return [name_of(one) for one in sat]

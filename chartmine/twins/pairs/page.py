@@ -9,7 +9,7 @@ from msgspec import Struct
 from chartmine.evaluation.report.forms import Page
 from chartmine.evaluation.report.forms.cells import Who, counted
 from chartmine.evaluation.report.forms.gallery import Images, data_uri
-from chartmine.evaluation.report.forms.page import templates
+from chartmine.evaluation.report.forms.page import rendered
 from chartmine.twins.pairs import sections
 from chartmine.twins.pairs.records import Half, Pair, Report
 
@@ -67,9 +67,9 @@ def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
             entries.append(entry)
             uris |= {half.question_id: data_uri(files.get(half.question_id, b"")) for half in entry.halves}
             room -= sum(len(uris[half.question_id] or "") for half in entry.halves)
-    cautions = list(_cautions(entries))
-    template = templates(Path(__file__).with_name("templates")).get_template("pairs.html")
-    text = template.render(
+    return rendered(
+        Path(__file__).with_name("templates") / "pairs.html",
+        list(_cautions(entries)),
         subjects=list(dict.fromkeys(one.subject for one in report.results)),
         findings=sections.findings(report),
         warnings=list(sections.warnings(report)),
@@ -79,6 +79,4 @@ def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
         entries=entries,
         pairs=len(every),
         uris=uris,
-        cautions=cautions,
     )
-    return Page(text.encode(errors="replace"), cautions)

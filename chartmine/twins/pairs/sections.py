@@ -6,18 +6,23 @@ from itertools import groupby
 
 from chartmine.evaluation.report.estimates import FEW_PAPERS, Rate
 from chartmine.evaluation.report.forms.cells import (
+    LONGEST_NAME,
     Cell,
     Section,
     Table,
     Who,
+    against_chance,
     clipped,
     counted,
+    filled,
     interval_text,
     number,
+    short_model,
     spaced,
     value_text,
 )
-from chartmine.evaluation.report.forms.sections import costs
+from chartmine.evaluation.report.forms.costs import cost_rows, cost_section
+from chartmine.evaluation.report.forms.terminal import laid_out
 from chartmine.twins.pairs.records import Report, Result
 
 LEGEND = (
@@ -27,7 +32,6 @@ LEGEND = (
 )
 EFFECTS = {"changes": "must change", "keeps": "must stay", "unanswerable": "must become unanswerable"}
 _HEADINGS = {"effect": "by what the answer must do", "edit": "by edit", "chart_type": "by chart type"}
-_LONGEST_NAME = 60
 _MOST_FINDINGS = 6
 
 Named = tuple[Who, Result]
@@ -37,23 +41,21 @@ def named(report: Report) -> list[Named]:
     """By subject. A model goes by the last part of its name, unless that would mix two evaluations up."""
     subjects = list(dict.fromkeys(one.subject for one in report.results))
     results = sorted(report.results, key=lambda one: subjects.index(one.subject))
-    labels = [(one.examinee.rpartition("/")[2], one.condition, one.subject) for one in results]
+    labels = [(short_model(one.examinee), one.condition, one.subject) for one in results]
     uses, examinees = Counter(labels), list(dict.fromkeys(one.examinee for one in results))
     found = []
     for place, (one, label) in enumerate(zip(results, labels, strict=True)):
         name = one.evaluation.name if one.evaluation and uses[label] > 1 else label[0]
         blind = not one.condition.startswith("image")
         found.append(
-            (Who(clipped(name, _LONGEST_NAME), label[1], examinees.index(one.examinee), blind, place), one)
+            (Who(clipped(name, LONGEST_NAME), label[1], examinees.index(one.examinee), blind, place), one)
         )
     return found
 
 
 def _headline(who: Who, result: Result) -> str:
     rate = result.followed
-    assert rate.low is not None and rate.high is not None and rate.chance is not None
-    side = "above" if rate.low > rate.chance else "below" if rate.high < rate.chance else "not clear of"
-    chance = f", which is {side} chance ({number(rate.chance)}%)" if rate.chance else ""
+    chance = f", which is {against_chance(rate)} chance ({number(rate.chance)}%)" if rate.chance else ""
     return (
         f"{who} followed the {'table' if result.condition == 'table' else 'picture'} in {value_text(rate)}% of "
         f"{counted(rate.questions, 'pair')} of {result.subject} (interval {interval_text(rate)}){chance}."
@@ -167,22 +169,24 @@ def _untouched(results: Sequence[Named]) -> Section:
 
 
 def _costs(results: Sequence[Named]) -> Section:
-    section, rows = costs([], "Pairs, %"), list[tuple[Cell, ...]]()
+    rows: list[tuple[Cell, ...]] = []
     for subject, same in groupby(results, lambda one: one[1].subject):
-        part = costs([(who, one.followed, one.usage) for who, one in same]).tables[0].rows
+        part = cost_rows([(who, one.followed, one.usage) for who, one in same])
         rows += [(subject,), *part] if part else []
-    return Section(section.name, section.title, section.lead, [Table(section.tables[0].head, rows)])
+    return cost_section(rows, "Pairs, %")
 
 
 def sections(report: Report) -> Iterator[Section]:
-    """Without the tables that have no rows."""
     every = named(report)
     models = [(who, one) for who, one in every if one.evaluation]
     paired = [(who, one) for who, one in models if one.pairs or one.incomplete]
-    for one in (
+    made = (
         *(_followed(paired), _untouched(models), _slices(paired), _halves(paired), _fields(paired)),
         _responders([(who, one) for who, one in every if not one.evaluation]),
         *(_transcriptions(report), _costs(paired)),
-    ):
-        if tables := [table for table in one.tables if table.rows]:
-            yield Section(one.name, one.title, one.lead, tables, one.notes)
+    )
+    return filled(made)
+
+
+def as_text(report: Report, width: int) -> str:
+    return laid_out(findings(report), sections(report), LEGEND, width)

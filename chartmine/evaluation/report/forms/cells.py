@@ -1,9 +1,10 @@
 """What the tables of a report are made of, and how its numbers and names are written."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import PurePosixPath
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from chartmine.evaluation.report.estimates import Difference, Rate
 from chartmine.evaluation.report.records import Report
@@ -19,7 +20,7 @@ _WORDS = {
     "context": "context",
     "both": "caption and context",
 }
-_LONGEST_NAME = 60
+LONGEST_NAME = 60
 
 
 class Who(Struct, frozen=True):
@@ -65,6 +66,13 @@ class Section(Struct, frozen=True):
     notes: tuple[str, ...] = ()
 
 
+def filled(sections: Iterable[Section]) -> Iterator[Section]:
+    """Without the tables that have no rows, and the sections that then have no table."""
+    for one in sections:
+        if tables := [table for table in one.tables if table.rows]:
+            yield structs.replace(one, tables=tables)
+
+
 def clipped(text: str, most: int) -> str:
     """The end is kept too, since a response's answer is often there."""
     return text if len(text) <= most else f"{text[: most * 2 // 3]} […] {text[-(most // 3) :]}"
@@ -88,6 +96,10 @@ def condition_text(condition: Condition) -> str:
     return ", ".join(filter(None, parts))
 
 
+def short_model(name: str) -> str:
+    return name.rpartition("/")[2] or name
+
+
 def subject(evaluation: Evaluation) -> str:
     if evaluation.exam:
         return evaluation.exam if "exam" in evaluation.exam else f"exam {evaluation.exam}"
@@ -98,14 +110,11 @@ def subject(evaluation: Evaluation) -> str:
 def names(report: Report) -> dict[str, Who]:
     """By evaluation id. A model goes by the last part of its name, unless that would mix two evaluations up."""
     evaluations = [result.evaluation for result in report.results]
-    short = [
-        (one.examinee.rpartition("/")[2] or one.examinee, condition_text(one.condition))
-        for one in evaluations
-    ]
+    short = [(short_model(one.examinee), condition_text(one.condition)) for one in evaluations]
     uses, examinees = Counter(short), list(dict.fromkeys(one.examinee for one in evaluations))
     return {
         one.evaluation_id: Who(
-            clipped(label[0] if uses[label] == 1 else one.name, _LONGEST_NAME),
+            clipped(label[0] if uses[label] == 1 else one.name, LONGEST_NAME),
             label[1],
             examinees.index(one.examinee),
             not one.condition.image,
@@ -136,3 +145,16 @@ def interval_text(rate: Rate, scale: int = 100) -> str:
 
 def rate_text(rate: Rate, scale: int = 100) -> str:
     return UNDEFINED if rate.value is None else f"{value_text(rate, scale)} ({interval_text(rate, scale)})"
+
+
+def gap_text(gap: Difference) -> str:
+    return f"{value_text(gap)} percentage points, interval {interval_text(gap)}"
+
+
+def against_chance(rate: Rate) -> str:
+    assert rate.low is not None and rate.high is not None and rate.chance is not None
+    return "above" if rate.low > rate.chance else "below" if rate.high < rate.chance else "not clear of"
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

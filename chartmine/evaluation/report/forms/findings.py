@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from chartmine.evaluation.report.estimates import Rate
-from chartmine.evaluation.report.forms.cells import MEASURES, Who, interval_text, names, number, value_text
+from chartmine.evaluation.report.forms.cells import (
+    MEASURES,
+    Who,
+    against_chance,
+    gap_text,
+    names,
+    number,
+    value_text,
+)
 from chartmine.evaluation.report.records import Report
 
 _MOST_OF_A_KIND = 3
-
-
-def _points(gap: Rate) -> str:
-    return f"{value_text(gap)} percentage points, interval {interval_text(gap)}"
 
 
 def _best(report: Report, who: dict[str, Who]) -> Iterator[str]:
@@ -20,19 +23,17 @@ def _best(report: Report, who: dict[str, Who]) -> Iterator[str]:
     if by is None:
         return
     rate = {"total": totals.total_rate, "composite": totals.composite_rate, "score": first.score}[by]
-    assert rate.low is not None and rate.high is not None and rate.chance is not None
     scale = totals.out_of if by == "total" and totals.out_of else 100
-    side = "above" if rate.low > rate.chance else "below" if rate.high < rate.chance else "not clear of"
     yield (
         f"The {MEASURES[by]} of {name} is {value_text(rate, scale)} of {scale}, "
-        f"which is {side} chance ({number(rate.chance, scale)})."
+        f"which is {against_chance(rate)} chance ({number(rate.chance, scale)})."
     )
     wanted = ("examinee", first.evaluation.evaluation_id, "all" if by == "score" else by)
     for one in report.comparisons:
         gap = one.difference
         if (one.factor, one.first, one.on) == wanted and gap.value is not None:
             verb = "cannot be told from" if not gap.clear else "is ahead of" if gap.value > 0 else "is behind"
-            yield f"It {verb} {who[one.second].name}: {_points(gap)}."
+            yield f"It {verb} {who[one.second].name}: {gap_text(gap)}."
             return
 
 
@@ -43,7 +44,7 @@ def _gains(report: Report, who: dict[str, Who]) -> Iterator[str]:
             verb = (
                 "makes no clear difference to" if not gap.clear else "raises" if gap.value > 0 else "lowers"
             )
-            yield f"The image {verb} the score of {who[one.first].name}: {_points(gap)}."
+            yield f"The image {verb} the score of {who[one.first].name}: {gap_text(gap)}."
 
 
 def _biases(report: Report, who: dict[str, Who]) -> Iterator[str]:

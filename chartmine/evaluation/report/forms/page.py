@@ -1,6 +1,6 @@
 """A report as one HTML file, with no script and nothing to fetch."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import jinja2
@@ -14,10 +14,12 @@ from chartmine.evaluation.report.forms.gallery import Gallery, Images, gallery
 from chartmine.evaluation.report.forms.sections import sections
 from chartmine.evaluation.report.records import Report
 
+_TEMPLATES = Path(__file__).with_name("templates")
+
 
 class Page(Struct, frozen=True):
     html: bytes
-    cautions: list[str]
+    cautions: Sequence[str]
     """What the page holds that must not be made public."""
 
 
@@ -28,10 +30,10 @@ def _cautions(shown: Gallery) -> Iterator[str]:
         yield f"The page shows {cells.counted(hidden, 'key')} that the version hides."
 
 
-def templates(*folders: Path) -> jinja2.Environment:
-    """Another report's templates, in `folders`, may extend `shell.html` and import `parts.html`."""
+def rendered(template: Path, cautions: Sequence[str] = (), **values: object) -> Page:
+    """Any report's template may extend `shell.html` and import `parts.html`."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([*folders, Path(__file__).with_name("templates")]),
+        loader=jinja2.FileSystemLoader([template.parent, _TEMPLATES]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -39,14 +41,15 @@ def templates(*folders: Path) -> jinja2.Environment:
     )
     environment.globals |= {"cells": cells, "plots": plots, "estimates": estimates}
     environment.tests["a"] = isinstance
-    return environment
+    text = environment.get_template(template.name).render(cautions=cautions, **values)
+    return Page(text.encode(errors="replace"), cautions)
 
 
 def as_page(report: Report, images: Images, *, shareable: bool = False, misses: int | None = None) -> Page:
     shown = gallery(report, images, shareable=shareable, most=misses)
-    cautions = list(_cautions(shown))
-    template = templates().get_template("page.html")
-    text = template.render(
+    return rendered(
+        _TEMPLATES / "page.html",
+        list(_cautions(shown)),
         report=report,
         subjects=list(dict.fromkeys(cells.subject(one.evaluation) for one in report.results)),
         who=cells.names(report),
@@ -54,7 +57,5 @@ def as_page(report: Report, images: Images, *, shareable: bool = False, misses: 
         sections=list(sections(report)),
         scatters=list(plots.scatters(report)),
         gallery=shown,
-        cautions=cautions,
         settings_of=settings_of,
     )
-    return Page(text.encode(errors="replace"), cautions)

@@ -17,12 +17,15 @@ from chartmine.evaluation.report.forms.cells import (
     Table,
     Who,
     condition_text,
+    filled,
     names,
     number,
+    p_text,
     spaced,
     subject,
 )
-from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result, Scope, Usage
+from chartmine.evaluation.report.forms.costs import cost_rows, cost_section
+from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result, Scope
 from chartmine.evaluation.report.slices import KINDS
 from chartmine.evaluation.scoring import FULL_MARKS
 
@@ -90,8 +93,7 @@ def _leaderboard(report: Report, who: _Names) -> Section:
 
 def _verdict(one: Comparison) -> str:
     assert one.difference.p is not None
-    p = "p < 0.001" if one.difference.p < 0.001 else f"p = {one.difference.p:.3f}"
-    return f"{'clear' if one.difference.clear else 'not clear'}, {p}"
+    return f"{'clear' if one.difference.clear else 'not clear'}, {p_text(one.difference.p)}"
 
 
 def _paired(found: Sequence[Comparison], who: _Names, first: str, second: str) -> Table:
@@ -230,36 +232,13 @@ def _consistency(report: Report, who: _Names) -> Section:
     )
 
 
-def costs(spent: Sequence[tuple[Who, Rate, Usage]], measure: str = "Score, %") -> Section:
-    def shown(value: float | None, form: str, unit: str = "") -> str:
-        return NOT_KNOWN if value is None else f"{unit}{value:{form}}"
-
-    cents = ",.4f" if any(0 < (usage.cost or 0) < 1 for *_, usage in spent) else ",.2f"
-    rows: list[tuple[Cell, ...]] = [
-        (
-            name,
-            score,
-            *(shown(dollars, cents, "$") for dollars in (usage.cost, usage.cost_per_1000)),
-            *(shown(tokens, ",") for tokens in (usage.input_tokens, usage.output_tokens)),
-            *(shown(seconds, ".2f") for seconds in (usage.median_seconds, usage.p95_seconds)),
-        )
-        for name, score, usage in spent
-        if usage.timed or usage.cost is not None or usage.input_tokens is not None
-    ]
-    head = ("Examinee", measure, "Cost", "Per 1,000", "Tokens in", "Out", "Median, s", "p95, s")
-    return Section(
-        "cost", "Cost and latency", "Seconds are for one answer. A dash is not known.", [Table(head, rows)]
-    )
-
-
 def _usage(report: Report, who: _Names) -> Section:
-    return costs([(_who(one, who), one.score, one.usage) for one in report.results])
+    return cost_section(cost_rows([(_who(one, who), one.score, one.usage) for one in report.results]))
 
 
 def sections(report: Report) -> Iterator[Section]:
-    """Without the tables that have no rows."""
     who = names(report)
     rest = (_withheld, parts, slices, _positions, _consistency, _outcomes, _free_answers, _usage)
-    for one in (_leaderboard(report, who), *_comparisons(report, who), *(make(report, who) for make in rest)):
-        if tables := [table for table in one.tables if table.rows]:
-            yield Section(one.name, one.title, one.lead, tables, one.notes)
+    return filled(
+        (_leaderboard(report, who), *_comparisons(report, who), *(make(report, who) for make in rest))
+    )

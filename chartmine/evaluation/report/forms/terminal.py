@@ -92,8 +92,8 @@ def _misses(report: Report, most: int) -> Iterator[str]:
         yield from ("", *map(printable, lines))
 
 
-def laid_out(first: Iterable[str], body: Iterable[Section], legend: str, width: int) -> list[str]:
-    """The lines of any report: its findings, its sections and how to read them."""
+def laid_out(first: Iterable[str], body: Iterable[Section], legend: str, width: int) -> str:
+    """Any report: its findings, its sections and how to read them."""
 
     def wrapped(text: str) -> str:
         return textwrap.fill(printable(text), min(width, _PROSE_WIDTH))
@@ -104,10 +104,10 @@ def laid_out(first: Iterable[str], body: Iterable[Section], legend: str, width: 
         for table in section.tables:
             lines += _table(table, width)
         lines += ["", *map(wrapped, section.notes)] if section.notes else []
-    return [*lines, "", wrapped(legend)]
+    return "\n".join([*lines, "", wrapped(legend)]).lstrip("\n")
 
 
 def as_text(report: Report, misses: int, width: int) -> str:
     keys = [f"The keys are those of version {report.against}."] if report.against else []
-    lines = laid_out([*findings(report), *keys], sections(report), _LEGEND, width)
-    return "\n".join([*lines, *_misses(report, misses)]).lstrip("\n")
+    body = laid_out([*findings(report), *keys], sections(report), _LEGEND, width)
+    return "\n".join([body, *_misses(report, misses)])

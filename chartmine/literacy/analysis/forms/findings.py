@@ -2,17 +2,12 @@
 
 from collections.abc import Iterator
 
-from chartmine.evaluation.report.estimates import Difference
-from chartmine.evaluation.report.forms.cells import counted, interval_text, value_text
+from chartmine.evaluation.report.forms.cells import counted, gap_text, value_text
 from chartmine.literacy.analysis.forms import words
 from chartmine.literacy.analysis.published import GEMINI, GPT_4, PEOPLE
 from chartmine.literacy.analysis.records import Report
 
 _THINGS = {"chart": "The chart makes", "options": "The options make", "names": "Real-world names make"}
-
-
-def _points(gain: Difference) -> str:
-    return f"{value_text(gain)} percentage points, interval {interval_text(gain)}"
 
 
 def findings(report: Report) -> Iterator[str]:
@@ -32,4 +27,4 @@ def findings(report: Report) -> Iterator[str]:
         for model, found in gain.models.items():
             if gain.name in _THINGS and found.questions and (found.clear or gain.name == "chart"):
                 amount = "a clear" if found.clear else "no clear"
-                yield f"{_THINGS[gain.name]} {amount} difference to {words.who(report, model)}: {_points(found)}."
+                yield f"{_THINGS[gain.name]} {amount} difference to {words.who(report, model)}: {gap_text(found)}."

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from chartmine.evaluation.report.forms.page import templates
+from chartmine.evaluation.report.forms.page import Page, rendered
 from chartmine.literacy.analysis.forms import accuracy, plots, regression, words
 from chartmine.literacy.analysis.forms.findings import findings
 from chartmine.literacy.analysis.forms.sections import sections
@@ -17,9 +17,9 @@ def _beside_people(share: float, people: float) -> str:
     return "close" if abs(lead) <= _CLOSE else "above" if lead > 0 else "below"
 
 
-def as_page(report: Report) -> bytes:
-    template = templates(Path(__file__).with_name("templates")).get_template("literacy.html")
-    text = template.render(
+def as_page(report: Report) -> Page:
+    return rendered(
+        Path(__file__).with_name("templates") / "literacy.html",
         report=report,
         findings=list(findings(report)),
         sections=list(sections(report)),
@@ -29,4 +29,3 @@ def as_page(report: Report) -> bytes:
         words=words,
         beside_people=_beside_people,
     )
-    return text.encode(errors="replace")

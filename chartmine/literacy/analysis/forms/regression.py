@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from chartmine.evaluation.report.forms.cells import UNDEFINED, Cell, Section, Table, counted, number
+from chartmine.evaluation.report.forms.cells import UNDEFINED, Cell, Section, Table, counted, number, p_text
 from chartmine.literacy.analysis.forms import words
 from chartmine.literacy.analysis.records import ALPHA, Coefficient, Differences, PaperTest, Regression, Report
 from chartmine.literacy.analysis.tuning import FOLDS
@@ -26,7 +26,7 @@ _PAPERS_TESTS = (
 
 
 def _paper(test: PaperTest) -> str:
-    return f"{_TESTS[test.name]}, {words.p_text(test.p)}"
+    return f"{_TESTS[test.name]}, {p_text(test.p)}"
 
 
 def _hypotheses(report: Report, fitted: Regression) -> Table:
@@ -37,7 +37,7 @@ def _hypotheses(report: Report, fitted: Regression) -> Table:
         for one in found:
             whose = words.who(report, one.model, f"less {words.who(report, one.other)}" if one.other else "")
             side = ("supported" if one.estimate.value > 0 else "the reverse") if name != "H1" else "clear"
-            verdict = f"{side if one.estimate.clear else 'not clear'}, {words.p_text(one.estimate.p)}"
+            verdict = f"{side if one.estimate.clear else 'not clear'}, {p_text(one.estimate.p)}"
             rows.append((whose, words.estimate(one.estimate), verdict))
         rows += [] if found else [(UNDEFINED, "", "")]
     return Table(("Hypothesis", "Log-odds", "Verdict"), rows, denominators=False)

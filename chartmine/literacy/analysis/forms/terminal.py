@@ -13,4 +13,4 @@ _LEGEND = (
 
 
 def as_text(report: Report, width: int) -> str:
-    return "\n".join(laid_out(findings(report), sections(report), _LEGEND, width)).lstrip("\n")
+    return laid_out(findings(report), sections(report), _LEGEND, width)

@@ -1,6 +1,14 @@
 """How the literacy report writes its names and numbers."""
 
-from chartmine.evaluation.report.forms.cells import NOT_KNOWN, Who, clipped, number, spaced
+from chartmine.evaluation.report.forms.cells import (
+    LONGEST_NAME,
+    NOT_KNOWN,
+    Who,
+    clipped,
+    number,
+    p_text,
+    spaced,
+)
 from chartmine.literacy.analysis.records import CellDifference, Estimate, ItemShare, Report, Term
 
 METRICS = {
@@ -19,7 +27,6 @@ _NAMES = {
     "ranges": "key is a range",
     "bins": "key is a bin",
 }
-_LONGEST_NAME = 60
 
 
 def name(code: str) -> str:
@@ -28,7 +35,7 @@ def name(code: str) -> str:
 
 def who(report: Report, model: str, condition: str = "") -> Who:
     place = report.models.index(model)
-    return Who(clipped(model, _LONGEST_NAME), condition, place, condition.startswith("no chart"), place)
+    return Who(clipped(model, LONGEST_NAME), condition, place, condition.startswith("no chart"), place)
 
 
 def everyone(report: Report) -> list[Who]:
@@ -45,7 +52,7 @@ def subject(term: Term | ItemShare | CellDifference) -> str:
 
 def variable(term: Term) -> str:
     shown = {True: "chart shown", False: "no chart", None: ""}[term.shown]
-    return " × ".join(filter(None, (subject(term), clipped(term.model or "", _LONGEST_NAME), shown)))
+    return " × ".join(filter(None, (subject(term), clipped(term.model or "", LONGEST_NAME), shown)))
 
 
 def percent(share: float | None) -> str:
@@ -61,10 +68,6 @@ def size(value: float | None) -> str:
 def estimate(one: Estimate, scale: int = 1) -> str:
     value, low, high = (number(end, scale, signed=True) for end in (one.value, one.low, one.high))
     return f"{value} ({low} to {high})"
-
-
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def verdict(one: Estimate) -> str:
