@@ -8,10 +8,14 @@ import click
 _TYPED = "chartmine.typed"
 
 
-def next_line(*words: str) -> str:
+def command_line(*words: str) -> str:
     """The command works on the lake that the running one was given."""
     lake = click.get_current_context().params.get("lake")
-    return f"Next: {shlex.join(['chartmine', *words, *(['--lake', lake] if lake else [])])}"
+    return shlex.join(["chartmine", *words, *(["--lake", lake] if lake else [])])
+
+
+def next_line(*words: str) -> str:
+    return f"Next: {command_line(*words)}"
 
 
 class Advising(click.Command):

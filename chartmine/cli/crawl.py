@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
+from chartmine.cli.advice import next_line
 from chartmine.cli.options import DAY, json_option, lake_option, split_names, split_years
 from chartmine.settings import load_settings
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from chartmine.crawl import CrawlReport
 
 
-def _summary(report: CrawlReport, lake: str | None) -> list[str]:
+def _summary(report: CrawlReport) -> list[str]:
     from chartmine.crawl.ids import ArxivId
     from chartmine.crawl.licenses import short_name
 
@@ -46,9 +47,7 @@ def _summary(report: CrawlReport, lake: str | None) -> list[str]:
     if report.limited:
         lines.append("The limit was reached." + ("" if report.dry_run else " Run this again for more."))
     if report.fetched or report.restored:
-        lines.append(
-            "Next: " + shlex.join(["chartmine", "run", "--crawled", *(["--lake", lake] if lake else [])])
-        )
+        lines.append(next_line("run", "--crawled"))
     return lines
 
 
@@ -98,7 +97,6 @@ def crawl(
     Nothing is fetched twice, and a category goes on from where its last crawl ended.
     `chartmine run --crawled` then works on the papers.
     """
-    import msgspec
     from tqdm import tqdm
     from tqdm.contrib.logging import logging_redirect_tqdm
 
@@ -113,7 +111,7 @@ def crawl(
         logging_redirect_tqdm(),
     ):
         report = crawling.crawl(query, settings, dry_run, lambda taken: bar.update())
-    click.echo(msgspec.json.encode(report) if as_json else "\n".join(_summary(report, lake)))
+    click.echo(msgspec.json.encode(report) if as_json else "\n".join(_summary(report)))
     if report.all_failed:
         raise click.ClickException("no paper could be fetched")
 
@@ -127,8 +125,6 @@ def crawl(
 @json_option
 def prune(lake: str | None, days: float, dry_run: bool, as_json: bool) -> None:
     """Delete old crawled sources that have been extracted. Rows and images stay."""
-    import msgspec
-
     from chartmine import crawl as crawling
 
     pruned = crawling.prune(load_settings(lake=lake), days, dry_run=dry_run)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
 from chartmine.cli.advice import Advising
+from chartmine.cli.asking import conclude, models_named
 from chartmine.cli.options import (
     estimate_option,
     json_option,
+    lake_for,
     lake_option,
     models_option,
     repeats_option,
@@ -21,30 +23,16 @@ from chartmine.cli.options import (
 )
 from chartmine.cli.progress import answer_bar
 from chartmine.cli.report import show
-from chartmine.cli.run import format_estimates
 from chartmine.cli.status import dollars
 from chartmine.errors import UsageError
-from chartmine.settings import Settings, load_settings
+from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
-    from chartmine.evaluation.running.job import Outcome
     from storage.lake import Lake
     from storage.records.splits import Split
 
 
-def models_named(flags: Sequence[str], settings: Settings) -> tuple[str, ...]:
-    # The settings check each name.
-    named = [load_settings(model=model).model for model in flags] or [settings.model]
-    if names := tuple(filter(None, named)):
-        return names
-    raise UsageError(
-        "name a model with --model PROVIDER/NAME, such as gemini/gemini-3.5-flash-lite. With --dry-run it needs no key"
-    )
-
-
 def _list(lake: Lake, as_json: bool) -> None:
-    import msgspec
-
     from chartmine.evaluation.running.register import standings
 
     found = standings(lake)
@@ -62,37 +50,6 @@ def _list(lake: Lake, as_json: bool) -> None:
             dollars(one.cost) if one.cost else "",
         )
         click.echo(f"{evaluation.name}: {', '.join(filter(None, facts))}")
-
-
-def _warnings(outcome: Outcome) -> Iterator[str]:
-    for one in outcome.progress:
-        name = one.evaluation.name
-        if one.failed:
-            yield (
-                f"{name}: {sum(one.failed.values()):,} calls failed ({next(iter(one.failed))}). "
-                "They are missing, not wrong: run this again to ask them."
-            )
-        if one.waiting and not outcome.stopped:
-            yield f"{name}: {one.waiting:,} answers wait for batch jobs. Run this again to collect them."
-        if one.answered == one.evaluation.expected and not one.new:
-            yield f"{name} had all its answers, so nothing was asked. A higher --repeats asks anew."
-
-
-def conclude(outcome: Outcome, report: Callable[[list[str]], None]) -> None:
-    """Says what went wrong in a run. Unless it was stopped, `report` gets the evaluations that have answers."""
-    from chartmine.evaluation.report.forms import printable
-
-    for warning in _warnings(outcome):
-        click.echo(printable(warning), err=True)
-    if outcome.stopped:
-        answered = sum(one.answered for one in outcome.progress)
-        expected = sum(one.evaluation.expected for one in outcome.progress)
-        raise click.ClickException(
-            f"{outcome.stopped}. {answered:,} of {expected:,} answers are kept, and the same command carries on"
-        )
-    report([one.evaluation.evaluation_id for one in outcome.progress if one.answered])
-    if lost := [one.evaluation.name for one in outcome.progress if not (one.answered or one.waiting)]:
-        raise click.ClickException(f"every call failed in {', '.join(lost)}")
 
 
 @click.command("eval", cls=Advising)
@@ -142,13 +99,10 @@ def evaluate(
       no-options  choice questions as open ones, where they make sense so
       rotated     each option in every position
     """
-    import msgspec
-
     from chartmine.evaluation.running import job, open_questions
     from chartmine.evaluation.running.conditions import condition_named
     from chartmine.evaluation.running.questions import keyed_version
     from storage.lake import Lake
-    from storage.versions.manifest import MANIFEST
 
     if listing == (target is not None):
         raise UsageError("name an exam or a version, or pass --list alone")
@@ -163,7 +117,7 @@ def evaluate(
         name=name,
         dry_run=dry_run,
     )
-    opened = Lake(settings.lake, create=Path(target, MANIFEST).is_file())
+    opened = lake_for(target, settings)
     questions = open_questions(opened.location, target, split)
     if against:
         keyed_version(opened.location, against)
@@ -173,7 +127,4 @@ def evaluate(
         if begun or as_json:
             show(opened, begun, as_json=as_json, against=against)
 
-    if outcome.estimates is None:
-        conclude(outcome, report)
-    else:
-        click.echo(msgspec.json.encode(outcome) if as_json else format_estimates(outcome.estimates))
+    conclude(outcome, report, as_json=as_json)

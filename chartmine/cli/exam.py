@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
 from chartmine.cli.advice import Advising, next_line
-from chartmine.cli.options import json_option, lake_option, split_option
+from chartmine.cli.options import json_option, lake_for, lake_option, split_option
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
@@ -71,18 +72,14 @@ def exam(
 
     The packet to hand out has the images, prompts and hashes. The keys stay in the lake.
     """
-    import msgspec
-
     from chartmine.evaluation.exams import Blueprint, exams, packet_files
     from chartmine.evaluation.exams.making import check_folder, hand_out, make_exam
     from chartmine.evaluation.running.questions import keyed_version
-    from storage.lake import Lake
-    from storage.versions.manifest import MANIFEST
 
     if listing == (version is not None):
         raise UsageError("name a version from `chartmine export`, or pass --list alone")
     settings = load_settings(lake=lake, seed=seed)
-    place = Lake(settings.lake, create=bool(version and Path(version, MANIFEST).is_file())).location
+    place = lake_for(version, settings).location
     if version is None:
         found = exams(place)
         summaries = [_summary(one, place.join(one.folder)) for one in found]

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
 from chartmine.cli.advice import Advising, next_line
 from chartmine.cli.filters import filter_options
@@ -26,8 +27,6 @@ format_option = click.option(
 
 
 def print_exported(done: Exported, as_json: bool) -> None:
-    import msgspec
-
     from chartmine.export.reasons import left_out_lines
 
     manifest = done.manifest

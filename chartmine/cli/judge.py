@@ -7,10 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
-from chartmine.cli.options import estimate_option, existing_file, json_option, lake_option, spending_options
+from chartmine.cli.columns import table
+from chartmine.cli.options import (
+    encoding_option,
+    estimate_option,
+    existing_file,
+    json_option,
+    keys_option,
+    lake_option,
+    spending_options,
+)
 from chartmine.cli.progress import redraw_seconds
-from chartmine.cli.review_stats import table
 from chartmine.cli.run import format_estimates
 from chartmine.cli.spreadsheet import write_csv
 from chartmine.errors import UsageError
@@ -22,10 +31,6 @@ if TYPE_CHECKING:
     from chartmine.evaluation.scoring import Case
     from chartmine.settings import Settings
 
-keys_option = click.option(
-    "--against", metavar="VERSION_OR_EXAM", help="Take the keys from this: a name in the lake, or a folder."
-)
-encoding_option = click.option("--encoding", help="Of a file that is not Unicode, such as cp1251.")
 _sources = click.argument("sources", metavar="EVALUATION_OR_FILE...", nargs=-1, required=True)
 _rubric_option = click.option("--rubric", metavar="FILE", help="A scale of 0 to 5. Default: chartmine's.")
 _QUOTED_CHARACTERS = 70
@@ -113,8 +118,6 @@ def run(
     **flags: Any,
 ) -> None:
     """Have a model grade them. What it has graded by this rubric is not asked again."""
-    import msgspec
-
     settings = load_settings(**flags)
     if not settings.model:
         raise UsageError("name a judge with --model PROVIDER/NAME")
@@ -214,8 +217,6 @@ def _format_agreements(found: Sequence[Agreement]) -> str:
 @json_option
 def compare(lake: str | None, as_json: bool) -> None:
     """Hold each judge against the people who graded the same answers, and each person against the others."""
-    import msgspec
-
     from chartmine.evaluation.judging import agreement
     from chartmine.evaluation.scoring.grades import stored_judgements
     from storage.lake import Lake

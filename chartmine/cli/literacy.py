@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import click
+import msgspec
 
-from chartmine.cli.eval import conclude, models_named
+from chartmine.cli.asking import conclude, models_named
 from chartmine.cli.literacy_report import report
 from chartmine.cli.options import (
     MOST_REPEATS,
@@ -20,7 +21,6 @@ from chartmine.cli.options import (
     split_names,
 )
 from chartmine.cli.progress import answer_bar
-from chartmine.cli.run import format_estimates
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
@@ -72,8 +72,6 @@ def run(
       4  neither
       5  1 and 2 again, on 40 items without real-world names
     """
-    import msgspec
-
     from chartmine.evaluation.running.job import Order
     from chartmine.literacy.running import run_experiments
     from chartmine.literacy.storing import add_test
@@ -96,10 +94,7 @@ def run(
         if begun:
             click.echo("`chartmine literacy report` analyses them.", err=True)
 
-    if outcome.estimates is None:
-        conclude(outcome, summary)
-    else:
-        click.echo(msgspec.json.encode(outcome) if as_json else format_estimates(outcome.estimates))
+    conclude(outcome, summary, as_json=as_json)
 
 
 @click.group(commands=[run, report], invoke_without_command=True)
@@ -121,8 +116,6 @@ def literacy(
         if (lake, seed, out, as_json) != (None, None, None, False):
             raise UsageError(f"put the flags after `{context.invoked_subcommand}`")
         return
-    import msgspec
-
     from chartmine.evaluation.exams import open_exam
     from chartmine.evaluation.exams.making import check_folder, hand_out
     from chartmine.literacy.experiments import exam_name

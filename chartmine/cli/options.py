@@ -33,6 +33,10 @@ repeats_option = click.option(
 estimate_option = click.option(
     "--dry-run", is_flag=True, help="Estimate the calls and their cost, and send nothing."
 )
+keys_option = click.option(
+    "--against", metavar="VERSION_OR_EXAM", help="Take the keys from this: a name in the lake, or a folder."
+)
+encoding_option = click.option("--encoding", help="Of a file that is not Unicode, such as cp1251.")
 _SPENDING = (
     click.option(
         "--budget", type=float, metavar="DOLLARS", help="The most that this run may spend on models."
@@ -87,3 +91,11 @@ def reviewed_lake(settings: Settings) -> Lake:
     lake = Lake(settings.lake)
     deliver(lake, settings)
     return lake
+
+
+def lake_for(version: str | None, settings: Settings) -> Lake:
+    """A version that is given as its folder may come from anyone, so a lake is made for it if need be."""
+    from storage.lake import Lake
+    from storage.versions.manifest import MANIFEST
+
+    return Lake(settings.lake, create=bool(version and Path(version, MANIFEST).is_file()))

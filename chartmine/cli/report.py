@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
 from chartmine.cli.options import DAY, json_option, lake_option, reviewed_lake
 from chartmine.cli.reporting import (
@@ -42,8 +43,6 @@ def show(
     rows: Path | None = None,
 ) -> None:
     """Print the report on the named evaluations, and store the difficulty that it measures."""
-
-    import msgspec
 
     from chartmine.evaluation import report as reports
     from chartmine.evaluation.report.forms import as_page, as_text

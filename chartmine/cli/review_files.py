@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from typing import TYPE_CHECKING
 
 import click
 import msgspec
 
+from chartmine.cli.advice import command_line
 from chartmine.cli.options import existing_file, json_option, lake_option, reviewed_lake
 from chartmine.cli.status import parts
 from chartmine.errors import UsageError
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _MOST_NAMED = 10
 
 
-def _what_next(written: Written, form: str, lake: str | None) -> str:
+def _what_next(written: Written, form: str) -> str:
     first, last = written.files[0], written.files[-1]
     steps = {
         "parquet": f"Fill in the column `verdict` of {first}",
@@ -27,7 +27,7 @@ def _what_next(written: Written, form: str, lake: str | None) -> str:
         "and export it as JSON",
     }.get(form, f"Open {last} in a browser, and fill in {first}")
     back = "EXPORT.json" if form == "label-studio" else first
-    command = shlex.join(["chartmine", "review", "push", back, *(["--lake", lake] if lake else [])])
+    command = command_line("review", "push", back)
     return (
         f"Batch {written.batch_id}: {written.questions:,} questions for {written.reviewer}, "
         f"held until {written.expires_at:%Y-%m-%d %H:%M} UTC.\n{steps}.\nThen: {command}"
@@ -91,7 +91,7 @@ def pull(
             f"nothing is left for {reviewer}: every question is decided, or out with someone"
         )
     click.echo(msgspec.json.encode(written) if as_json else "\n".join(written.files))
-    click.echo(_what_next(written, target.form, lake), err=True)
+    click.echo(_what_next(written, target.form), err=True)
 
 
 def _summary(pushed: Pushed, dry_run: bool) -> str:

@@ -1,6 +1,7 @@
 """The commands of `chartmine review` that are for a lead."""
 
 import click
+import msgspec
 
 from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.cli.review_stats import sample_table
@@ -50,8 +51,6 @@ def spot_check(templates: tuple[str, ...], size: int, lake: str | None, as_json:
 
     With no TEMPLATE, of every one. `chartmine review stats` shows the error rates as decisions come in.
     """
-    import msgspec
-
     from chartmine.review.spot_checks import draw, samples
 
     opened = reviewed_lake(load_settings(lake=lake))

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
+from chartmine.cli.columns import table
 from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.settings import load_settings
 
@@ -15,20 +17,6 @@ if TYPE_CHECKING:
     from chartmine.review.statistics import Acceptance, Out, Statistics
 
 _DAYS_SHOWN = 14
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, int | float):
-        return f"{value:,.1f}" if isinstance(value, float) else f"{value:,}"
-    return "-" if value is None else str(value)
-
-
-def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
-    """Nothing, if there are no rows."""
-    cells = [list(heading), *([_cell(value) for value in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-    return ["", *lines] if len(lines) > 1 else []
 
 
 def _acceptance(name: str, rows: Sequence[Acceptance]) -> list[str]:
@@ -109,8 +97,6 @@ def stats(lake: str | None, as_json: bool) -> None:
 
     Brackets hold 95% intervals.
     """
-    import msgspec
-
     from chartmine.review.statistics import statistics
 
     found = statistics(reviewed_lake(load_settings(lake=lake)))

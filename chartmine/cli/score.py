@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
-from chartmine.cli.judge import ask_judge, encoding_option, judge_notes, keys_option
-from chartmine.cli.options import existing_file, json_option, lake_option, split_option
-from chartmine.cli.review_stats import table
+from chartmine.cli.columns import table
+from chartmine.cli.judge import ask_judge, judge_notes
+from chartmine.cli.options import (
+    encoding_option,
+    existing_file,
+    json_option,
+    keys_option,
+    lake_option,
+    split_option,
+)
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
-    from chartmine.evaluation.running import Questions
-    from chartmine.evaluation.scoring import Case, Grades
+    from chartmine.evaluation.scoring import Grades
     from chartmine.evaluation.scoring.tally import Count, Tally
     from chartmine.settings import Settings
     from storage.records.splits import Split
@@ -70,19 +76,6 @@ def _grades(settings: Settings, judged_by: str | None, *, just_asked: bool) -> G
     return Grades.load(Lake(settings.lake), judged_by)
 
 
-def _save(settings: Settings, questions: Questions, name: str, cases: Sequence[Case]) -> str:
-    from chartmine.evaluation.running import store_responses
-    from storage.lake import Lake
-
-    responses = {case.question_id: case.response or "" for case in cases}
-    if len(responses) < len(cases):
-        raise UsageError("--save takes one response to each question, and the file repeats some")
-    options = {row.question_id: row.options for row in questions.rows()}
-    if any(case.key.options != options[case.question_id] for case in cases):
-        raise UsageError(f"--save takes responses to the options in the order that {questions.name} has them")
-    return store_responses(Lake(settings.lake, create=True), questions, name, responses).name
-
-
 def _check_out(out: Path, source: Path) -> None:
     if out.exists() and out.samefile(source):
         raise UsageError("--rows would write over the responses: name another file")
@@ -134,20 +127,20 @@ def score(
         _check_out(rows, path)
     settings = load_settings(lake=lake, model=judge)
 
-    import msgspec
-
     from chartmine.evaluation.running import open_questions
     from chartmine.evaluation.scoring import score as by_rule
-    from chartmine.evaluation.scoring.files import read_cases
+    from chartmine.evaluation.scoring.files import read_cases, store_cases
     from chartmine.evaluation.scoring.tally import as_row, tally
     from storage.files import Location
+    from storage.lake import Lake
 
     questions = open_questions(Location.parse(settings.lake), against, split) if against else None
     cases = read_cases(path, questions, encoding)
     scored = [(case, by_rule(case.response, case.key)) for case in cases]
     notes = []
     if questions and save:
-        notes.append(f"Kept as the evaluation {_save(settings, questions, save, cases)}.")
+        kept = store_cases(Lake(settings.lake, create=True), questions, save, cases)
+        notes.append(f"Kept as the evaluation {kept.name}.")
     if waiting := [case for case, found in scored if found.correct is None]:
         if judge:
             notes += judge_notes(ask_judge(settings, waiting))

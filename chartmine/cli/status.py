@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
 from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.settings import load_settings
@@ -70,8 +71,6 @@ def format_funnel(funnel: Funnel) -> str:
 @json_option
 def status(lake: str | None, as_json: bool) -> None:
     """Show the funnel, review, failures by cause, and spend."""
-    import msgspec
-
     from chartmine.pipeline.funnel import funnel
 
     counts = funnel(reviewed_lake(load_settings(lake=lake)))

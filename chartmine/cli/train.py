@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import click
+import msgspec
 
 from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.cli.progress import work_bar
@@ -52,11 +53,9 @@ def train(
 
     The same command carries on where it stopped. The options from --base on are fixed when a training begins.
     """
-    import msgspec
-
+    from chartmine.cli.train_summary import summary
     from chartmine.training import job
     from chartmine.training.plan import Training, course_of
-    from chartmine.training.summary import summary
 
     settings = load_settings(lake=lake, budget=budget, checker=flags["supervisor"])
     course, opened = course_of(flags | {"supervisor": settings.checker}), reviewed_lake(settings)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 import click
+import msgspec
 
 from chartmine.cli.options import json_option, lake_option, split_names
 from chartmine.cli.progress import stage_bars
@@ -41,8 +42,6 @@ def twins(
         if papers or retry_failed or as_json or any(value is not None for value in flags.values()):
             raise UsageError(f"put the options after `{context.invoked_subcommand}`")
         return
-    import msgspec
-
     from chartmine.pipeline.twinning import add_twins
 
     report = add_twins(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-import shlex
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 import click
 
-from chartmine.cli.options import json_option, lake_option, split_names, split_option
+from chartmine.cli.advice import command_line, next_line
+from chartmine.cli.options import json_option, lake_for, lake_option, split_names, split_option
 from chartmine.settings import load_settings
 
 
@@ -40,13 +40,11 @@ def exam(
     from chartmine.evaluation.exams.making import check_folder, hand_out
     from chartmine.evaluation.running.questions import keyed_version
     from chartmine.twins.pairs.exam import exam_of_pairs
-    from storage.lake import Lake
-    from storage.versions.manifest import MANIFEST
 
     settings, folder = load_settings(lake=lake, seed=seed), Path(out).expanduser() if out else None
     if folder:
         check_folder(folder)
-    place = Lake(settings.lake, create=Path(version, MANIFEST).is_file()).location
+    place = lake_for(version, settings).location
     made, pairs = exam_of_pairs(
         place, keyed_version(place, version, drawn["split"]), seed=settings.seed, **drawn
     )
@@ -59,10 +57,9 @@ def exam(
             json.dumps({"name": made.name, **counts, "packet": str(folder or place.join(made.folder))})
         )
         return
-    where = f" {shlex.join(['--lake', lake])}" if lake else ""
     click.echo(
         f"Exam {made.name}: pairs {len(pairs):,}, questions {len(made.rows):,}, papers {papers:,} "
         f"({', '.join(f'{edit} {count:,}' for edit, count in edits.items())})\n"
-        f"Next: chartmine eval {made.name} --model PROVIDER/NAME{where}\n"
-        f"Then: chartmine twins report {made.name}{where}"
+        f"{next_line('eval', made.name, '--model', 'PROVIDER/NAME')}\n"
+        f"Then: {command_line('twins', 'report', made.name)}"
     )

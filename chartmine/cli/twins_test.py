@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from chartmine.cli.eval import conclude
+from chartmine.cli.asking import checked_models, conclude
 from chartmine.cli.options import (
     estimate_option,
     existing_file,
@@ -24,17 +24,12 @@ from chartmine.cli.reporting import (
     check_outputs,
     html_option,
 )
-from chartmine.cli.run import format_estimates
 from chartmine.cli.twins_report import responders_option, show
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
 
 if TYPE_CHECKING:
-    from chartmine.evaluation.running.job import Order, Outcome
-    from chartmine.settings import Settings
     from chartmine.twins.tables.cases import Case
-    from chartmine.twins.tables.showing import Showing
-    from storage.lake import Lake
 
 _Name = TypeVar("_Name", bound=str)
 _EXAMPLE = "example"
@@ -65,17 +60,6 @@ def _cases(
     }
     topic = Topic(**({} if files else _EXAMPLE_TOPIC) | given)
     return cases_of(tables, topic, _among(charts, CHARTS, "--chart"))
-
-
-def _ask(lake: Lake, showings: Sequence[Showing], order: Order, settings: Settings) -> Outcome:
-    from chartmine.evaluation.running import job
-    from chartmine.twins.tables.showing import record
-
-    outcome = job.evaluate(lake, showings, order, settings, watch=answer_bar)
-    by_id = {showing.questions_id: showing for showing in showings}
-    for one in () if order.dry_run else outcome.progress:
-        record(lake, by_id[one.evaluation.questions_id], one.evaluation)
-    return outcome
 
 
 @click.command("test")
@@ -140,11 +124,10 @@ def twin_test(
     A TABLE is a CSV file or a workbook, with a column of positions and one for each series. Default: the latency
     of two made-up services. Without --model, the built-in responders take the test.
     """
-    import msgspec
-
     from chartmine.evaluation.exams.folders import check_unused
     from chartmine.evaluation.running.job import Order
     from chartmine.twins.tables import packet
+    from chartmine.twins.tables.asking import ask
     from chartmine.twins.tables.marking import CONDITIONS
     from chartmine.twins.tables.showing import Showing
     from storage.lake import Lake
@@ -152,8 +135,7 @@ def twin_test(
     words = {flag: flags.pop(flag) for flag in ("noun", "measure", "unit", "pick")}
     reading = {flag: flags.pop(flag) for flag in ("x", "series", "sheet", "encoding")}
     settings, shown = load_settings(lake=lake, **flags), _among(conditions, CONDITIONS, "--condition")
-    # The settings check each name.
-    names = tuple(filter(None, (load_settings(model=model).model for model in models)))
+    names = checked_models(models)
     if dry_run and not names:
         raise UsageError("--dry-run estimates what --model would cost")
     check_outputs(html)
@@ -177,8 +159,7 @@ def twin_test(
     if not names:
         report([])
         return
-    outcome = _ask(opened, showings, Order(models=names, repeats=repeats, dry_run=dry_run), settings)
-    if outcome.estimates is None:
-        conclude(outcome, report)
-    else:
-        click.echo(msgspec.json.encode(outcome) if as_json else format_estimates(outcome.estimates))
+    outcome = ask(
+        opened, showings, Order(models=names, repeats=repeats, dry_run=dry_run), settings, answer_bar
+    )
+    conclude(outcome, report, as_json=as_json)

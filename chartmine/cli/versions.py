@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
 from chartmine.cli.export import format_option, print_exported
 from chartmine.cli.options import json_option, lake_option
@@ -35,8 +37,6 @@ def _lake(lake: str | None) -> Lake:
 
 def lake_and_version(lake: str | None, name: str) -> tuple[Lake | None, Version]:
     """A version's folder opens without a lake."""
-    from pathlib import Path
-
     from storage.files import MARKER, Location
     from storage.versions import open_version
 
@@ -53,8 +53,6 @@ def _all(lake: Lake) -> list[Version]:
 
 
 def _print_list(lake: str | None, as_json: bool) -> None:
-    import msgspec
-
     rows: list[dict[str, Any]] = [
         {
             "made_at": version.entry and version.entry.made_at,
@@ -143,8 +141,6 @@ def _difference_lines(found: Difference) -> list[str]:
 @json_option
 def diff(old: str, new: str, lake: str | None, as_json: bool) -> None:
     """Show the rows added, removed, corrected and changed, and the settings that differ. --json has every id."""
-    import msgspec
-
     from storage.versions.diff import difference
 
     found = difference(*(lake_and_version(lake, name)[1] for name in (old, new)))

@@ -1,17 +1,19 @@
 """A file of responses from any harness, with its own keys or with those of a version or an exam."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
 
 from chartmine.errors import BadFile, UsageError
-from chartmine.evaluation.running import Questions, rows_by_id
+from chartmine.evaluation.running import Questions, rows_by_id, store_responses
 from chartmine.evaluation.scoring.grades import Case
 from chartmine.evaluation.scoring.keys import key_of, options_of
 from chartmine.tables import Record, Table, converted, keyword, read_table, text_of
 from qa_generation.answers import Key
+from storage.lake import Lake
+from storage.records.evaluations import Evaluation
 from storage.versions import QuestionRow
 
 _REQUIRED = ("question_id", "response")
@@ -82,3 +84,13 @@ def read_cases(path: Path, questions: Questions | None = None, encoding: str | N
                 f"{path} has no column `{name}`: add it, or take the keys from --against VERSION"
             )
     return converted(path, _records(table), lambda record: Case(*_given(record), key_of(record.cells)))
+
+
+def store_cases(lake: Lake, questions: Questions, examinee: str, cases: Sequence[Case]) -> Evaluation:
+    responses = {case.question_id: case.response or "" for case in cases}
+    if len(responses) < len(cases):
+        raise UsageError("--save takes one response to each question, and the file repeats some")
+    options = {row.question_id: row.options for row in questions.rows()}
+    if any(case.key.options != options[case.question_id] for case in cases):
+        raise UsageError(f"--save takes responses to the options in the order that {questions.name} has them")
+    return store_responses(lake, questions, examinee, responses)

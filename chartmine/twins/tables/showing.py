@@ -1,28 +1,20 @@
-"""A twin test in one condition, as the evaluation runner takes it, and the record of what was submitted."""
+"""A twin test in one condition, as the evaluation runner takes it."""
 
-import hashlib
 from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
-from chartmine.evaluation.exams.folders import listed
-from chartmine.evaluation.running.register import stored_answers
-from chartmine.evaluation.running.trials import trials
 from chartmine.twins.tables.cases import Case
 from chartmine.twins.tables.marking import Shown
 from chartmine.twins.tables.ocr import Transcript, transcribe
 from chartmine.twins.tables.packet import TwinTest
 from chartmine.twins.tables.wording import as_markdown
 from qa_generation.answers.putting import Instructions
-from storage.lake import Lake
-from storage.records.evaluations import Evaluation
 from storage.records.ids import content_id
 from storage.versions import Picture, QuestionRow, VersionError
-from storage.versions.manifest import File, encode
-from vision_models import Profile
-from vision_models.prompt import prepare
+from storage.versions.manifest import encode
 
 _NULLS: dict[str, Any] = dict.fromkeys(QuestionRow.__struct_fields__)
 _BLANK = structs.replace(
@@ -96,32 +88,3 @@ class Showing:
                 image=image,
                 question=self.text(case),
             )
-
-
-class _Submitted(Struct, frozen=True):
-    case_id: str
-    system: str
-    text: str
-    images: tuple[File, ...]
-    responses: list[str]
-
-
-class _Record(Struct, frozen=True):
-    evaluation: Evaluation
-    requests: list[_Submitted]
-
-
-def record(lake: Lake, showing: Showing, evaluation: Evaluation) -> None:
-    """Keeps the model's id and settings, each request after its profile's resizing, and the responses."""
-    profile, answers = msgspec.convert(evaluation.profile, Profile), stored_answers(lake, evaluation)
-    folder, requests = showing.test.folder, []
-    for row in showing.rows(images=True):
-        sent = prepare(next(trials(row, evaluation.condition)).request(showing.instructions), profile)
-        images = {f"submitted/{hashlib.sha256(data).hexdigest()}.png": data for data in sent.images}
-        for path, data in images.items():
-            lake.location.write(f"{folder}/{path}", data)
-        responses = [answers[slot].response for slot in sorted(answers) if slot[0] == row.question_id]
-        requests.append(_Submitted(row.question_id, sent.system, sent.text, listed(images), responses))
-    lake.location.write(
-        f"{folder}/models/{evaluation.evaluation_id}.json", encode(_Record(evaluation, requests))
-    )

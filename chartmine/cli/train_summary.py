@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from chartmine.cli.columns import table
 from chartmine.training.job import Outcome
 from storage.records.training import Round, Share
 
@@ -32,15 +33,13 @@ def _stage(one: Round) -> str:
 def _table(rounds: Sequence[Round], group: str) -> Iterator[str]:
     first = rounds[0].scores[group]
     names, whole = [name for name in _COLUMNS if name in first], first["composite"]
-    rows = [["", *(_COLUMNS[name] for name in names), "Gain" if group == "all" else ""]]
+    head, rows = ["", *(_COLUMNS[name] for name in names), "Gain" if group == "all" else ""], []
     for one in rounds:
         gain = one.gain if group == "all" else None
         rows.append([_stage(one), *(_cell(one.scores[group][name]) for name in names), _cell(gain, "+")])
     rows.append(["Guessing", *(f"{100 * (first[name].chance or 0):.1f}" for name in names), ""])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     yield f"{_GROUPS[group]}: {whole.questions:,} questions from {whole.papers:,} papers"
-    for row in rows:
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+    yield from table(head, rows)[1:]
     yield ""
 
 
