@@ -25,7 +25,7 @@ def opened(data: bytes) -> Iterator[Image]:
 
 
 def on_white(data: bytes) -> Image:
-    """Its pixels alone. Servers differ in what they put behind a transparent picture, and black hides a chart's text."""
+    """Servers differ in what they put behind a transparent picture, and black hides a chart's text."""
     from PIL import Image
 
     with opened(data) as image:

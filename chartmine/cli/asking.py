@@ -45,7 +45,7 @@ def _warnings(outcome: Outcome) -> Iterator[str]:
 
 
 def conclude(outcome: Outcome, report: Callable[[list[str]], None], *, as_json: bool) -> None:
-    """Prints a dry run's estimates, or what went wrong. Unless it stopped, `report` gets the evaluations that have answers."""
+    """Prints the estimates, or what went wrong. Unless it stopped, `report` gets the evaluations with answers."""
     from chartmine.evaluation.report.forms import printable
 
     if outcome.estimates is not None:

@@ -68,7 +68,8 @@ def _round(one: Round) -> str:
 
 def summary(outcome: Outcome) -> Iterator[str]:
     base, seed, *later = outcome.rounds
-    yield f"Exam {outcome.exam}, in percent with 95% intervals. A gain is over the best trained stage before it."
+    yield f"Exam {outcome.exam}, in percent with 95% intervals."
+    yield "The seed's gain is over the untrained model, and a round's over the best trained stage before it."
     yield ""
     groups = [group for group in _GROUPS if group in base.scores]
     for group in groups if len(groups) > 2 else groups[:1]:

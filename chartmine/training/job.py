@@ -21,7 +21,6 @@ from storage.files import LakeError
 from storage.lake import Lake
 from storage.records.training import Round
 from storage.records.work import Run
-from storage.versions import open_version
 from vision_models import Models, Session
 from vision_models.adapters import card_of
 from vision_models.network import require
@@ -85,7 +84,7 @@ def train(
 ) -> Outcome:
     """Invocations that are given the same `run_id` share one budget."""
     require("train", "training")
-    version, plan = open_version(training.plan.version, lake.location), training.plan
+    version, plan = training.version, training.plan
     if card_of(plan.base.removeprefix("hf/")):
         raise UsageError(f"{plan.base} is an adapter: --base takes a whole model")
     run_id = run_id or uuid.uuid4().hex
@@ -105,7 +104,8 @@ def train(
         pool = stack.enter_context(open_pool(lake, version, exam))
         loop = Loop(lake, training, exam, pool, session, watch)
         stack.callback(_log, lake, session.run_id, datetime.now(UTC), settings, rounds)
-        loop.gather(afresh=not rounds)
+        if not rounds:
+            loop.gather()
         training.begin()
         stopped = _go(loop, rounds, course)
     best = model_name(training.located(history.best(rounds).annotator))

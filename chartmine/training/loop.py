@@ -53,10 +53,8 @@ class Loop:
     def _file(self, role: Role) -> Path:
         return self._training.folder / f"{role}-examples.jsonl"
 
-    def gather(self, *, afresh: bool) -> None:
+    def gather(self) -> None:
         """The first examples are drawn once, since reviews may come in while an epoch waits to be resumed."""
-        if not afresh:
-            return
         rows = examples.seed_rows(self._pool, self._plan)
         if not rows:
             raise UsageError(

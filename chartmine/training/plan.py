@@ -14,7 +14,7 @@ from chartmine.errors import UsageError
 from chartmine.training.history import rounds_of
 from storage.files import Location
 from storage.lake import Lake
-from storage.versions import open_version
+from storage.versions import Version, open_version
 from storage.versions.manifest import NAME_PATTERN
 from vision_models.adapters import Role
 
@@ -75,6 +75,7 @@ class Training(Struct, frozen=True):
     name: str
     folder: Path
     plan: Plan
+    version: Version
 
     @classmethod
     def open(cls, lake: Lake, name: str | None, out: str | None, flags: Mapping[str, Any]) -> Training:
@@ -106,7 +107,7 @@ class Training(Struct, frozen=True):
                 raise UsageError(
                     f"training {name} began with {field} = {begun[field]}: keep that, or pass another --name"
                 )
-        return cls(name, folder, plan)
+        return cls(name, folder, plan, version)
 
     def check_folder(self, *, recorded: bool) -> None:
         """It must agree with the lake. Another lake's adapters may have learnt from this one's test papers."""

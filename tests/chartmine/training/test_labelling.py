@@ -61,7 +61,7 @@ class Samples:
             model(lambda request: score),
             model(agree),
         )
-        training = Training("t", None, Plan(version="v"))
+        training = Training("t", None, Plan(version="v"), None)
         labels = labelling.label_figures(
             self, [question.figure_id], panel, training, Course(per_figure=5), 1, id
         )

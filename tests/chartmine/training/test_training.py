@@ -67,6 +67,7 @@ def trained(tmp_path_factory):
 def test_without_a_supervisor_it_trains_both_models_and_says_why_it_stops(trained):
     assert "Stopped: rounds need a second supervisor" in trained.first
     assert "Seed: 3 questions on 1 figures from 1 papers." in trained.first
+    assert "The seed's gain is over the untrained model" in trained.first
     assert "All figures: 12 questions from 2 papers" in trained.first
     assert "The scorer, given the figure, agrees with the computed truth on 0.0" in trained.first
 

@@ -45,7 +45,7 @@ def test_with_one_experiment_the_others_are_undefined_and_not_zero(experiment):
     assert all(one.models["a"].value is None for one in report.gains)
     assert (report.regression is None) == (experiment not in (CHART, NO_CHART))
     assert "undefined" in as_text(report, 100)
-    assert b"nan" not in as_page(report).split(b"</style>")[1]
+    assert b"nan" not in as_page(report).html.split(b"</style>")[1]
     json.dumps(msgspec.to_builtins(report), allow_nan=False)
 
 
@@ -55,7 +55,7 @@ def test_a_run_that_has_hardly_begun_has_a_report(count):
     assert slices(report, CHART)["all"].models["a"].questions == count
     assert slices(report, CHART)["pie"].models["a"].value is None
     assert "right 100.0% of the time" in as_text(report, 200).replace("\n", " ")
-    assert as_page(report)
+    assert as_page(report).html
 
 
 @pytest.mark.slow
@@ -83,7 +83,7 @@ def test_a_number_without_end_spoils_nothing_else():
     report = report_of([free(OPEN, item, "1e308", "1") for item in NUMBERS])
     assert report.free_answers[0].relative_error.median > 1e50
     json.dumps(msgspec.to_builtins(report), allow_nan=False)
-    assert as_page(report)
+    assert as_page(report).html
 
 
 def test_ranges_get_the_four_metrics_and_a_box_for_their_chart():

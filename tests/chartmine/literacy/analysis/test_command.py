@@ -112,8 +112,8 @@ def test_a_models_name_stays_text():
     names = (MARKUP[:55], CONTROLS)
     report = report_of(simulated(lambda *_: 0, models=names, experiments=(CHART, OPEN), each=None), 100)
     assert as_text(report, 100).replace("\n", "").isprintable()
-    assert b"<b id=planted>" not in as_page(report)
-    assert b"&lt;b id=planted&gt;" in as_page(report)
+    assert b"<b id=planted>" not in as_page(report).html
+    assert b"&lt;b id=planted&gt;" in as_page(report).html
 
 
 @pytest.mark.slow
