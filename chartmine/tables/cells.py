@@ -8,6 +8,8 @@ import ftfy
 
 from chartmine.errors import BadFile, UsageError
 
+_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/A|#{3,}|Err:\d{3}")
+
 
 def decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the encoding that was used."""
@@ -42,3 +44,8 @@ def text_of(cell: object, name: str) -> str:
         return f"{cell:.15g}"
     # JSON can hold half of a surrogate pair, where a token limit cut a character in two.
     return "" if cell is None else str(cell).encode(errors="replace").decode()
+
+
+def is_error(text: str) -> bool:
+    """Whether it is what a spreadsheet shows for a formula that failed."""
+    return bool(_ERROR.fullmatch(text))

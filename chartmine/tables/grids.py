@@ -24,7 +24,7 @@ def _heads(cells: Sequence[object], names: Collection[str]) -> bool:
     return found.issuperset(names)
 
 
-def csv_lines(text: str, separator: str, *, strict: bool = True) -> Iterator[Line]:
+def csv_lines(text: str, separator: str, *, strict: bool = True) -> Iterator[tuple[int, list[str]]]:
     # A cell may hold a long response, or in Label Studio's export an image.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(

@@ -1,5 +1,6 @@
 """The cells of an Excel or OpenDocument workbook."""
 
+import io
 import re
 import zipfile
 import zlib
@@ -16,6 +17,9 @@ _MOST_CELLS = 5_000_000
 _ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?:\s[^<>]*|/)?>")
 _ODS_REPEATED = re.compile(rb"""-repeated\s*=\s*["'](\d{1,18})""")
 _XLSX_CELL = re.compile(rb'<(?:\w+:)?c\b[^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
+# The reader gives a cell such as #DIV/0! as empty, which would pass for a gap or for no answer.
+_ODS_ERROR = re.compile(rb' office:string-value="" calcext:value-type="error"')
+_XLSX_ERROR = re.compile(rb'(<(?:\w+:)?c\b[^<>]*?\bt=)"e"')
 
 
 def _column_number(letters: bytes) -> int:
@@ -45,14 +49,26 @@ def _ods_extent(xml: bytes) -> tuple[int, int]:
     return last_row, last_column
 
 
-def _check_size(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
+def _readable(path: Path) -> bytes:
+    """The file, once its size is checked, with each error cell as the text that it shows."""
+    if not zipfile.is_zipfile(path):
+        return path.read_bytes()
+    copy = io.BytesIO()
+    with zipfile.ZipFile(path) as archive, zipfile.ZipFile(copy, "w") as changed:
         if sum(part.file_size for part in archive.infolist()) > _MOST_UNPACKED_BYTES:
             raise BadFile(f"it unpacks to over {_MOST_UNPACKED_BYTES // 2**20} MiB")
-        for name in (name for name in archive.namelist() if name.endswith(".xml")):
-            rows, columns = (_ods_extent if name == "content.xml" else _xlsx_extent)(archive.read(name))
-            if rows * columns > _MOST_CELLS:
-                raise BadFile(f"a sheet reaches row {rows:,} and column {columns:,}: clear the stray cells")
+        for name in dict.fromkeys(archive.namelist()):
+            data = archive.read(name)
+            if name.endswith(".xml"):
+                ods = name == "content.xml"
+                rows, columns = (_ods_extent if ods else _xlsx_extent)(data)
+                if rows * columns > _MOST_CELLS:
+                    raise BadFile(
+                        f"a sheet reaches row {rows:,} and column {columns:,}: clear the stray cells"
+                    )
+                data = _ODS_ERROR.sub(b"", data) if ods else _XLSX_ERROR.sub(rb'\1"str"', data)
+            changed.writestr(name, data)
+    return copy.getvalue()
 
 
 def sheets_of(path: Path) -> Mapping[str, Sequence[Sequence[object]]]:
@@ -60,10 +76,8 @@ def sheets_of(path: Path) -> Mapping[str, Sequence[Sequence[object]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        if zipfile.is_zipfile(path):
-            _check_size(path)
         # Given a file and not its name, the reader goes by the content.
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with CalamineWorkbook.from_filelike(io.BytesIO(_readable(path))) as book:
             sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
             if any(
                 (sheet.total_height + 1) * (sheet.total_width + 1) > _MOST_CELLS for sheet in sheets.values()

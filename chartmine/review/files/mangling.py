@@ -7,6 +7,8 @@ from datetime import date, time, timedelta
 
 import ftfy
 
+from chartmine.tables.cells import is_error
+
 _TRUTHS = {
     "True": ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar", "prawda", "sant", "истина"),
     "False": ("false", "falsch", "faux", "falso", "onwaar", "fałsz", "falskt", "ложь"),
@@ -21,7 +23,6 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _SCIENTIFIC = re.compile(r"-?\d[.,]\d\d+E[+-]\d\d+")
-_ERROR = re.compile(r"#[^\W\d][\w/]*[!?]|#N/A|#{3,}|Err:\d{3}")
 _NUMBER = re.compile(r"(?P<digits>[+-]?[\d.,]*\d[.,]?(?:[eE][+-]?\d+)?)(?P<percent>%?)")
 _CONVERTIBLE = re.compile(rf"(?=.*\d)(?:[\W\d]|{_MONTH}|[ap]m|[et](?=[\d+-]))+", re.IGNORECASE)
 _FORMULA_START = ("=", "+", "-", "@", "'")
@@ -62,10 +63,6 @@ def unguarded(text: str) -> str:
 
 def is_date(cell: object) -> bool:
     return isinstance(cell, date | time | timedelta)
-
-
-def is_error(text: str) -> bool:
-    return bool(_ERROR.fullmatch(text))
 
 
 def looks_converted(text: str) -> bool:

@@ -11,6 +11,7 @@ from chartmine.review.files import mangling
 from chartmine.review.files.rows import EDITS, VERDICTS, Entry, Row
 from chartmine.review.records import Decision, Draft, Refused
 from chartmine.tables import keyword
+from chartmine.tables.cells import is_error
 from storage.records.figures import Kind
 
 _SPELLINGS = {
@@ -79,7 +80,7 @@ def _typed(entry: Entry, row: Row, name: str) -> str:
     cell, text = entry.cells.get(name), entry.text(name)
     if mangling.is_date(cell):
         raise Refused(f"the spreadsheet turned `{name}` into a date or time ({text}): {_AS_TEXT}")
-    if mangling.is_error(text):
+    if is_error(text):
         raise Refused(f"the spreadsheet took `{name}` for a formula ({text}): {_AS_TEXT}")
     if entry.untyped and mangling.looks_converted(text):
         raise Refused(

@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime, time
-from itertools import dropwhile
+from itertools import dropwhile, product
 from pathlib import Path
 
 from msgspec import Struct
 
 from chartmine.errors import BadFile
 from chartmine.tables import decoded, keyword, text_of
+from chartmine.tables.cells import is_error
 from chartmine.tables.grids import SEPARATORS, Line, csv_lines
 from chartmine.tables.workbooks import SIGNATURES, sheets_of
 
@@ -66,8 +67,15 @@ def _filled(lines: Sequence[Line]) -> list[_Row]:
     return [(number, [cells[at] if at < len(cells) else "" for at in used]) for number, cells in rows]
 
 
+def _failed(cell: str) -> bool:
+    """`#N/A` is how a spreadsheet's user asks for a gap."""
+    return is_error(cell) and cell.lower() not in _BLANKS
+
+
 def _has_numbers(cells: Sequence[str]) -> bool:
-    return any(_LIKE_A_NUMBER.fullmatch(cell) for cell in [cell for cell in cells if cell][1:])
+    return any(
+        _LIKE_A_NUMBER.fullmatch(cell) or _failed(cell) for cell in [cell for cell in cells if cell][1:]
+    )
 
 
 def _header_at(rows: Sequence[_Row]) -> int | None:
@@ -191,6 +199,15 @@ def _positions(body: Sequence[_Row], axis: int) -> tuple[str, ...]:
     return tuple(cells[axis] for _, cells in body)
 
 
+def _check_formulas(header: Sequence[str], body: Sequence[_Row], used: Sequence[int]) -> None:
+    for (number, cells), at in product(body, used):
+        if _failed(cells[at]):
+            raise BadFile(
+                f"line {number}: the cell under {header[at][:40]!r} holds the error {cells[at][:40]}: "
+                "mend its formula, or clear it to leave a gap"
+            )
+
+
 def _data(rows: list[_Row], separator: str | None, x: str | None, series: Sequence[str]) -> Data:
     if (at := _header_at(rows)) is None:
         raise BadFile(_SHAPE)
@@ -210,6 +227,7 @@ def _data(rows: list[_Row], separator: str | None, x: str | None, series: Sequen
         raise BadFile(
             f"it has {len(chosen)} series, and a test takes 2 to {MOST_SERIES}: --series picks them"
         )
+    _check_formulas(header, body, [axis, *chosen])
     positions = _positions(body, axis)
     mark = _decimal_mark([(number, cells[n]) for number, cells in body for n in chosen], separator)
     units = {_split(header[n])[1] for n in chosen}

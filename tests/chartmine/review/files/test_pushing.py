@@ -186,3 +186,13 @@ def test_oversized_files_are_refused_unread(out, tmp_path):
     }.items():
         with pytest.raises(Refused, match=message):
             push(out.lake, tmp_path / name)
+
+
+def test_a_formula_that_failed_in_a_workbook_is_not_taken_for_an_empty_cell(out, lake, tmp_path):
+    book = openpyxl.load_workbook(out.xlsx)
+    cells = {name.value: cell for name, cell in zip(*list(book["Review"].rows)[:2], strict=True)}
+    cells["verdict"].value, cells["new_question"].value = "edit", "What is it then?"
+    cells["new_answer"].value = "#NAME?"
+    book.save(tmp_path / "filled.xlsx")
+    with pytest.raises(Refused, match="took `new_answer` for a formula"):
+        push(lake, tmp_path / "filled.xlsx")

@@ -1,3 +1,5 @@
+import zipfile
+
 import pytest
 import xlsxwriter
 
@@ -41,6 +43,38 @@ def test_a_workbook_with_two_tables_needs_its_sheet_named(tmp_path):
         read_data(tmp_path / "t.xlsx")
 
 
+def as_xlsx(path, error):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        for at, row in enumerate((["Day", "Café", "Depot"], ["Mon", 1.5], ["Tue", 80, 1200])):
+            sheet.write_row(at, 0, row)
+        sheet.write_formula("C2", "=B2/0", None, error)
+
+
+def as_ods(path, error):
+    def cell(text):
+        failed = ' office:string-value="" calcext:value-type="error"' * (text == error)
+        return (
+            f'<table:table-cell office:value-type="string"{failed}><text:p>{text}</text:p></table:table-cell>'
+        )
+
+    rows = (["Day", "Café", "Depot"], ["Mon", 1.5, error], ["Tue", 80, 1200])
+    table = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="s">{table}</table:table>')
+
+
+@pytest.mark.parametrize("save", [as_xlsx, as_ods])
+def test_a_formula_that_failed_is_named_and_only_na_is_a_gap(tmp_path, save):
+    save(tmp_path / "gap", "#N/A")
+    assert read_data(tmp_path / "gap") == CLEAN
+    save(tmp_path / "failed", "#DIV/0!")
+    with pytest.raises(BadFile, match="line 2: the cell under 'Depot' holds the error #DIV/0!"):
+        read_data(tmp_path / "failed")
+
+
 def test_a_unit_in_every_heading_is_not_part_of_the_names(tmp_path):
     found = read(tmp_path, "t,Atlas (ms),Beacon (ms)\n1,80,120")
     assert (found.unit, [one.name for one in found.columns]) == ("ms", ["Atlas", "Beacon"])
@@ -55,6 +89,8 @@ def test_a_unit_in_every_heading_is_not_part_of_the_names(tmp_path):
         ("t;Ay;Bee\n1;1.200;5", "line 2: 1.200 may mean two things"),
         ("t;Ay;Bee\n1;1.5;2,5", "line 2: 1.5 has a decimal point"),
         ("t,Ay,Bee\n1,80,120\n2,80,lots", "line 3: 'lots' is not a plain number"),
+        ("t,Ay,Bee\n1,#DIV/0!,#REF!\n2,80,120", "line 2: the cell under 'Ay' holds the error"),
+        ("t,Ay,Bee\n#REF!,80,120", "line 2: the cell under 't' holds the error"),
         ("t,Ay,Bee\n1,80,120\n2,80,", "line 3: the last position has no value for 'Bee'"),
         ("t,Ay,Bee\n1,80,120\nTotal,80,120", "line 3: the row 'Total'"),
         ("t,Ay,Bee\n1,80,120,7", "line 2: a cell has no heading"),
