@@ -45,11 +45,11 @@ def exam_name(seed: int, *, anonymous: bool = False) -> str:
     return f"literacy-{seed}{'-anonymous' if anonymous else ''}"
 
 
-def experiments_sat(lake: Lake, seed: int | None = None) -> list[Sat]:
-    """Those of one seed or of all, the oldest first."""
+def experiments_sat(lake: Lake) -> list[Sat]:
+    """The oldest first."""
     found = []
     for evaluation in evaluations(lake):
-        if (exam := _EXAM.fullmatch(evaluation.exam or "")) and seed in (None, int(exam[1])):
+        if exam := _EXAM.fullmatch(evaluation.exam or ""):
             found += [
                 Sat(int(exam[1]), experiment, evaluation)
                 for experiment in EXPERIMENTS

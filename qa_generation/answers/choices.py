@@ -1,7 +1,8 @@
 """Options as models write them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from qa_generation.answers.forms import Choice, Key, Mentions, Number, Range
 from qa_generation.answers.markup import tidy
@@ -44,12 +45,21 @@ def _value(text: str) -> float | Range | None:
     return amount.value if isinstance(amount, Number) else amount
 
 
-def _spelled(passage: str, options: Sequence[str]) -> list[Choice]:
+_FORMS: tuple[Callable[[str], object], ...] = (lambda text: tidy(text).removesuffix("."), plain, _value)
+
+
+@lru_cache(maxsize=64)
+def _spellings(options: tuple[str, ...], form: Callable[[str], object]) -> list[object]:
+    """Each passage of a response is held against the same options."""
+    return [form(option) for option in options]
+
+
+def _spelled(passage: str, options: tuple[str, ...]) -> list[Choice]:
     """The options that the passage is, letter for letter if any is, else word for word or as a number."""
-    for form in (lambda text: tidy(text).removesuffix("."), plain, _value):
+    for form in _FORMS:
         said = form(passage)
         if said not in ("", None) and (
-            same := [Choice(i) for i, option in enumerate(options) if form(option) == said]
+            same := [Choice(i) for i, option in enumerate(_spellings(options, form)) if option == said]
         ):
             return same
     return []

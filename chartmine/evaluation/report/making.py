@@ -21,12 +21,12 @@ from storage.versions import QuestionRow
 _RANK_DIGITS = 10
 
 
-def _named(lake: Lake, name: str) -> list[Evaluation]:
+def _named(known: Sequence[Evaluation], name: str) -> list[Evaluation]:
     """One evaluation, else all of an exam or a version."""
     try:
-        return [find_evaluation(lake, name)]
+        return [find_evaluation(known, name)]
     except UsageError:
-        if found := [one for one in evaluations(lake) if (one.exam or one.version) == name]:
+        if found := [one for one in known if (one.exam or one.version) == name]:
             return found
         raise
 
@@ -35,7 +35,8 @@ def sittings(
     lake: Lake, names: Sequence[str], *, against: str | None = None, judge: str | None = None
 ) -> list[Sitting]:
     """Each evaluation once, scored now. With a `judge`, no other's judgements count."""
-    chosen = {one.evaluation_id: one for name in names for one in _named(lake, name)}
+    known = evaluations(lake)
+    chosen = {one.evaluation_id: one for name in names for one in _named(known, name)}
     grades = Grades.load(lake, judge)
     return [marked(load(lake, one, against), grades) for one in chosen.values()]
 

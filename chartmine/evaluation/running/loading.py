@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec import Struct, structs
 
 from chartmine.evaluation.running.questions import Questions, of_version, questions_of
-from chartmine.evaluation.running.register import find_evaluation, stored_answers
+from chartmine.evaluation.running.register import evaluations, find_evaluation, stored_answers
 from chartmine.evaluation.running.trials import Trial, trials
 from storage.lake import Lake
 from storage.records.evaluations import Answer, Evaluation
@@ -72,7 +72,7 @@ def _successors(asked: Sequence[QuestionRow], newer: Iterable[QuestionRow]) -> d
 def load(lake: Lake, evaluation: Evaluation | str, against: str | None = None) -> Loaded:
     """`evaluation` may be a name or an id. `against` names another version, whose keys are then used."""
     if isinstance(evaluation, str):
-        evaluation = find_evaluation(lake, evaluation)
+        evaluation = find_evaluation(evaluations(lake), evaluation)
     questions, stored = questions_of(lake.location, evaluation), stored_answers(lake, evaluation)
     asked = [row for row in questions.rows() if any(trials(row, evaluation.condition))]
     keyed = {row.question_id: row for row in asked}

@@ -52,9 +52,8 @@ def standings(lake: Lake) -> list[Standing]:
     return [Standing(one, *found.get(one.evaluation_id, (0, 0, None))) for one in evaluations(lake)]
 
 
-def find_evaluation(lake: Lake, name_or_id: str) -> Evaluation:
+def find_evaluation(known: Sequence[Evaluation], name_or_id: str) -> Evaluation:
     """By its name, its id or the start of its id."""
-    known = evaluations(lake)
     found = [one for one in known if one.name == name_or_id] or [
         one for one in known if len(name_or_id) >= _SHORT_ID and one.evaluation_id.startswith(name_or_id)
     ]

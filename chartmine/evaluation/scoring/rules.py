@@ -1,5 +1,7 @@
 """One response against one key."""
 
+from functools import lru_cache
+
 from msgspec import Struct, structs
 
 from chartmine.evaluation.scoring.metrics import overlaps, relative_error
@@ -70,6 +72,8 @@ def _nearness(parsed: Parsed | None, key: Key) -> dict[str, float | None]:
     return {}
 
 
+# Rotations, repeats and models give the same short response to the same key again and again.
+@lru_cache(maxsize=4096)
 def score(response: str | None, key: Key) -> Score:
     """By rule alone. `Grades.score` adds what judges and people have said."""
     response = response or ""

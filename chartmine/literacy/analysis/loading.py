@@ -8,7 +8,7 @@ from msgspec import Struct
 from chartmine.errors import UsageError
 from chartmine.evaluation.report.forms.cells import short_model
 from chartmine.evaluation.running import load
-from chartmine.evaluation.scoring import Score, score
+from chartmine.evaluation.scoring import score
 from chartmine.literacy.analysis.trials import Trial
 from chartmine.literacy.experiments import Experiment, Sat, experiments_sat
 from chartmine.literacy.items import BY_TEMPLATE
@@ -71,13 +71,9 @@ def table(lake: Lake, seed: int | None, models: Sequence[str]) -> Table:
         newest[model, one.experiment] = one
     for (model, experiment), one in newest.items():
         loaded = load(lake, one.evaluation)
-        # Most responses are a letter that the same prompt has had before.
-        scores: dict[tuple[str, int, str], Score] = {}
         for answered in loaded.answers:
             answer, item = answered.answer, BY_TEMPLATE[str(answered.question.template)]
-            if (said := (answer.question_id, answer.rotation, answer.response)) not in scores:
-                scores[said] = score(answer.response, answered.key)
-            trials.append(Trial(model, experiment, item, answer, scores[said]))
+            trials.append(Trial(model, experiment, item, answer, score(answer.response, answered.key)))
         if missing := len(loaded.missing):
             warnings.append(
                 f"{model} ({experiment.label}): {missing:,} of {missing + len(loaded.answers):,} answers are "

@@ -28,7 +28,7 @@ class Made(Struct, frozen=True):
 
 def _named(lake: Lake, name: str, known: Sequence[Evaluation]) -> list[Evaluation]:
     found = [one for one in known if (one.exam or one.version) == name]
-    return found if found or has_test(lake.location, name) else [find_evaluation(lake, name)]
+    return found if found or has_test(lake.location, name) else [find_evaluation(known, name)]
 
 
 def make_report(

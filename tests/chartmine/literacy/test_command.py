@@ -110,7 +110,7 @@ def test_an_examinee_who_reads_the_charts_is_right_in_all_but_the_blind_experime
 
     with Server(reader) as server:
         sit(lake, server)
-    found = experiments_sat(lake, 7)
+    found = experiments_sat(lake)
     assert Counter(sat.experiment for sat in found) == Counter(EXPERIMENTS)
     for sat in found:
         loaded, condition = load(lake, sat.evaluation), sat.experiment.condition
