@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from chartmine.errors import UsageError
+from storage.records.figures import ASKED_KINDS
 from storage.records.ids import content_id
 from storage.records.selections import Filters
 from storage.versions.manifest import NAME_PATTERN
@@ -103,7 +104,7 @@ class Plan(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def kind_shares(self) -> dict[str, float] | None:
         text = self.balance_kinds
-        return shares(text, "--balance-kinds", ("data_chart", "flowchart")) if text else None
+        return shares(text, "--balance-kinds", ASKED_KINDS) if text else None
 
     def recorded(self, excluded: Exclusions) -> dict[str, Any]:
         """For the manifest. Exclusions are given by what they held, since their paths are nobody else's business."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from chartmine.review.records import Card, Decision, Draft, Refused, Task
 from qa_generation.answers import Choice, Key, matches, parse, quantity
-from storage.records.figures import ChartType
+from storage.records.figures import ASKED_KINDS, ChartType
 from storage.records.questions import UNDETERMINED, Format, Question, question_id_of
 from storage.records.reviews import REVIEWER, Edit, Review
 
@@ -42,7 +42,6 @@ REASONS = {
 """For each verdict that takes a reason, the fixed words and what they mean."""
 ON_QUESTION = ("accept", "reject", "edit")
 """The verdicts that settle the question that was shown."""
-ASKED_KINDS = ("data_chart", "flowchart")
 
 _LONGEST_TEXT = 2000  # characters in a question, an option, an answer or a note
 _LONGEST_NAME = 80

@@ -9,9 +9,10 @@ import msgspec
 from msgspec.structs import replace
 
 from chartmine.review import queue
-from chartmine.review.decisions import ASKED_KINDS, ON_QUESTION, review_of
+from chartmine.review.decisions import ON_QUESTION, review_of
 from chartmine.review.records import Decision, Gone, Refused, Task
 from chartmine.review.showing import find, logged_review, task_of
+from storage.records.figures import ASKED_KINDS
 from storage.records.reviews import Review
 
 _GIST = attrgetter("verdict", "reason", "note", "edit")

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from storage.records.figures import ChartType, Kind
-from storage.records.questions import Category, Format, Question
+from storage.records.questions import Category, Format, Question, Skill
 from storage.records.reviews import Purpose, Verdict
 
 
@@ -74,7 +74,7 @@ class Draft(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A new question with none is `choice` if it has options, `true_false` if so answered, else `open`."""
     tolerance: float | None = None
     needs: Literal["image", "image_and_text"] | None = None
-    skill: Literal["perception", "reasoning"] | None = None
+    skill: Skill | None = None
     category: Category | None = None
 
 

@@ -16,7 +16,7 @@ from chartmine.crawl.venues import venue_named
 from chartmine.errors import UsageError
 from storage.lake import Snapshot
 from storage.records.figures import ChartType, Kind
-from storage.records.questions import Format
+from storage.records.questions import Format, Skill
 from storage.records.reviews import REVIEWER
 from storage.records.selections import Filters
 
@@ -65,7 +65,7 @@ def checked(filters: Filters) -> Filters:
         chart_types=_among(filters.chart_types, get_args(ChartType), "chart type"),
         origins=tuple(sorted(set(filters.origins))),
         formats=_among(filters.formats, get_args(Format), "question format"),
-        skills=_among(filters.skills, ("perception", "reasoning"), "skill"),
+        skills=_among(filters.skills, get_args(Skill), "skill"),
         templates=tuple(sorted(set(filters.templates))),
         where=(filters.where or "").strip() or None,
     )

@@ -14,7 +14,6 @@ from chartmine.evaluation.exams.register import Blueprint
 from chartmine.evaluation.judging.model import points_in
 from chartmine.evaluation.report.estimates import Observation, Rate, difference, rate
 from chartmine.evaluation.report.marking import Marked, marked
-from chartmine.evaluation.report.slices import KINDS
 from chartmine.evaluation.report.totals import by_format, weighted_credit, weights
 from chartmine.evaluation.running import load
 from chartmine.evaluation.scoring import Grades
@@ -24,6 +23,7 @@ from chartmine.training.made_answers import Made, made_answers
 from chartmine.training.plan import Plan
 from storage.lake import Lake
 from storage.records.failures import Problem
+from storage.records.figures import ASKED_KINDS
 from storage.records.questions import Format
 from storage.records.splits import Split
 from storage.records.training import Share
@@ -70,7 +70,9 @@ def marks(lake: Lake, evaluation_id: str) -> list[Marked]:
 
 
 def scores(questions: Sequence[Marked]) -> dict[str, dict[str, Share]]:
-    groups = {"all": questions} | {kind: [one for one in questions if one.row.kind == kind] for kind in KINDS}
+    groups = {"all": questions} | {
+        kind: [one for one in questions if one.row.kind == kind] for kind in ASKED_KINDS
+    }
     return {
         name: {str(form): _share(found) for form, found in by_format(group).items() if found.questions}
         | {"composite": _share(weighted_credit(group, "composite"))}

@@ -7,8 +7,9 @@ from qa_generation.checks import chart_claims, graph_claims
 from qa_generation.checks.findings import KEY_SHARE, Amount, Contradicted, Names, Unchecked
 from qa_generation.checks.wording import key_from_words
 from qa_generation.written import Candidate, Claim, Draft
-from qa_generation.written.digest import Diagram, parts_of
+from qa_generation.written.digest import parts_of
 from storage.records.questions import Check
+from storage.records.reading import Graph
 
 _NAME = "agrees_with_reading"
 _CAUSE = "contradicts_reading"
@@ -78,8 +79,8 @@ def agrees_with_reading(candidate: Candidate) -> Candidate:
             raise Contradicted(f"the reading has no part {claim.part}")
         part = parts[claim.part]
         found = (
-            graph_claims.recompute(claim, part.graph)
-            if isinstance(part, Diagram)
+            graph_claims.recompute(claim, part)
+            if isinstance(part, Graph)
             else chart_claims.recompute(claim, part)
         )
         result = _hold_amount(draft, found, claim) if isinstance(found, Amount) else _hold_names(draft, found)

@@ -1,7 +1,5 @@
 """A figure's readings, short enough for a prompt. A claim refers to their parts by number."""
 
-from msgspec import Struct
-
 from qa_generation.computed.view.scene import Scene, Shown
 from storage.records.reading import Axis, Graph, Position, Series
 
@@ -13,13 +11,8 @@ _MOST_LISTED = 150
 _SIGNIFICANT_DIGITS = 5
 
 
-class Diagram(Struct, frozen=True):
-    graphic_id: str
-    graph: Graph
-
-
-def parts_of(scene: Scene) -> list[Shown | Diagram]:
-    graphs = [Diagram(name, reading.graph) for name, reading in scene.readings.items() if reading.graph]
+def parts_of(scene: Scene) -> list[Shown | Graph]:
+    graphs = [reading.graph for reading in scene.readings.values() if reading.graph]
     return [*scene.panels, *graphs]
 
 
@@ -85,6 +78,6 @@ def digest(scene: Scene) -> list[dict[str, object]]:
     points = min(max(_POINTS_IN_ALL // max(series, 1), fewest), most)
     each = series if series <= _MOST_LISTED else _MOST_LISTED // len(scene.panels)
     return [
-        {"part": number} | (_graph(part.graph) if isinstance(part, Diagram) else _panel(part, each, points))
+        {"part": number} | (_graph(part) if isinstance(part, Graph) else _panel(part, each, points))
         for number, part in enumerate(parts_of(scene))
     ]

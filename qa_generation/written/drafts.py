@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from storage.records.failures import Cause, Problem
-from storage.records.questions import Category, Format
+from storage.records.questions import Category, Format, Skill
 from vision_models import Response
 
 Askable = Literal["data_chart", "flowchart"]
@@ -48,7 +48,7 @@ class Draft(Struct, frozen=True):
 
     format: Format
     category: Category
-    skill: Literal["perception", "reasoning"]
+    skill: Skill
     question: str
     answer: str
     options: tuple[str, ...] = ()
@@ -82,7 +82,7 @@ def reply_schema(kind: Askable) -> dict[str, Any]:
     draft = _object(
         format=text | {"enum": [*get_args(Format)]},
         category=text | {"enum": [*CATEGORIES[kind]]},
-        skill=text | {"enum": ["perception", "reasoning"]},
+        skill=text | {"enum": [*get_args(Skill)]},
         question=text,
         options=texts,
         answer=text,

@@ -9,6 +9,8 @@ from storage.records.geometry import PageView, PixelBox
 from storage.records.reading import Reading
 
 Kind = Literal["data_chart", "flowchart", "visual_result", "other"]
+ASKED_KINDS = ("data_chart", "flowchart")
+"""The kinds that get questions."""
 ChartType = Literal[
     "line", "scatter", "bubble", "bar", "stacked_bar", "percent_stacked_bar", "histogram", "area",
     "stacked_area", "box", "violin", "density", "pie", "heatmap", "correlation_matrix", "contour", "3d",

@@ -10,6 +10,7 @@ from storage.records.ids import content_id
 from storage.records.reading import Edge, Position
 
 Format = Literal["choice", "true_false", "open"]
+Skill = Literal["perception", "reasoning"]
 Category = Literal[
     "information_extraction",
     "enumeration",
@@ -83,7 +84,7 @@ class Question(Struct, frozen=True, kw_only=True):
     image_path: str
     format: Format
     needs: Literal["image", "image_and_text"] = "image"
-    skill: Literal["perception", "reasoning"]
+    skill: Skill
     category: Category
     task: Task | None = None
     steps: int | None = None

@@ -9,11 +9,10 @@ from msgspec import Struct
 
 from chartmine.evaluation.report.marking import Marked, mean_credit
 from chartmine.evaluation.report.records import Slice
-from storage.records.questions import Category, Format
+from storage.records.figures import ASKED_KINDS
+from storage.records.questions import Category, Format, Skill
 
 BEFORE, AFTER, UNDATED = "up to the cut-off", "after the cut-off", "no date"
-KINDS = ("data_chart", "flowchart")
-SKILLS = ("perception", "reasoning")
 
 
 class _Dimension(Struct, frozen=True):
@@ -36,10 +35,10 @@ def _year(one: Marked) -> list[str]:
 _DIMENSIONS = {
     "year": _Dimension(_year),
     "format": _Dimension(lambda one: [one.row.format], get_args(Format)),
-    "kind": _Dimension(lambda one: [one.row.kind or "unknown"], KINDS),
+    "kind": _Dimension(lambda one: [one.row.kind or "unknown"], ASKED_KINDS),
     "chart_type": _Dimension(lambda one: one.row.chart_types),
     "category": _Dimension(lambda one: [one.row.category], get_args(Category)),
-    "skill": _Dimension(lambda one: [one.row.skill], SKILLS),
+    "skill": _Dimension(lambda one: [one.row.skill], get_args(Skill)),
     "answerability": _Dimension(_answerability, ("answerable", "unanswerable")),
     "origin": _Dimension(lambda one: [one.row.origin]),
     "review": _Dimension(lambda one: [one.row.review_state]),

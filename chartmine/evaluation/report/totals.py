@@ -8,9 +8,9 @@ from chartmine.evaluation.exams import POINTS
 from chartmine.evaluation.report.estimates import Observation, Rate, rate
 from chartmine.evaluation.report.marking import Marked, Sitting, mean_credit
 from chartmine.evaluation.report.records import Earned, Measure, OfKind, Totals
-from chartmine.evaluation.report.slices import KINDS, SKILLS
 from chartmine.evaluation.scoring import FULL_MARKS
-from storage.records.questions import Format
+from storage.records.figures import ASKED_KINDS
+from storage.records.questions import Format, Skill
 
 
 def composite(choice: float, true_false: float, open_points: float) -> float:
@@ -88,7 +88,7 @@ def totals(sitting: Sitting, formats: dict[Format, Rate]) -> Totals:
 def kinds(sitting: Sitting) -> Iterator[OfKind]:
     """One kind's composite does not wait for the other's answers."""
     incomplete = {trial.question.kind for trial in sitting.loaded.missing}
-    for kind in KINDS:
+    for kind in ASKED_KINDS:
         questions = [one for one in sitting.questions if one.row.kind == kind]
         formats = by_format(questions)
         settled = kind not in incomplete and all(one.credit is not None for one in questions)
@@ -101,7 +101,8 @@ def kinds(sitting: Sitting) -> Iterator[OfKind]:
             composite_rate=composite_rate,
             formats=formats,
             skills={
-                skill: by_format([one for one in questions if one.row.skill == skill]) for skill in SKILLS
+                skill: by_format([one for one in questions if one.row.skill == skill])
+                for skill in get_args(Skill)
             },
             open_with_text=mean_credit(in_text, full_key=True),
         )

@@ -26,8 +26,8 @@ from chartmine.evaluation.report.forms.cells import (
 )
 from chartmine.evaluation.report.forms.costs import cost_rows, cost_section
 from chartmine.evaluation.report.records import Comparison, Factor, Outcome, Report, Result, Scope
-from chartmine.evaluation.report.slices import KINDS
 from chartmine.evaluation.scoring import FULL_MARKS
+from storage.records.figures import ASKED_KINDS
 
 _MOST_PAIRS = 15
 """All the pairs of six examinees. With more, only neighbours on a board are shown."""
@@ -153,7 +153,10 @@ def _withheld(report: Report, who: _Names) -> Section:
     tables = [
         Table(("Examinee", "Abstained, %", "Full key, %", "Full key, all questions, %"), rows),
         Table(
-            ("Open questions that need text", *(f"{spaced(kind).capitalize()}s, full key" for kind in KINDS)),
+            (
+                "Open questions that need text",
+                *(f"{spaced(kind).capitalize()}s, full key" for kind in ASKED_KINDS),
+            ),
             ablation,
         ),
     ]
