@@ -5,7 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+from click.testing import CliRunner
+
 import chartmine
+from chartmine.cli import main
 
 SAMPLES = Path(chartmine.__file__).parent / "samples"
 COMMAND = [sys.executable, "-m", "chartmine"]
@@ -23,6 +26,13 @@ def run_command(*arguments, expect=0, cwd=None, **variables):
     )
     assert result.returncode == expect, result.stdout + result.stderr
     assert "Traceback" not in result.stderr, result.stderr
+    return result
+
+
+def invoke(*arguments, expect=0, env=None):
+    """In this process, which spares the imports. In `env`, None unsets a variable."""
+    result = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False, env=env)
+    assert result.exit_code == expect, result.output
     return result
 
 

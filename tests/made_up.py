@@ -1,8 +1,12 @@
 """Small lakes of made-up records, for tests that need no real run."""
 
+import atexit
+import functools
 import io
 import itertools
 import random
+import shutil
+import tempfile
 from datetime import UTC, datetime, timedelta
 
 from PIL import Image
@@ -89,6 +93,24 @@ def paper_attempts(lake, paper_id, figures=2, questions=3, kind="data_chart", **
     ]
 
 
+def built_once(build):
+    """A lake takes many commits, so each test gets a copy of the first that was built with its arguments."""
+
+    @functools.cache
+    def first(*arguments, **named):
+        folder = tempfile.TemporaryDirectory()
+        atexit.register(folder.cleanup)
+        return build(folder.name, *arguments, **named).url
+
+    def copy(path, *arguments, **named):
+        if "://" in str(path):
+            return build(path, *arguments, **named)
+        return Lake(str(shutil.copytree(first(*arguments, **named), path, dirs_exist_ok=True)))
+
+    return copy
+
+
+@built_once
 def made_up_lake(path, papers=1, **each):
     lake = Lake(str(path), create=True)
     lake.commit([one for n in range(papers) for one in paper_attempts(lake, f"p{n}", **each)])

@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from click.testing import CliRunner
 
-from chartmine.cli import main
 from chartmine.export import job
 from chartmine.export.plan import Plan
 from storage.records.reviews import Edit
 from storage.records.variants import Variant
+from tests.command import invoke
 from tests.made_up import attempt, png, question, review
 
 
@@ -30,9 +29,7 @@ def files_of(folder):
 
 
 def command(*arguments, expect=0):
-    result = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
-    assert result.exit_code == expect, result.output
-    return result.output
+    return invoke(*arguments, expect=expect).output
 
 
 def ask(lake, *questions, stage="more"):

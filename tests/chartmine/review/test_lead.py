@@ -1,9 +1,7 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from chartmine.cli import main
 from chartmine.review.rates import rate
 from chartmine.review.records import NotAllowed
 from chartmine.review.spot_checks import Sample, draw, objection
@@ -11,13 +9,12 @@ from chartmine.review.statistics import statistics
 from classifiers.corrections import Correction, reviewers_corrections
 from storage.records.reviews import Edit
 from tests.chartmine.review.desks import ACCEPT, REJECT, desk_at, ids, states, work
+from tests.command import invoke
 from tests.made_up import made_up_lake, review, ruling
 
 
 def command(lake, *arguments, expect=0):
-    result = CliRunner().invoke(main, [*arguments, "--lake", lake.url], catch_exceptions=False)
-    assert result.exit_code == expect, result.output
-    return result.output
+    return invoke(*arguments, "--lake", lake.url, expect=expect).output
 
 
 def test_a_voided_reviewers_questions_return_until_that_is_taken_back(tmp_path):

@@ -6,7 +6,7 @@ from chartmine.export.job import export
 from chartmine.export.plan import Plan
 from storage.lake import Lake
 from storage.records.splits import Placement
-from tests.made_up import paper_attempts
+from tests.made_up import built_once, paper_attempts
 
 SPLITS = {"p0": "train", "p1": "train", "p2": "train", "p3": "validation", "p4": "validation", "p5": "test"}
 
@@ -20,6 +20,7 @@ def place(lake, split_set="default", **splits):
     )
 
 
+@built_once
 def split_lake(path):
     """Six papers of two figures with three questions each, exported as `v1`."""
     lake = Lake(str(path), create=True)

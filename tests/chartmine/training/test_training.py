@@ -19,7 +19,7 @@ from chartmine.training.loop import Loop
 from storage.records.training import PseudoLabel
 from storage.records.work import Call
 from tests.chartmine.training.conftest import split_lake
-from tests.command import SAMPLES
+from tests.command import SAMPLES, invoke
 from tests.made_up import question, rows
 from tests.tiny_models import needs_training, tiny_model
 from tests.vision_models.servers import Server
@@ -28,9 +28,7 @@ pytestmark = needs_training
 
 
 def command(*arguments, expect=0, **variables):
-    """In this process, since torch takes seconds to import."""
-    result = CliRunner(env=variables).invoke(main, [*map(str, arguments)], catch_exceptions=False)
-    assert result.exit_code == expect, result.output
+    result = invoke(*arguments, expect=expect, env=variables)
     return result.stderr if expect else result.stdout
 
 

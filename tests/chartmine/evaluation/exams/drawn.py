@@ -1,12 +1,11 @@
 """A made-up version with questions of every format, and exams from it."""
 
-from click.testing import CliRunner
 from msgspec.structs import replace
 
-from chartmine.cli import main
 from storage.lake import Lake
+from tests import command
 from tests.chartmine.export.making import export
-from tests.made_up import paper_attempts
+from tests.made_up import built_once, paper_attempts
 
 OPTIONS = ("Adam", "Lion", "Muon", "Shampoo")
 SMALL = ("--choice", 3, "--true-false", 2, "--open", 1)
@@ -23,6 +22,7 @@ def _fields(question, number):
     return {"question": words, "format": "open", "options": (), "answer": "42", "needs": "image_and_text"}
 
 
+@built_once
 def versioned_lake(path, papers=2, figures=2, change=lambda question: question, **plan):
     """Each figure has a choice question, a true/false one, and an open one that needs text. Every other paper
     has flowcharts. They are exported as `v1`."""
@@ -37,7 +37,4 @@ def versioned_lake(path, papers=2, figures=2, change=lambda question: question, 
 
 
 def invoke(lake, *arguments, expect=0, env=None):
-    line = [*map(str, arguments), "--lake", lake.url]
-    result = CliRunner().invoke(main, line, catch_exceptions=False, env=env)
-    assert result.exit_code == expect, result.output
-    return result
+    return command.invoke(*arguments, "--lake", lake.url, expect=expect, env=env)

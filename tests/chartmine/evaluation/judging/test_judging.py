@@ -8,7 +8,8 @@ import pytest
 from chartmine.evaluation.judging.model import points_in
 from chartmine.evaluation.judging.rubrics import read_rubric
 from storage.lake import Lake
-from tests.chartmine.evaluation.scoring.scoring import invoke, row, totals, write_jsonl
+from tests.chartmine.evaluation.scoring.scoring import row, totals, write_jsonl
+from tests.command import invoke
 from tests.made_up import rows
 from tests.vision_models.servers import Error, Reply, Server
 from tests.workbooks import workbook

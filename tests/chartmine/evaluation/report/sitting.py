@@ -13,7 +13,7 @@ from storage.records.evaluations import Condition
 from storage.records.figures import Classification, Figure, Graphic, Paper
 from storage.records.questions import UNDETERMINED
 from tests.chartmine.export.making import command, export
-from tests.made_up import CC_BY, attempt, png, question
+from tests.made_up import CC_BY, attempt, built_once, png, question
 
 OPTIONS = ("Adam", "Lion", "Muon", "Shampoo")
 PAPERS = 12
@@ -59,6 +59,7 @@ def lake_of(path, papers, **plan):
     return lake
 
 
+@built_once
 def usual_lake(path):
     """Each paper has four choice, four true/false and one open question. The last three are flowcharts of 2025."""
     lake, attempts = Lake(str(path), create=True), []

@@ -2,9 +2,7 @@
 
 import json
 
-from click.testing import CliRunner
-
-from chartmine.cli import main
+from tests.command import invoke
 
 OPTIONS = ["SGD", "Adam", "RMSProp", "Lion"]
 
@@ -18,12 +16,6 @@ def row(question_id, form, answer, response, **more):
 def write_jsonl(path, rows):
     path.write_text("".join(json.dumps(one) + "\n" for one in rows))
     return path
-
-
-def invoke(*arguments, expect=0):
-    result = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
-    assert result.exit_code == expect, result.output
-    return result
 
 
 def totals(path, *flags):

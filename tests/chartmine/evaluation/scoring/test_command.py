@@ -7,8 +7,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from chartmine.evaluation.running import load
-from tests.chartmine.evaluation.scoring.scoring import OPTIONS, invoke, row, scored_rows, totals, write_jsonl
+from tests.chartmine.evaluation.scoring.scoring import OPTIONS, row, scored_rows, totals, write_jsonl
 from tests.chartmine.export.making import export
+from tests.command import invoke
 from tests.made_up import made_up_lake
 
 ROWS = [

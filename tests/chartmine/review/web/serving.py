@@ -15,7 +15,7 @@ from storage.records.failures import Abstention, Cause, Failure
 from storage.records.figures import Figure, GraphicReading, Paper
 from storage.records.questions import Check, Evidence, EvidenceNode, EvidencePoint, Question
 from storage.records.reading import Axis, Edge, Graph, Node, Panel, Reading, Series
-from tests.made_up import attempt, paper_attempts
+from tests.made_up import attempt, built_once, paper_attempts
 
 HOSTILE = """<img src=x onerror="document.title='ran'"><script>document.title='ran'</script></p>'"${1}&amp;"""
 SECRET = "found_by_the_key"
@@ -53,6 +53,7 @@ def _hostile(record):
     return record
 
 
+@built_once
 def hostile_lake(path, figures=2, questions=3):
     lake = Lake(str(path), create=True)
     made = paper_attempts(lake, "p0", figures, questions)
