@@ -7,7 +7,7 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from qa_generation.answers import Key, quantity
+from qa_generation.answers import quantity
 from qa_generation.written.briefs import Brief
 from qa_generation.written.drafts import BLANK, Draft
 from storage.records.ids import content_id
@@ -24,10 +24,6 @@ class Candidate(Struct, frozen=True):
     """For a true/false question, the same statement with the other truth value."""
     cause: str | None = None
     """Why it was rejected, if it was."""
-
-    @property
-    def key(self) -> Key:
-        return Key.of(self.question)
 
     def checked(self, check: Check, cause: str) -> Candidate:
         """`cause` is recorded if the check failed."""
