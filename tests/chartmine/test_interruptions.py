@@ -29,7 +29,10 @@ def wait_for(process, path):
 
 
 # Each appears while a stage is in mid-flight: during rendering, or between a table's commit and its units'.
-@pytest.mark.parametrize("moment", ["images", "tables/figures", "tables/readings"])
+@pytest.mark.parametrize(
+    "moment",
+    ["tables/figures", *(pytest.param(one, marks=pytest.mark.slow) for one in ("images", "tables/readings"))],
+)
 def test_a_rerun_after_kill_9_gives_the_tables_of_an_unbroken_run(sample_lake, tmp_path, moment):
     process = start(tmp_path)
     wait_for(process, tmp_path / moment)
