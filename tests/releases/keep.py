@@ -16,7 +16,7 @@ import chartmine
 from storage.lake import Lake
 from tests.chartmine.crawl.arxiv_server import ArxivServer, Paper, archive
 from tests.chartmine.test_written_questions import diligent
-from tests.command import SAMPLES, run_command
+from tests.command import SAMPLES, run_command, sample_pdf, write_paper
 from tests.releases.surface import table_names
 from tests.tiny_models import tiny_model
 from tests.vision_models.servers import Server
@@ -60,6 +60,12 @@ def _mine(run, arxiv):
     run("twins", "--paper", "2401.00001")
 
 
+def _add_local_paper(run, folder):
+    run("run", write_paper(folder / "own", {"plot.pdf": sample_pdf()}).name, "--until", "extract")
+    (folder / "own.csv").write_text("paper_id,license,submitted\nown,cc-by,2024-02-01\n")
+    run("describe", "own.csv")
+
+
 def _review(run, folder):
     run("select", "some", "--size", 12)
     run("review", "spot-check", "--size", 1)
@@ -92,6 +98,7 @@ def keep(name):
             return run_command(*arguments, cwd=folder, **arxiv.environment, **server.variables).stdout
 
         _mine(run, arxiv)
+        _add_local_paper(run, folder)
         pending = _review(run, folder)
         _examine(run, folder)
         printed = {key: json.loads(run(*command)) for key, command in PRINTS.items()}
@@ -101,7 +108,10 @@ def keep(name):
         exported = sum(pq.read_metadata(shard).num_rows for shard in folder.glob("export/data/*.parquet"))
         expected = {"tables": tables, "printed": printed, "pending": pending, "exported": exported}
         (folder / "expected.json").write_text(json.dumps(expected))
-        for path in (*folder.glob("*.html"), folder / "done.csv", folder / "worded.jsonl"):
+        for path in (
+            *folder.glob("*.html"),
+            *(folder / name for name in ("own.csv", "done.csv", "worded.jsonl")),
+        ):
             path.unlink()
         shutil.make_archive(str(KEPT / name), "xztar", folder, owner="root", group="root")
 
