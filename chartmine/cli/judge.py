@@ -137,7 +137,7 @@ def run(
 @judge.command()
 @_sources
 @click.option("--out", required=True, type=Path, metavar="CSV", help="The sheet to write.")
-@click.option("--sample", type=click.IntRange(1), metavar="N", help="Only so many, the same ones each time.")
+@click.option("--size", type=click.IntRange(1), metavar="N", help="Only so many, the same ones each time.")
 @_rubric_option
 @keys_option
 @encoding_option
@@ -145,7 +145,7 @@ def run(
 def pull(
     sources: Sequence[str],
     out: Path,
-    sample: int | None,
+    size: int | None,
     rubric: str | None,
     against: str | None,
     encoding: str | None,
@@ -159,7 +159,7 @@ def pull(
     if out.exists():
         raise UsageError(f"{out} exists, and may hold grades: name another file")
     settings, scale = load_settings(lake=lake), read_rubric(existing_file(rubric) if rubric else None)
-    if not (cases := _cases(settings, sources, against, encoding)[:sample]):
+    if not (cases := _cases(settings, sources, against, encoding)[:size]):
         click.echo("Every answer is scored by rule, so no sheet is written.")
         return
     rows = people.pull(Lake(settings.lake, create=True), cases, scale)

@@ -15,20 +15,20 @@ _LARGEST_SAMPLE = 10_000
 
 @click.command()
 @click.argument("reviewer")
-@click.option("--take-back", is_flag=True, help="Let their decisions count again.")
+@click.option("--undo", is_flag=True, help="Let their decisions count again.")
 @click.option("--note", help="Why. It is stored with the ruling.")
 @lake_option
-def void(reviewer: str, take_back: bool, note: str | None, lake: str | None) -> None:
+def void(reviewer: str, undo: bool, note: str | None, lake: str | None) -> None:
     """Stop a reviewer's decisions from counting. Their questions return to the queue."""
     from chartmine.review import rulings, spot_checks
 
     opened = reviewed_lake(load_settings(lake=lake))
-    if take_back:
+    if undo:
         rulings.take_back(opened, "void_reviewer", [reviewer], note)
         click.echo(f"The decisions of {reviewer} count again.")
     else:
         count = rulings.void(opened, reviewer, note)
-        click.echo(f"Voided {reviewer}. Decisions that no longer count: {count:,}. --take-back undoes this.")
+        click.echo(f"Voided {reviewer}. Decisions that no longer count: {count:,}. --undo takes this back.")
         with opened.snapshot() as snapshot:
             found = spot_checks.samples(snapshot)
         if shaken := [one.template for one in found if one.accepted and one.errors.of < one.size]:
@@ -72,16 +72,16 @@ def spot_check(templates: tuple[str, ...], size: int, lake: str | None, as_json:
     show_default=True,
     help="The most that the error rate may be, at the top of its 95% interval.",
 )
-@click.option("--take-back", is_flag=True, help="Return its questions to the queue.")
+@click.option("--undo", is_flag=True, help="Return its questions to the queue.")
 @lake_option
-def accept_template(templates: tuple[str, ...], max_error: float, take_back: bool, lake: str | None) -> None:
+def accept_template(templates: tuple[str, ...], max_error: float, undo: bool, lake: str | None) -> None:
     """Accept a template on its spot check. Its unreviewed questions become spot_checked."""
     from chartmine.review import rulings, spot_checks
 
     if not 0 <= max_error < 1:
         raise UsageError("--max-error is a share below 1, such as 0.05")
     opened = reviewed_lake(load_settings(lake=lake))
-    if take_back:
+    if undo:
         rulings.take_back(opened, "accept_template", templates)
         click.echo(f"No longer accepted: {', '.join(templates)}")
         return

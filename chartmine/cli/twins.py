@@ -40,7 +40,7 @@ def twins(
     """
     if context.invoked_subcommand:
         if papers or retry_failed or as_json or any(value is not None for value in flags.values()):
-            raise UsageError(f"put the options after `{context.invoked_subcommand}`")
+            raise UsageError(f"put the flags after `{context.invoked_subcommand}`")
         return
     from chartmine.pipeline.twinning import add_twins
 

@@ -12,6 +12,7 @@ import msgspec
 from chartmine.cli.export import format_option, print_exported
 from chartmine.cli.options import json_option, lake_option
 from chartmine.cli.progress import row_bar
+from chartmine.errors import UsageError
 from chartmine.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -88,6 +89,8 @@ def versions(context: click.Context, lake: str | None, as_json: bool) -> None:
     """
     if not context.invoked_subcommand:
         _print_list(lake, as_json)
+    elif as_json:
+        raise UsageError(f"put --json after `{context.invoked_subcommand}`")
 
 
 @versions.command("list")

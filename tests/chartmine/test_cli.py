@@ -9,7 +9,7 @@ from PIL import Image
 
 import chartmine
 from chartmine.settings import load_settings
-from tests.command import SAMPLES, run_command
+from tests.command import SAMPLES, invoke, run_command
 
 
 def sample_graphic(lake, condition):
@@ -126,3 +126,10 @@ def test_reading_a_damaged_file_is_a_one_line_error(tmp_path, content):
 def test_read_declines_a_figure_that_runs_out_of_time():
     reading = json.loads(run_command("read", next(SAMPLES.rglob("*.pdf")), CHARTMINE_TIMEOUT=1e-6).stdout)
     assert (reading["status"], reading["reason"]) == ("abstained", "timeout")
+
+
+@pytest.mark.parametrize(
+    ("group", "command"), [("versions", "list"), ("twins", "report"), ("literacy", "report")]
+)
+def test_a_flag_before_the_subcommand_is_not_passed_over(group, command):
+    assert f"after `{command}`" in invoke(group, "--json", command, expect=2).stderr

@@ -27,7 +27,7 @@ def test_a_voided_reviewers_questions_return_until_that_is_taken_back(tmp_path):
         with pytest.raises(NotAllowed, match="voided"):
             desk.next("a")
         assert set(ids(done)) < set(ids(held := desk.next("b", 9))) and len(held) == 6
-        command(lake, "review", "void", "a", "--take-back")
+        command(lake, "review", "void", "a", "--undo")
         desk.refresh()
         assert len(desk.next("b", 9)) == 4
     status = json.loads(command(lake, "status", "--json"))

@@ -118,6 +118,10 @@ def test_people_outrank_the_judge_and_are_compared_with_it(server):
     assert RESPONSES[3] in invoke("judge", "compare").stdout
 
 
+def test_a_sheet_can_be_cut_to_a_size(server):
+    assert "sheet.csv: 2." in invoke("judge", "pull", "r.jsonl", "--out", "sheet.csv", "--size", 2).output
+
+
 def test_a_sheet_may_come_back_as_a_workbook(server):
     invoke("judge", "pull", "r.jsonl", "--out", "sheet.csv")
     lines = fill("sheet.csv", {5: 5, 3: 2.5, 0: 0})
