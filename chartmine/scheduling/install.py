@@ -1,6 +1,7 @@
 """Adds the DAGs and their pools to an Airflow, through its own command line."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,9 @@ from chartmine.scheduling.pools import DESCRIPTIONS
 
 AIRFLOW = (sys.executable, "-m", "airflow")
 DAGS = Path(__file__).parents[2] / "dags"
+_RAISED = re.compile(r"^[\w.]+(?:Error|Exception): .*", re.MULTILINE)
+# As SQLite and PostgreSQL say it.
+_UNMIGRATED = re.compile(r"no such table|relation .* does not exist")
 
 
 def check_installed() -> None:
@@ -27,8 +31,11 @@ def airflow(environment: Mapping[str, str], *arguments: str) -> str:
         [*AIRFLOW, *arguments], env=environment, capture_output=True, text=True, check=False
     )
     if result.returncode:
-        reason = (result.stderr.strip() or result.stdout.strip()).rpartition("\n")[2]
-        raise ChildProcessError(f"`airflow {' '.join(arguments[:2])}` failed: {reason}")
+        said = result.stderr.strip() or result.stdout.strip()
+        # SQLAlchemy follows its error with the statement and a link.
+        reason = (_RAISED.findall(said) or [said.rpartition("\n")[2]])[-1]
+        advice = ". Run `airflow db migrate` first" if _UNMIGRATED.search(reason) else ""
+        raise ChildProcessError(f"`airflow {' '.join(arguments[:2])}` failed: {reason}{advice}")
     return result.stdout.strip().rpartition("\n")[2]
 
 

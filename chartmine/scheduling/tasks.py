@@ -40,6 +40,8 @@ _CRAWL: dict[str, Any] = {"pool": pools.ARXIV, "outlets": [SOURCES], "execution_
 # A batch can take tens of thousands of calls.
 _ASKING: dict[str, Any] = {"pool": pools.MODELS, "execution_timeout": timedelta(hours=12)}
 _GROUP = "process"
+# TriggerDagRunOperator adds this key to the conf where OpenLineage is on.
+_LINEAGE = "openlineage"
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +56,14 @@ def _settings() -> Iterator[Settings]:
 
 
 def _params() -> dict[str, Any]:
-    return dict(get_current_context()["params"])
+    """Airflow adds any key of a run's conf to them, so a misspelt `hide_test_keys` would go unnoticed."""
+    context = get_current_context()
+    params, declared = context["params"], list(context["dag"].params)
+    if unknown := sorted(params.keys() - {*declared, _LINEAGE}):
+        raise AirflowFailException(
+            f"no parameter {unknown[0]!r}: this DAG takes {', '.join(declared) or 'none'}"
+        )
+    return {name: params[name] for name in declared}
 
 
 def _run_id() -> str:

@@ -5,7 +5,7 @@ import pytest
 import chartmine
 from chartmine.scheduling import pools
 from chartmine.scheduling.install import DAGS
-from tests.command import SAMPLES, tables
+from tests.command import SAMPLES, run_command, tables
 from tests.dags.receiver import Receiver
 from tests.dags.scripted import run_script
 from tests.vision_models.servers import Error, Server
@@ -26,6 +26,8 @@ for name, dag in bag.dags.items():
             for t in dag.tasks
         },
     }
+misspelt = bag.dags["chartmine_compact"].test(run_conf={"keep_day": 3}).get_task_instance("compact_tables")
+found["misspelt"] = [misspelt.state, misspelt.try_number]
 run = bag.dags["chartmine_folder"].test(run_conf=json.loads(sys.argv[1]))
 found["tries"] = {i.task_id: [i.state, i.try_number] for i in run.get_task_instances()}
 print("\\n" + json.dumps(found | {"state": run.state}))
@@ -37,8 +39,9 @@ def found(tmp_path_factory):
     """The run has a model whose key, which only a Connection holds, the server refuses."""
     home = tmp_path_factory.mktemp("airflow")
     with Receiver() as receiver, Server(lambda asked: Error(401, "Incorrect key: wrong-key")) as model:
-        conf = {"source": str(SAMPLES), "lake": str(home / "lake")}
+        conf = {"source": str(SAMPLES), "lake": str(home / "lake"), "openlineage": {}}
         variables = {"AIRFLOW_CONN_CHARTMINE_ALERTS": receiver.connection, "CHARTMINE_MODEL": "openai/test"}
+        variables["CHARTMINE_LAKE"] = str(home / "unused")
         printed, output = run_script(SCRIPT, conf, home, model, "wrong-key", **variables)
     assert model.keys == {"wrong-key"}
     return printed | {"lake": home / "lake", "alerts": receiver.alerts, "output": output}
@@ -81,7 +84,17 @@ def test_a_refused_key_is_not_retried_and_raises_one_alert(found):
     assert found["state"] == "failed"
     assert {tries for _, tries in found["tries"].values()} == {1}
     assert found["tries"]["process.write"][0] == "failed"
-    (alert,) = found["alerts"]
+    (alert,) = (one for one in found["alerts"] if one["title"].startswith("chartmine_folder"))
     assert alert["title"] == "chartmine_folder: summarise failed"
     assert "[key]" in alert["message"]
     assert "wrong-key" not in found["output"]
+
+
+def test_a_misspelt_parameter_fails_the_run_at_once(found):
+    assert found["misspelt"] == ["failed", 1]
+    assert "no parameter 'keep_day': this DAG takes keep_days" in found["alerts"][0]["message"]
+
+
+def test_installing_before_the_database_is_made_says_what_to_do(tmp_path):
+    said = run_command("airflow", "--install", AIRFLOW_HOME=tmp_path, expect=1).stderr
+    assert "no such table" in said and "airflow db migrate" in said
