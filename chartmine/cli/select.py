@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from storage.records.selections import Filters, Selection
 
 if TYPE_CHECKING:
     from chartmine.selection import Standing
+    from storage.lake import Lake
 
 _COUNT = click.IntRange(1, 10**9)
 _FROM_ARXIV = ("--license", "--category", "--venue", "--year", "--since", "--until")
@@ -56,8 +58,19 @@ def _described(found: Standing) -> str:
     return "\n".join(f"{name:<11}{text}" for name, text in lines.items() if text)
 
 
+def _standings(lake: Lake, known: Iterable[Selection]) -> Iterator[Standing]:
+    """One that cannot be drawn does not hide the others."""
+    from chartmine.selection import show
+
+    for selection in known:
+        try:
+            yield show(lake, selection)
+        except UsageError as error:
+            click.echo(f"Left out: {error}.", err=True)
+
+
 def _table(standings: list[Standing]) -> str:
-    width = max(len("name"), *(len(found.selection.name) for found in standings))
+    width = max(map(len, ["name", *(found.selection.name for found in standings)]))
     lines = [f"{'name':<{width}}  questions     wanted   reviewed  to review  settings"]
     for found in standings:
         states = found.by_state
@@ -142,9 +155,9 @@ def select(
     store = reviewed_lake(load_settings(lake=lake))
     known = selections.definitions(store)
     if name is None:
-        every = [selections.show(store, selection) for selection in known.values()]
+        every = list(_standings(store, known.values()))
         none = "No selection yet. Make one: chartmine select NAME --size 2000 --license open"
-        click.echo(msgspec.json.encode(every) if as_json else _table(every) if every else none)
+        click.echo(msgspec.json.encode(every) if as_json else _table(every) if known else none)
         return
     if delete:
         selections.delete(store, name)

@@ -46,8 +46,22 @@ def _failures(tests: Sequence[Condition]) -> str:
     return " + ".join(f"if({test.sql}, 0, {1 << bit})" for bit, test in enumerate(tests)) or "0"
 
 
-def _load_members(snapshot: Snapshot, own: Filters, narrowing: Filters, named: Sequence[str]) -> None:
-    missed = _failures(conditions(snapshot, own, "select_where"))
+def _own_conditions(snapshot: Snapshot, selection: Selection) -> list[Condition]:
+    try:
+        return conditions(snapshot, selection.filters, "select_where")
+    except UsageError as error:
+        if stored(snapshot).get(selection.name) != selection:
+            raise
+        raise UsageError(
+            f"the selection {selection.name!r} cannot be drawn here: {error}. Its condition is run each time, and "
+            "needs any file that it names. `chartmine select` can --replace or --delete it"
+        ) from error
+
+
+def _load_members(
+    snapshot: Snapshot, own: Sequence[Condition], narrowing: Filters, named: Sequence[str]
+) -> None:
+    missed = _failures(own)
     narrowed = _failures(conditions(snapshot, narrowing, "select_narrowed"))
     snapshot.database.execute(
         _sql("members").format(missed=missed, narrowed=narrowed, in_scope=unless_set_apart(named))
@@ -80,7 +94,7 @@ def _take(snapshot: Snapshot, selection: Selection, form: str | None, room: int,
 def draw(snapshot: Snapshot, selection: Selection, narrowing: Filters = _NO_FILTERS) -> None:
     """Leave the temporary tables that the SQL files beside this one describe."""
     database, size = snapshot.database, selection.size or _NO_LIMIT
-    _load_members(snapshot, selection.filters, narrowing, selection.filters.papers)
+    _load_members(snapshot, _own_conditions(snapshot, selection), narrowing, selection.filters.papers)
     for name in ("sample_id", "made_at", "seed"):
         database.execute(f"SET VARIABLE {name} = ?", [getattr(selection, name)])
     database.execute(_sql("families"))
@@ -116,7 +130,7 @@ def chosen(
     remove. Whoever hands questions to reviewers passes the lake as `keep_in`, which stores the top-ups.
     """
     if name is None:
-        _load_members(snapshot, _NO_FILTERS, filters, filters.papers)
+        _load_members(snapshot, (), filters, filters.papers)
         source, order = "select_members", "question_id"
     else:
         selection = named(snapshot, name)

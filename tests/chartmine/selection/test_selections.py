@@ -255,3 +255,17 @@ def test_a_selection_is_made_shown_listed_and_deleted(lake):
     assert run(lake, "s", "--delete").exit_code == 0
     with pytest.raises(UsageError, match="no selection 's'"):
         ids(lake)
+
+
+def test_a_selection_whose_file_has_gone_is_named_and_hides_no_other(lake, tmp_path):
+    (wanted := tmp_path / "wanted.csv").write_text("paper_id\np1\n")
+    make(lake, "filed", filters=Filters(where=f"paper_id IN (FROM '{wanted}')"))
+    wanted.unlink()
+    assert run(lake).exit_code == 0
+    make(lake, size=4)
+    listed = run(lake, "--json")
+    assert [one["selection"]["name"] for one in json.loads(listed.stdout)] == ["s"]
+    assert "'filed' cannot be drawn" in listed.stderr
+    with pytest.raises(UsageError, match=r"'filed' cannot be drawn.*wanted\.csv.*--delete"):
+        ids(lake, "filed")
+    assert run(lake, "filed", "--delete").exit_code == 0
