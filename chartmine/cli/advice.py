@@ -18,6 +18,11 @@ def next_line(*words: str) -> str:
     return f"Next: {command_line(*words)}"
 
 
+def _names(context: click.Context) -> list[str]:
+    """Of the command and the groups above it, without the program's."""
+    return [*_names(context.parent), str(context.command.name)] if context.parent else []
+
+
 class Advising(click.Command):
     """Spells out the command that gets past a `Mendable` error."""
 
@@ -35,5 +40,5 @@ class Advising(click.Command):
                 line = next_line(*error.first)
             else:
                 # Of a flag that is given twice, the last counts.
-                line = f"Next: {shlex.join(['chartmine', str(self.name), *ctx.meta[_TYPED], *error.flags])}"
+                line = f"Next: {shlex.join(['chartmine', *_names(ctx), *ctx.meta[_TYPED], *error.flags])}"
             raise click.ClickException(f"{error}\n{line}") from error

@@ -9,12 +9,12 @@ from typing import Any
 
 import click
 
-from chartmine.cli.advice import command_line, next_line
+from chartmine.cli.advice import Advising, command_line, next_line
 from chartmine.cli.options import json_option, lake_for, lake_option, split_names, split_option
 from chartmine.settings import load_settings
 
 
-@click.command()
+@click.command(cls=Advising)
 @click.argument("version")
 @lake_option
 @click.option("--pairs", "count", type=click.IntRange(1), metavar="N", help="Draw this many. Default: all.")

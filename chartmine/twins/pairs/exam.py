@@ -10,7 +10,7 @@ from chartmine.twins.pairs.matching import Match, matched, sample
 from storage.files import Location
 from storage.records.ids import content_id
 from storage.records.splits import Split
-from storage.versions import Version, VersionError
+from storage.versions import Mendable, Version, VersionError
 
 
 def exam_of_pairs(
@@ -32,8 +32,13 @@ def exam_of_pairs(
     if unknown := [edit for edit in edits if edit not in known]:
         raise UsageError(f"version {own} has no edit {unknown[0]!r}: it has {', '.join(known)}")
     drawn = sample(every, count, seed, edits, effects)
-    if len(drawn) < (count or 1):
-        raise VersionError(f"version {own} has {len(drawn):,} such pairs")
+    if not drawn:
+        raise VersionError(f"version {own} has no such pairs")
+    if count and len(drawn) < count:
+        raise Mendable(
+            f"version {own} has {len(drawn):,} such pairs, of the {count:,} wanted",
+            flags=("--pairs", str(len(drawn))),
+        )
     ids = {row.question_id for one in drawn for row in (one.original, one.twin)}
     if len(ids) > MOST_QUESTIONS:
         raise UsageError(

@@ -70,7 +70,7 @@ def as_page(report: Report, images: Images, *, shareable: bool = False) -> Page:
     return rendered(
         Path(__file__).with_name("templates") / "pairs.html",
         list(_cautions(entries)),
-        subjects=list(dict.fromkeys(one.subject for one in report.results)),
+        subjects=list(dict.fromkeys(one.subject for one in report.results if one.pairs or one.incomplete)),
         findings=sections.findings(report),
         warnings=list(sections.warnings(report)),
         sections=list(sections.sections(report)),

@@ -95,6 +95,16 @@ def test_a_right_twin_does_not_make_up_for_a_wrong_original(lake):
     assert "<script" not in page and page.count("altered: not the authors") == 18
 
 
+def test_the_page_is_titled_after_what_has_pairs(lake):
+    counts = ("--choice", 1, "--true-false", 0, "--open", 0)
+    invoke(lake, "exam", "v1", "--name", "lone", *counts)
+    with Server(lambda asked: "Answer: B") as server:
+        for subject in ("lone", "v1"):
+            invoke(lake, "eval", subject, "--model", "openai/test", env=server.variables)
+    invoke(lake, "twins", "report", "--html", "p.html")
+    assert "<h1>Twins: version v1</h1>" in Path("p.html").read_text()
+
+
 def test_a_pair_with_a_missing_half_is_left_out_and_an_empty_slice_is_undefined(lake):
     result, slices = reported(lake, lambda row: None if row.edit == "recolor" else row.answer)
     assert (result["followed"]["questions"], result["incomplete"]) == (12, 6)
@@ -123,7 +133,6 @@ def test_a_sample_holds_whole_pairs_of_every_edit(lake):
     (result,) = json.loads(invoke(lake, "twins", "report", made["name"], "--json").stdout)["results"]
     assert (result["followed"]["questions"], result["followed"]["value"]) == (6, pytest.approx(1 / 3))
     assert len(server.asked) == result["requests"]["questions"] == made["questions"]
-    assert (
-        "has 6 such pairs"
-        in invoke(lake, "twins", "exam", "v1", "--pairs", 7, "--effect", "keeps", expect=1).output
-    )
+    refusal = invoke(lake, "twins", "exam", "v1", "--pairs", 7, "--effect", "keeps", expect=1).output
+    assert "has 6 such pairs" in refusal and "Next: chartmine twins exam v1 " in refusal
+    assert refusal.endswith(" --pairs 6\n")
