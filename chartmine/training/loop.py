@@ -59,7 +59,8 @@ class Loop:
         if not rows:
             raise UsageError(
                 f"version {self._plan.version} has no {'computed ' * self._plan.computed_only}questions to train "
-                f"on: its train split is empty, or held out for a test split or the exam {self._exam.name}"
+                f"on: its train split is empty, or its papers are in the exam {self._exam.name} or in the test split "
+                "of some --split-set. The `splits` table shows which"
             )
         examples.keep(self._file("scorer"), examples.scorer_examples(self._pool, rows, self._plan))
         examples.keep(self._file("annotator"), examples.annotator_examples(rows))
