@@ -26,7 +26,8 @@ WHERE paper_id IN (SELECT paper_id FROM splits WHERE split = 'train' AND split_s
 
 CREATE TEMP VIEW unplaced AS
 SELECT DISTINCT paper_id FROM charts
-WHERE paper_id NOT IN (SELECT paper_id FROM splits WHERE split_set = getvariable('split_set'));
+WHERE paper_id NOT IN (SELECT paper_id FROM splits WHERE split_set = getvariable('split_set'))
+    AND paper_id NOT IN (FROM review.set_apart);
 
 CREATE TEMP TABLE pool_states AS FROM review_states WHERE review_state NOT IN ('unreviewed', 'spot_checked');
 CREATE TEMP VIEW faulted AS SELECT question_id FROM pool_states WHERE review_state <> 'reviewed';

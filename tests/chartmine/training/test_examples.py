@@ -34,7 +34,7 @@ def figures(lake):
 
 
 def test_only_papers_of_the_train_split_are_used_and_the_exam_is_from_validation(lake):
-    lake.commit(paper_attempts(lake, "p9"))
+    lake.commit([*paper_attempts(lake, "p9"), *paper_attempts(lake, "literacy-0", generated=True)])
     with pooled(lake) as pool:
         assert {paper for paper, *_ in pool.figures.values()} == {"p0", "p1", "p2"}
         assert {row.paper_id for row in pool.rows()} == {"p0", "p1", "p2"}
