@@ -22,6 +22,7 @@ from chartmine.cli.reporting import (
 )
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
+from chartmine.wording import counted
 
 if TYPE_CHECKING:
     from storage.lake import Lake
@@ -57,7 +58,7 @@ def show(
     if rows:
         answers = list(reports.scored_answers(sat))
         Location(str(rows.parent)).write(rows.name, msgspec.json.Encoder().encode_lines(answers))
-        notes.append(f"Wrote {rows}: {len(answers):,} answers, with their keys.")
+        notes.append(f"Wrote {rows}: {counted(len(answers), 'answer')}, with their keys.")
     try:
         reports.store_difficulty(lake, sat)
     except (LakeError, OSError) as error:

@@ -12,6 +12,7 @@ from chartmine.cli.options import existing_file, json_option, lake_option, revie
 from chartmine.cli.status import parts
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
+from chartmine.wording import counted
 
 if TYPE_CHECKING:
     from chartmine.review.files import Pushed, Written
@@ -29,7 +30,7 @@ def _what_next(written: Written, form: str) -> str:
     back = "EXPORT.json" if form == "label-studio" else first
     command = command_line("review", "push", back)
     return (
-        f"Batch {written.batch_id}: {written.questions:,} questions for {written.reviewer}, "
+        f"Batch {written.batch_id}: {counted(written.questions, 'question')} for {written.reviewer}, "
         f"held until {written.expires_at:%Y-%m-%d %H:%M} UTC.\n{steps}.\nThen: {command}"
     )
 

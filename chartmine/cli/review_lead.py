@@ -7,6 +7,7 @@ from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.cli.review_stats import sample_table
 from chartmine.errors import UsageError
 from chartmine.settings import load_settings
+from chartmine.wording import counted
 
 # With no error in it, a sample of this size supports a rate under 5%; with one error it takes 110.
 _SAMPLE = 110
@@ -87,7 +88,7 @@ def accept_template(templates: tuple[str, ...], max_error: float, undo: bool, la
         return
     for one in spot_checks.accept(opened, templates, max_error):
         click.echo(
-            f"Accepted {one.template}, with {one.questions:,} questions. Wrong in its sample: {one.errors}"
+            f"Accepted {one.template}, with {counted(one.questions, 'question')}. Wrong in its sample: {one.errors}"
         )
 
 

@@ -14,6 +14,7 @@ from chartmine.cli.progress import stage_bars
 from chartmine.cli.status import dollars, format_funnel
 from chartmine.pipeline.stages import STAGES, stages_until
 from chartmine.settings import load_settings
+from chartmine.wording import counted
 
 if TYPE_CHECKING:
     from chartmine.pipeline.main_job import Report
@@ -35,8 +36,8 @@ def _format_estimate(estimate: Estimate) -> str:
     if estimate.cost is not None and estimate.most_cost is not None:
         cost = f"{dollars(estimate.cost)} ({dollars(estimate.most_cost)} if every call ran to its limits)"
     return (
-        f"{estimate.stage}, {estimate.model}: {estimate.calls:,} calls, about {estimate.input_tokens:,} tokens in "
-        f"and {estimate.output_tokens:,} out, {cost}"
+        f"{estimate.stage}, {estimate.model}: {counted(estimate.calls, 'call')}, "
+        f"about {estimate.input_tokens:,} tokens in and {estimate.output_tokens:,} out, {cost}"
     )
 
 

@@ -14,6 +14,7 @@ from chartmine.cli.options import json_option, lake_option, reviewed_lake
 from chartmine.cli.status import parts
 from chartmine.errors import UsageError
 from chartmine.settings import Settings, load_settings
+from chartmine.wording import counted
 from storage.records.selections import Filters, Selection
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def _described(found: Standing) -> str:
         "selection": f"{found.selection.name}: {_asked(found.selection)}",
         "questions": f"{found.questions:,} of {found.matching:,} that match: {parts(found.by_format)}",
         "twins": found.twins and f"{found.twins:,} more",
-        "from": f"{found.figures:,} figures in {found.papers:,} papers",
+        "from": f"{counted(found.figures, 'figure')} in {counted(found.papers, 'paper')}",
         "review": parts(found.by_state),
         "dropped": found.dropped and f"{found.dropped:,} rejected or withdrawn since they were drawn",
     }
@@ -107,7 +108,7 @@ def _warn(found: Standing) -> None:
     if found.unlicensed_questions:
         click.echo(
             f"A public export would leave out {found.unlicensed_questions:,} of these questions: the licence of their "
-            f"{found.unlicensed_papers:,} papers is unknown or forbids redistribution. "
+            f"{counted(found.unlicensed_papers, 'paper')} is unknown or forbids redistribution. "
             "Select with `--license open`, or export with `--include-unlicensed`.",
             err=True,
         )

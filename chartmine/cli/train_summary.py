@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from chartmine.cli.columns import table
 from chartmine.training.job import Outcome
+from chartmine.wording import counted
 from storage.records.training import Round, Share
 
 _COLUMNS = {"choice": "Choice", "true_false": "True/false", "open": "Open", "composite": "Composite"}
@@ -38,14 +39,17 @@ def _table(rounds: Sequence[Round], group: str) -> Iterator[str]:
         gain = one.gain if group == "all" else None
         rows.append([_stage(one), *(_cell(one.scores[group][name]) for name in names), _cell(gain, "+")])
     rows.append(["Guessing", *(f"{100 * (first[name].chance or 0):.1f}" for name in names), ""])
-    yield f"{_GROUPS[group]}: {whole.questions:,} questions from {whole.papers:,} papers"
+    yield f"{_GROUPS[group]}: {counted(whole.questions, 'question')} from {counted(whole.papers, 'paper')}"
     yield from table(head, rows)[1:]
     yield ""
 
 
 def _seed(one: Round) -> Iterator[str]:
     counts = one.counts
-    yield f"Seed: {counts['questions']:,} questions on {counts['figures']:,} figures from {counts['papers']:,} papers."
+    questions, figures, papers = (
+        counted(counts[f"{noun}s"], noun) for noun in ("question", "figure", "paper")
+    )
+    yield f"Seed: {questions} on {figures} from {papers}."
     for way, found in one.agreement.items():
         yield (
             f"The scorer, {_WAYS[way]}, agrees with the computed truth on {_cell(found['all'])} of "
@@ -62,7 +66,7 @@ def _round(one: Round) -> str:
         else "accepted nothing, so it did not train"
     )
     causes = ", ".join(f"{counts[cause]:,} {words}" for cause, words in _CAUSES.items() if counts.get(cause))
-    written = f"{_stage(one)} wrote {counts['written']:,} questions on {counts['figures']:,} figures"
+    written = f"{_stage(one)} wrote {counted(counts['written'], 'question')} on {counted(counts['figures'], 'figure')}"
     return f"{written} and {accepted}.{f' Turned down: {causes}.' if causes else ''}"
 
 
@@ -78,7 +82,7 @@ def summary(outcome: Outcome) -> Iterator[str]:
     yield from map(_round, later)
     if outcome.unplaced_papers:
         yield (
-            f"{outcome.unplaced_papers:,} papers with charts have no split, and were not used. An export with "
+            f"Papers with charts that have no split, and were not used: {outcome.unplaced_papers:,}. An export with "
             "--content triplets gives them one."
         )
     yield f"Stopped: {outcome.stopped}."

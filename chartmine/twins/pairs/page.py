@@ -7,11 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from chartmine.evaluation.report.forms import Page
-from chartmine.evaluation.report.forms.cells import Who, counted
+from chartmine.evaluation.report.forms.cells import Who
 from chartmine.evaluation.report.forms.gallery import Images, data_uri
 from chartmine.evaluation.report.forms.page import rendered
 from chartmine.twins.pairs import sections
 from chartmine.twins.pairs.records import Half, Pair, Report
+from chartmine.wording import counted
 
 # Together these keep a page under 15 MB, which mail servers take.
 _MOST_PAIRS, _MOST_IMAGE_BYTES = 60, 8_000_000

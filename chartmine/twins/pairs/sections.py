@@ -13,7 +13,6 @@ from chartmine.evaluation.report.forms.cells import (
     Who,
     against_chance,
     clipped,
-    counted,
     filled,
     interval_text,
     number,
@@ -24,6 +23,7 @@ from chartmine.evaluation.report.forms.cells import (
 from chartmine.evaluation.report.forms.costs import cost_rows, cost_section
 from chartmine.evaluation.report.forms.terminal import laid_out
 from chartmine.twins.pairs.records import Report, Result
+from chartmine.wording import counted
 
 LEGEND = (
     "Brackets hold 95% intervals, bootstrapped by paper. In a twin test, each table counts as a paper. n is the "

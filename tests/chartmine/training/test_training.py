@@ -64,14 +64,14 @@ def trained(tmp_path_factory):
 
 def test_without_a_supervisor_it_trains_both_models_and_says_why_it_stops(trained):
     assert "Stopped: rounds need a second supervisor" in trained.first
-    assert "Seed: 3 questions on 1 figures from 1 papers." in trained.first
+    assert "Seed: 3 questions on 1 figure from 1 paper." in trained.first
     assert "The seed's gain is over the untrained model" in trained.first
     assert "All figures: 12 questions from 2 papers" in trained.first
     assert "The scorer, given the figure, agrees with the computed truth on 0.0" in trained.first
 
 
 def test_a_round_that_accepts_nothing_says_so_trains_nothing_and_ends_the_loop(trained):
-    assert "Round 1 wrote 1 questions on 1 figures and accepted nothing" in trained.second
+    assert "Round 1 wrote 1 question on 1 figure and accepted nothing" in trained.second
     assert "Stopped: round 1 did not help." in trained.second
     assert not (trained.folder / "annotator-1").exists()
 

@@ -78,10 +78,6 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most * 2 // 3]} […] {text[-(most // 3) :]}"
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def spaced(name: str) -> str:
     return "true/false" if name == "true_false" else name.replace("_", " ")
 

@@ -13,6 +13,7 @@ from chartmine.evaluation.report.forms.findings import findings
 from chartmine.evaluation.report.forms.gallery import Gallery, Images, gallery
 from chartmine.evaluation.report.forms.sections import sections
 from chartmine.evaluation.report.records import Report
+from chartmine.wording import counted
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -25,9 +26,9 @@ class Page(Struct, frozen=True):
 
 def _cautions(shown: Gallery) -> Iterator[str]:
     if unlicensed := sum(1 for figure in shown.figures if figure.uri and not figure.shared):
-        yield f"The page holds {cells.counted(unlicensed, 'figure')} with no licence to be passed on."
+        yield f"The page holds {counted(unlicensed, 'figure')} with no licence to be passed on."
     if hidden := sum(entry.question.hidden_key for entry in shown.entries):
-        yield f"The page shows {cells.counted(hidden, 'key')} that the version hides."
+        yield f"The page shows {counted(hidden, 'key')} that the version hides."
 
 
 def rendered(template: Path, cautions: Sequence[str] = (), **values: object) -> Page:
@@ -39,7 +40,7 @@ def rendered(template: Path, cautions: Sequence[str] = (), **values: object) -> 
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"cells": cells, "plots": plots, "estimates": estimates}
+    environment.globals |= {"cells": cells, "counted": counted, "plots": plots, "estimates": estimates}
     environment.tests["a"] = isinstance
     text = environment.get_template(template.name).render(cautions=cautions, **values)
     return Page(text.encode(errors="replace"), cautions)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from chartmine.evaluation.report.forms.cells import counted, gap_text, value_text
+from chartmine.evaluation.report.forms.cells import gap_text, value_text
 from chartmine.literacy.analysis.forms import words
 from chartmine.literacy.analysis.published import GEMINI, GPT_4, PEOPLE
 from chartmine.literacy.analysis.records import Report
+from chartmine.wording import counted
 
 _THINGS = {"chart": "The chart makes", "options": "The options make", "names": "Real-world names make"}
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from chartmine.evaluation.report.forms.cells import UNDEFINED, Cell, Section, Table, counted, number, p_text
+from chartmine.evaluation.report.forms.cells import UNDEFINED, Cell, Section, Table, number, p_text
 from chartmine.literacy.analysis.forms import words
 from chartmine.literacy.analysis.records import ALPHA, Coefficient, Differences, PaperTest, Regression, Report
 from chartmine.literacy.analysis.tuning import FOLDS
+from chartmine.wording import counted
 
 _HYPOTHESES = {
     "H1": "H1: one model is better than another",
