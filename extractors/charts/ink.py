@@ -5,6 +5,7 @@ from extractors.charts.furniture import EDGE
 from extractors.charts.layout import Layout
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.plots import Plot
+from extractors.charts.visibility import FRAME_SLACK
 from extractors.page import Shape, boxes
 from extractors.page.model import WHITE
 from storage.records.geometry import Box
@@ -61,6 +62,9 @@ def ink_of(plot: Plot, layout: Layout) -> tuple[list[Shape], list[Shape]]:
 
 def _reaches_into(box: Box, frame: Box) -> bool:
     """Markers and flat lines may lie on the frame's edge. Larger ink that only touches it is a neighbour's."""
+    if not boxes.extent(box, 0) and boxes.contains(frame, box, FRAME_SLACK):
+        # An error bar at the end of the axis.
+        return True
     return boxes.meets(box, frame, EDGE / 10) and (
         boxes.meets(box, frame, -EDGE)
         or boxes.contains(frame, box, EDGE)

@@ -88,3 +88,22 @@ def test_long_tick_marks_of_a_large_frame_are_not_passed_over_for_the_minor_ones
     axes.tick_params(direction="in", length=14, labelsize=18)
     axes.tick_params(which="minor", direction="in", length=7)
     assert values(only_panel(figure).series[0]) == close([10**value for value in UP])
+
+
+def test_error_bar_half_a_point_outside_the_frame_is_read():
+    figure, axes = chart()
+    axes.errorbar(X, UP, 0.4, clip_on=False)
+    axes.set(xlim=(1.007, 6))
+    assert only_panel(figure).series[0].errors[0] == close((0.6, 1.4))
+
+
+def test_bars_of_an_unread_twin_axis_are_not_measured_on_the_left_one_where_the_sides_are_hidden():
+    figure, left = chart()
+    right = left.twinx()
+    left.bar([x - 0.2 for x in X], UP, 0.4)
+    right.bar([x + 0.2 for x in X], [100 * value for value in DOWN], 0.4, color="red")
+    left.set_xticks(X, NAMES)
+    right.set_yticks([])
+    for axes in (left, right):
+        axes.spines[["left", "right", "top"]].set_visible(False)
+    assert all(values(series) == close(UP) for panel in read(figure).panels for series in panel.series)
