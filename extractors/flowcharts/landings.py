@@ -38,6 +38,12 @@ class Landing(Struct, frozen=True):
     wires: tuple[Wire, ...] = ()
 
 
+def _is_nearer_its_frame(end: shapely.Point, member: Place, near: Sequence[Place]) -> bool:
+    """An end just inside a frame may mean the frame, although it points at a member."""
+    frames = (place for place in near if place.kind == "group" and holds(place, member))
+    return any(frame.area.exterior.distance(end) < member.area.distance(end) for frame in frames)
+
+
 class Surroundings:
     def __init__(self, found: Places, wires: Sequence[Wire], em: float) -> None:
         self._places, self._wires, self._em = found.places, wires, em
@@ -90,6 +96,8 @@ class Surroundings:
         place = None if blocked else self._nearest(aimed, [])
         # An end that stops at another wire means that wire, and not its label.
         if place and place.kind == "text" and self._crosses(ray, wire):
+            return Landing()
+        if place and _is_nearer_its_frame(point, place, places):
             return Landing()
         # From a distance, an arrow may mean one cell or the whole table.
         return Landing(None if place and place.cell else place)

@@ -162,6 +162,10 @@ def test_end_on_a_frame_just_short_of_a_member_is_left_out():
     assert edges(flowchart(TOP, BELOW, "147 2 50 45 re S ", arrow(40, 20, 147, 20))) == ["A>B"]
 
 
+def test_end_just_inside_a_frame_and_far_from_a_member_is_left_out():
+    assert edges(flowchart(TOP, BELOW, "136 2 60 45 re S ", arrow(40, 20, 140, 20))) == ["A>B"]
+
+
 def test_arrow_that_names_a_frame_is_no_edge():
     frame = "5 60 190 36 re S "
     reading = flowchart(
