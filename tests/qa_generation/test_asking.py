@@ -73,6 +73,12 @@ def test_a_subcaption_names_a_panel_between_unread_graphics():
     assert openings(graphics, read("b")) == {"b": "the subfigure “(b) Run”"}
 
 
+def test_the_only_panel_of_a_subfigure_that_was_read_whole_needs_no_place():
+    tall = replace(graphic("a", subcaption="(a) Run"), box=(0, 0, 1200, 1800))
+    whole = replace(reading(lines()), size=(SIZE[0], 2 * SIZE[1]))
+    assert openings([tall, graphic("b", 1)], {"a": whole}) == {"a": "the subfigure “(a) Run”"}
+
+
 def test_room_for_an_unread_panel_in_the_same_graphic_is_allowed_for():
     wide = replace(graphic("a"), box=(0, 0, 2400, 900))
     partial = replace(reading(lines(), status="partial"), size=(2 * SIZE[0], SIZE[1]))

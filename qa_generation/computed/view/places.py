@@ -68,17 +68,18 @@ def name_panels(graphics: Sequence[Graphic], readings: Mapping[str, Reading]) ->
         elif title and titled and (all_read or place):
             name = f"the plot titled {quoted(title)}" if all_read else f"{place} ({quoted(title)})"
         else:
-            name = _by_subcaption(cell, cells, subcaptions[cell.graphic]) or place or label
+            whole = readings[cell.graphic.graphic_id].status == "read"
+            name = _by_subcaption(cell, cells, subcaptions[cell.graphic], whole=whole) or place or label
         if name:
             names[cell.graphic.graphic_id, cell.index] = name
     return names
 
 
-def _by_subcaption(cell: _Cell, cells: Sequence[_Cell], subcaption: str | None) -> str | None:
+def _by_subcaption(cell: _Cell, cells: Sequence[_Cell], subcaption: str | None, *, whole: bool) -> str | None:
     if subcaption is None or cell.graphic.box is None:
         return None
     siblings = [other.box for other in cells if other.graphic is cell.graphic]
-    place = _place(cell.box, siblings, cell.graphic.box, _ROOM)
+    place = _ONLY if whole and len(siblings) == 1 else _place(cell.box, siblings, cell.graphic.box, _ROOM)
     subfigure = f"the subfigure {quoted(subcaption.removesuffix('.'))}"
     return subfigure if place == _ONLY else place and f"{place} of {subfigure}"
 
