@@ -3,8 +3,10 @@ import pytest
 from matplotlib.patches import PathPatch
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
+from playa.document import Document
 
 from extractors.page import load_page
+from extractors.page.fonts import Typeface
 from extractors.page.model import UNKNOWN
 from storage.records.geometry import PageView
 from tests.extractors.drawing import bare_pdf, chart, pdf_of
@@ -196,8 +198,11 @@ def test_glyph_numbers_of_a_font_with_no_map_are_not_taken_for_characters():
     system = "/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>"
     glyphs = f"/Subtype /CIDFontType0 /BaseFont /Deng /DW 550 {system} /FontDescriptor << /FontName /Deng >>"
     font = f"/Type /Font /Subtype /Type0 /Encoding /Identity-H /DescendantFonts [<< {glyphs} >>]"
-    pdf = bare_pdf("BT /F 12 Tf 20 50 Td <6fb76fe36fe2> Tj ET", more=f"/Font << /F << {font} >> >>")
-    assert set("".join(words(pdf))) <= {UNKNOWN}
+    # A page holds its document only weakly.
+    document = Document(bare_pdf("", more=f"/Font << /F << {font} >> >>"))
+    (page,) = document.pages
+    characters = Typeface(page.fonts["F"], 0).decode(bytes.fromhex("6fb76fe36fe2"))
+    assert [character.char for character in characters] == [UNKNOWN] * 3
 
 
 @pytest.mark.parametrize(("under", "end", "spelled"), [("s", 26, "√s"), ("a+b", 41, f"{UNKNOWN}a+b")])
