@@ -49,11 +49,11 @@ class Stage(Struct, frozen=True):
 STAGES = [
     Stage("extract", version=2),
     Stage("classify", version=2, needs=("extract",), settings=("head_hash",)),
-    Stage("read", version=4, needs=("extract",)),
+    Stage("read", version=5, needs=("extract",)),
     Stage("settle", version=1, needs=("extract", "classify", "read"), settings=("model",), needs_model=True),
     Stage(
         "questions",
-        version=3,
+        version=4,
         needs=("extract", "read"),
         settings=("seed", "questions_per_figure", "questions_per_paper", "mix"),
         filtered=True,

@@ -42,6 +42,10 @@ def without_echoes(traces: Sequence[Trace], names: Sequence[str | None], *, twin
         if owner is not None:
             kept[owner] = replace(kept[owner], shapes=kept[owner].shapes + kept.pop(index).shapes)
             continue
+        owner = next((i for i in kept if _tops_bars(trace, kept[i], trees[index])), None)
+        if owner is not None:
+            kept[owner] = _joined(kept[owner], kept.pop(index))
+            continue
         # On two value axes, lines that coincide may stand for different values.
         others = [i for i in others if not (twinned and trace.mark == kept[i].mark != "scatter")]
         hits = {i: _hits(trace, kept[i], trees[index], trees[i]) for i in others if _may_echo(trace, kept[i])}
@@ -58,6 +62,14 @@ def without_echoes(traces: Sequence[Trace], names: Sequence[str | None], *, twin
             del kept[index]
             sure = False
     return Sifted(tuple(kept.values()), sure)
+
+
+def _tops_bars(trace: Trace, other: Trace, own: shapely.STRtree) -> bool:
+    """Error bars may have a marker in their middle, at the end of each bar."""
+    if trace.mark != "scatter" or other.mark != "bar" or not 1 < len(trace.spots) == len(other.spots):
+        return False
+    hits = own.query_nearest(shapely.points(other.spots), SAME_POINT, all_matches=False)
+    return len(set(hits[1].tolist())) == len(trace.spots)
 
 
 def _may_echo(trace: Trace, other: Trace) -> bool:

@@ -12,13 +12,15 @@ from extractors.charts.looks import Look
 from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line, is_next_piece, merged
 from extractors.charts.sides import Side
-from extractors.charts.swatches import CENTRED, HALF_LINE, LEVEL, find_swatch, swatch_look
+from extractors.charts.swatches import CENTRED, HALF_LINE, JUST_BEFORE, LEVEL, find_swatch, swatch_look
 from extractors.page import Shape, Text, boxes
 from extractors.page.model import UNKNOWN
 from storage.records.geometry import Box
 
 MAX_MARKED = 60
 """Vertices. One of a denser line may lie under a swatch by chance."""
+REPEAT_REACH = 2.2
+"""Ems from a swatch's marker to the farthest of its repeats."""
 
 
 class Entry(Struct, frozen=True):
@@ -50,7 +52,9 @@ def find_entries(
     entries = []
     for text, swatch in heads.items():
         runs = [text]
-        while more := next((t for t in rest if _goes_on(runs[-1], t)), None):
+        # What follows another name on its line is no second line of this one.
+        free = [t for t in rest if not any(is_next_piece(head, t) for head in heads if head is not text)]
+        while more := next((t for t in free if t in rest and _goes_on(runs[-1], t)), None):
             runs.append(more)
             rest.remove(more)
         name, box = merged(runs).text.rstrip(",;") or UNKNOWN, boxes.union(shape.box for shape in swatch)
@@ -120,6 +124,45 @@ def marks_a_line(entry: Entry, lines: Sequence[Shape]) -> bool:
         for line in lines
         if boxes.holds(line.box, middle, reach)
     )
+
+
+def is_one_of_many(entry: Entry, shapes: Sequence[Shape]) -> bool:
+    """A marker that is painted between two more of its kind is a data point, with a label beside it."""
+    if entry.look.line or not entry.look.symbol:
+        return False
+    orders = [part.order for part in entry.swatch]
+    around = {min(orders) - 1, max(orders) + 1}
+    return around == {
+        shape.order
+        for shape in shapes
+        if shape.order in around and any(_is_copy(shape, part) for part in entry.swatch)
+    }
+
+
+def _is_copy(shape: Shape, part: Shape) -> bool:
+    sized = all(abs(boxes.extent(shape.box, d) - boxes.extent(part.box, d)) <= CENTRED for d in (0, 1))
+    return sized and (shape.fill, shape.stroke, len(shape.points)) == (
+        part.fill,
+        part.stroke,
+        len(part.points),
+    )
+
+
+def repeats_of(entry: Entry, shapes: Sequence[Shape]) -> list[Shape]:
+    """Matplotlib's classic style shows a marker two or three times, in the sizes and colours of its series."""
+    if entry.look.line or not entry.look.symbol:
+        return []
+    em, (x, y) = entry.texts[0].size, boxes.centre(entry.box)
+    before = entry.texts[0].order
+    return [
+        shape
+        for shape in shapes
+        if 0 < before - shape.order <= JUST_BEFORE * len(entry.swatch)
+        and shape not in entry.swatch
+        and any(len(shape.points) == len(part.points) for part in entry.swatch)
+        and abs(boxes.centre(shape.box)[0] - x) <= REPEAT_REACH * em
+        and abs(boxes.centre(shape.box)[1] - y) <= LEVEL * em
+    ]
 
 
 def centres_triangles(entries: Sequence[Entry]) -> bool:

@@ -36,7 +36,8 @@ def factored_names(looks: Sequence[Look], entries: Sequence[Entry]) -> list[str 
             names.append(None)
         else:
             apart = counts[pair[0]] == 1 and has_style(look, colors[0].look)
-            names.append(pair[0] if apart else f"{pair[0]}, {pair[1]}")
+            # Where some styles were not made out, its colour may come in another after all.
+            names.append((pair[0] if all(sure) else None) if apart else f"{pair[0]}, {pair[1]}")
     return names
 
 

@@ -7,6 +7,7 @@ from itertools import product
 import shapely
 
 from extractors.charts.frames import MIN_GRID_LINES
+from extractors.charts.looks import Look
 from extractors.charts.marks.guides import is_grey
 from extractors.charts.marks.markers import MAX_MARKER
 from extractors.charts.marks.trace import Scene, Trace
@@ -104,8 +105,11 @@ def _could_be_series(shape: Shape, scene: Scene, traces: Sequence[Trace]) -> boo
     )
 
 
-def has_named_level(shapes: Sequence[Shape], scene: Scene) -> bool:
-    """Whether a reference line across the plot has a name written along it, so that a person takes it for a series."""
+def has_named_level(shapes: Sequence[Shape], scene: Scene, spare: Sequence[Look]) -> bool:
+    """Whether a reference line across the plot has a name, so that a person takes it for a series.
+
+    The name is written along it, or is that of a line of its colour among `spare`, the swatches that name no series.
+    """
     frame = scene.frame
     levels = [
         shape
@@ -117,11 +121,12 @@ def has_named_level(shapes: Sequence[Shape], scene: Scene) -> bool:
     ]
     pens = Counter(shape.stroke for shape in shapes if len(shape.points) == 2)
     names = [text for text in scene.texts if text.angle == 0 and could_be_name(text.text)]
+    keyed = {look.line.paint.color for look in spare if look.line}
     return any(
-        boxes.meets(shape.box, name.box, ALONG * name.size)
+        (shape.stroke and shape.stroke.paint.color in keyed)
+        or any(boxes.meets(shape.box, name.box, ALONG * name.size) for name in names)
         for shape in levels
         if pens[shape.stroke] < MIN_GRID_LINES and not _is_at_zero(shape, scene)
-        for name in names
     )
 
 

@@ -45,10 +45,12 @@ def _is_style(entry: Entry, entries: Sequence[Entry], loose: set[Look]) -> bool:
     if not any(other is not entry and same_hue(swatch, other.look) for other in entries):
         return False
     style = Look(symbol=swatch.symbol) if swatch.symbol else swatch
+    # A legend of markers in one colour leaves the other colours unexplained.
+    plain = bool(swatch.symbol) and all(same_hue(swatch, other.look) for other in entries)
     return any(
         has_style(look, style)
         and not same_hue(look, swatch)
-        and any(same_hue(look, other.look) for other in entries)
+        and (plain or any(same_hue(look, other.look) for other in entries))
         and not any(alike(look, other.look) for other in entries)
         for look in loose
     )

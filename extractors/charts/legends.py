@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from extractors.charts.entries import Entry, find_entries, marks_a_line
+from extractors.charts.entries import Entry, find_entries, is_one_of_many, marks_a_line, repeats_of
 from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line
 from extractors.charts.sides import Side
@@ -66,7 +66,9 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     found: list[Legend] = []
     for side in (Side.LEFT, Side.RIGHT):
         entries = [
-            entry for entry in find_entries(level, side, shapes, table) if not marks_a_line(entry, lines)
+            entry
+            for entry in find_entries(level, side, shapes, table)
+            if not marks_a_line(entry, lines) and not is_one_of_many(entry, shapes)
         ]
         found += [legend for group in _groups(entries) if (legend := _legend(group, backings, plots))]
     # In a row of entries each swatch lies between two texts. The right reading leaves none over.
@@ -75,7 +77,7 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     for legend in sorted(found, key=lambda legend: (-len(legend.entries), _gap(legend))):
         ink = [item for entry in legend.entries for item in (*entry.texts, *entry.swatch)]
         if taken.isdisjoint(ink) and not _is_amid_data(legend, table) and not _is_data_stroke(legend, shapes):
-            legends.append(_with_border(legend, shapes))
+            legends.append(_with_repeats(_with_border(legend, shapes), shapes))
             taken.update(ink)
     return legends
 
@@ -130,6 +132,12 @@ def _with_border(legend: Legend, shapes: Sequence[Shape]) -> Legend:
         if any(abs(shape.box[(edge + 2) % 4] - legend.box[edge]) <= CENTRED for edge in range(4))
     ]
     return replace(legend, shapes=(*legend.shapes, *sides))
+
+
+def _with_repeats(legend: Legend, shapes: Sequence[Shape]) -> Legend:
+    repeats = [shape for entry in legend.entries for shape in repeats_of(entry, shapes)]
+    box = boxes.union([legend.box, *(shape.box for shape in repeats)])
+    return replace(legend, box=box, shapes=(*legend.shapes, *repeats))
 
 
 def _gap(legend: Legend) -> float:

@@ -124,7 +124,9 @@ def _panel(plot: Plot, across: Ruler, up: Ruler, layout: Layout, key: Key) -> Pa
     left_over += _markers_outside(layout, traces, plot.box)
     all_read = len(placed) == len(found) and len(series) == len(sifted.kept) and sifted.sure
     lacking = any(trace.lacking for trace in traces) or has_lettered_marks(traces, scene.texts)
-    lacking = lacking or has_named_level(unread, scene)
+    given = "".join(f", {name}, " for name in bound if name)
+    spare = [entry.look for entry in (*key.own, *key.shared) if f", {entry.name}, " not in given]
+    lacking = lacking or has_named_level(unread, scene, spare)
     complete = bool(series) and all_read and not lacking and names == bound
     complete = complete and not (
         left_over or in_insets or unread_entry or _shows_picture(plot.box, layout, traces)

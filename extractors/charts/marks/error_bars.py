@@ -113,7 +113,13 @@ def _with_bars(trace: Trace, claims: Sequence[_Claim | None], across: Struts, fr
         if boxes.longest_side(cap.box) <= MAX_CAP
     ]
     shapes = (*trace.shapes, *(shape for claim in claims if claim for shape in claim.strokes), *caps)
-    if (not caps and _are_stems(drawn)) or all(high - low <= EXACT for low, high in drawn):
+    # The pieces of a dense line pass for caps, but an error bar goes on past its point.
+    hanging = all(
+        min(abs(spot[d] - end) for end in span) <= ON_POINT
+        for spot, span in zip(trace.spots, spans, strict=True)
+        if span
+    )
+    if ((hanging or not caps) and _are_stems(drawn)) or all(high - low <= EXACT for low, high in drawn):
         return replace(trace, shapes=shapes)
     # A program may cut a bar at the frame, and nobody sees where it ends beyond it.
     shown = tuple(s if s and frame[d] + EXACT < s[0] and s[1] < frame[d + 2] - EXACT else None for s in spans)
