@@ -59,7 +59,9 @@ def name(texts: Sequence[Place], nodes: Sequence[Place], followed: Links, em: fl
             continue
         others = [text for text in texts if text is not titles[0] and not _may_label(text, links, em)]
         rivals = [text for text in others if _rivals(text, titles[0], group, frames[text], em)]
-        if titles[0].legible and not rivals and not is_filler(titles[0].texts):
+        # It may as well name a bus, or another line that was not followed.
+        on_line = any(titles[0].area.distance(wire.course) <= MARGIN * em for wire in followed.loose)
+        if titles[0].legible and not (rivals or on_line) and not is_filler(titles[0].texts):
             names.captions[group] = titles[0]
     claims: dict[Link, list[Place]] = {}
     for text in texts:

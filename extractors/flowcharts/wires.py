@@ -117,7 +117,18 @@ def wire_up(ink: Ink) -> Wiring:
     for mark in ink.marks:
         if mark not in used and not _direct_midway(mark, wires):
             outlines += [outline for outline in mark.otherwise if isinstance(outline, Outline)]
-    return Wiring(list(wires.values()), outlines)
+    return Wiring(_without_buried(list(wires.values())), outlines)
+
+
+def _without_buried(wires: list[Wire]) -> list[Wire]:
+    """Of two opposite arrows that are painted on each other, one line may get both heads. The other adds no ink."""
+    doubles = [wire for wire in wires if all(end.pointed for end in wire.ends)]
+    inked = shapely.STRtree([wire.course.buffer(TWICE, 2) for wire in doubles])
+    return [
+        wire
+        for wire in wires
+        if any(end.pointed for end in wire.ends) or not len(inked.query(wire.course, "within"))
+    ]
 
 
 def _wire(line: Line, first: Head | None, last: Head | None, em: float) -> Wire:

@@ -31,9 +31,9 @@ SCRIPT_SIZE, SCRIPT_SHIFT = 0.92, 0.15
 """A raised or lowered run is usually this much smaller than its line, and is this many ems off it."""
 
 _BROKEN_WORD = re.compile(r"(?<=\w)-\n")
-_GARBLED = re.compile(r"[(\[][_^]|[_^][.=]|[-+][_^]\d|[a-z]\}[a-z]|\([^)\]]*$")
+_GARBLED = re.compile(r"[(\[][_^]|(?<!\w)\. ?[_^]|[_^][.=]|[-+][_^]\d|[a-z]\}[a-z]|\([^)\]]*$")
 """Piled glyphs, such as upright dots, come out as scripts, and a sign may fall out of its script.
-A script on an opening bracket, or a word that goes on after a script, had its letters put on two levels.
+A script on an opening bracket or a dot, or a word that goes on after a script, had its letters put on two levels.
 A bracket left open shows a text cut or out of order."""
 
 

@@ -236,3 +236,30 @@ def test_dots_beside_a_box_are_no_part_of_its_name():
     reading = flowchart(TOP, box("C", 10, 20), last, arrow(40, 20, 150, 20))
     assert "A>B" in edges(reading)
     assert "... Room" not in texts(reading)
+
+
+def test_opposite_arrows_that_are_painted_on_each_other_point_both_ways():
+    there = (
+        path(40, 50, 140, 50)
+        + path(150, 50, 140, 54, 140, 47, paint="f")
+        + path(150, 50, 140, 54, 140, 47, paint="s")
+    )
+    back = (
+        path(50, 50, 150, 50)
+        + path(40, 50, 50, 54, 50, 47, paint="f")
+        + path(40, 50, 50, 54, 50, 47, paint="s")
+    )
+    assert edges(flowchart(PAIR, there, back)) == ["A>B", "B>A"]
+
+
+def test_large_dots_under_a_box_are_not_spelt_into_its_name():
+    wide = "60 10 80 22 re S " + words("LLC", 92, 22)
+    dots = "BT /F 26 Tf 80 9 Td (. . . .) Tj ET "
+    reading = flowchart(TOP, wide, dots, arrow(25, 72, 25, 20, 60, 20))
+    assert set(texts(reading)) <= {"A", "B", "LLC"}
+
+
+def test_name_of_a_line_that_was_not_followed_is_no_title():
+    frame = "5 50 190 49 re S " + words("Bus", 60, 90) + path(50, 89, 120, 89)
+    inner = box("A", 10, 65) + box("B", 150, 65) + arrow(40, 65, 150, 65)
+    assert [group.text for group in flowchart(frame, inner).graph.groups if group.text] == []
