@@ -21,12 +21,14 @@ from qa_generation.computed.view.labels import clean, is_numeral, quoted
 from qa_generation.computed.view.rulers import ruler_of
 from qa_generation.computed.view.spots import stations_of
 from storage.records.questions import EvidenceNode, EvidencePoint
-from storage.records.reading import Graph, Panel, Reading, Series
+from storage.records.reading import Axis, Graph, Panel, Reading, Series
 
 # Tick steps past the end of the axis. Nearer, a person would extend the curve by eye.
 _STEPS_BEYOND = (2, 3)
 # A curve that moves by less than this share of its range over the last tick step has levelled off.
 _LEVEL_SHARE = 0.1
+# So has one that moves by less than this share of the vertical axis, as a flat but noisy one does.
+_FLAT_SHARE = 0.03
 # Two names that start alike for this many letters may be one thing, spelt short and long.
 _STEM = 3
 _WORD = re.compile(r"[^\W_]+")
@@ -135,12 +137,14 @@ def _swaps(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Iterat
             yield swap
 
 
-def _levels_off(series: Series, start: float) -> bool:
+def _levels_off(series: Series, start: float, axis: Axis) -> bool:
     """From its last point before `start` on. A person would carry such a curve on past the axis."""
     points = sorted((x, y) for x, y in series.points if not isinstance(x, str))
     values = [y for _, y in points]
     tail = values[max(sum(x <= start for x, _ in points) - 1, 0) :]
-    return len(tail) > 1 and max(tail) - min(tail) <= _LEVEL_SHARE * (max(values) - min(values))
+    span = abs(axis.limits[1] - axis.limits[0]) if axis.limits and axis.scale == "linear" else 0
+    still = max(_LEVEL_SHARE * (max(values, default=0) - min(values, default=0)), _FLAT_SHARE * span)
+    return len(tail) > 1 and max(tail) - min(tail) <= still
 
 
 def _beyond(shown: Shown, scene: Scene, rng: Random) -> _Swap | None:
@@ -155,7 +159,8 @@ def _beyond(shown: Shown, scene: Scene, rng: Random) -> _Swap | None:
     bounded = math.isclose(last, 1) or "%" in f"{axis.label}{ruler.unit}"
     if step <= 0 or bounded or not stations or stations[-1].name != write_number(last):
         return None
-    if any(_levels_off(one, last - step) for one in shown.panel.series):
+    ups = {"y": shown.panel.y, "y2": shown.panel.y2 or shown.panel.y}
+    if any(_levels_off(one, last - step, ups[one.axis]) for one in shown.panel.series):
         return None
     alike = [other.panel.x for other in scene.panels if other.panel.x.label in (axis.label, None)]
     end = max(max(other.limits) for other in alike if other.limits)

@@ -55,6 +55,12 @@ def test_nothing_is_asked_past_the_end_of_a_curve_that_has_levelled_off():
     assert set().union(*map(strangers, found)) == {"Willow"}
 
 
+def test_nothing_is_asked_past_the_end_of_a_flat_curve_that_wavers():
+    panel = bounded(lines(CURVES | {"Ash": (4, 5, 4, 5, 4)}))
+    found = asked(replace(panel, y=replace(panel.y, limits=(0, 100))), 8)
+    assert set().union(*map(strangers, found)) == {"Willow"}
+
+
 def test_every_choice_has_four_options(drawn):
     assert {len(set(question.options)) for question in drawn if question.format == "choice"} == {4}
 

@@ -10,7 +10,8 @@ _LONGEST_LABEL = 70
 # Signs of a glyph that was not decoded, of a script or accent that lost its letter, or of raw TeX.
 _JUNK = re.compile(r"[\ufffd\\]|\(cid:|\$.*\$|(^|\s)[_^]|[\s()][\u0300-\u036f]")
 # An arrow after a metric says which way is better, and is no part of its name.
-_BETTER_ARROW = re.compile(r"\s*(\(\s*[↑↓←→]\s*\)|[↑↓←→])$")
+_BETTER_ARROW = re.compile(r"\s*(\(\s*[↑↓←→]\s*\)|[↑↓←→]( [Bb]etter)?)$")
+_UNIT_ALONE = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _NUMERAL = re.compile(r"[-−+]?\d[\d.,]*(\^[-−]?\d+|e[-−+]?\d+)?\s?[a-zA-Z%]{0,2}")
 
@@ -28,7 +29,9 @@ def clean(text: str | None) -> str | None:
 
 
 def axis_name(label: str | None) -> str | None:
-    return clean(_BETTER_ARROW.sub("", label or ""))
+    """None also for a unit alone, such as `(ms)`, which names no quantity."""
+    name = clean(_BETTER_ARROW.sub("", label or ""))
+    return None if name and _UNIT_ALONE.fullmatch(name) else name
 
 
 def distinct(texts: Sequence[str | None]) -> list[str | None]:
