@@ -66,11 +66,11 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
     found: list[Legend] = []
     for side in (Side.LEFT, Side.RIGHT):
         entries = [
-            entry
-            for entry in find_entries(level, side, shapes, table)
-            if not marks_a_line(entry, lines) and not is_one_of_many(entry, shapes)
+            entry for entry in find_entries(level, side, shapes, table) if not marks_a_line(entry, lines)
         ]
         found += [legend for group in _groups(entries) if (legend := _legend(group, backings, plots))]
+    # Whole groups are judged: what is left of a row of labelled points could join a true legend.
+    found = [one for one in found if not all(is_one_of_many(entry, shapes) for entry in one.entries)]
     # In a row of entries each swatch lies between two texts. The right reading leaves none over.
     legends: list[Legend] = []
     taken: set[object] = set()
