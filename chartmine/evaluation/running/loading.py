@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from chartmine.evaluation.running.questions import Questions, of_version, questions_of
 from chartmine.evaluation.running.register import evaluations, find_evaluation, stored_answers
 from chartmine.evaluation.running.trials import Trial, trials
+from storage.files import LakeError
 from storage.lake import Lake
 from storage.records.evaluations import Answer, Evaluation
 from storage.versions import QuestionRow, VersionError
@@ -45,7 +46,7 @@ class Loaded(Struct, frozen=True):
                 for row in self.questions.rows(images=True)
                 if row.question_id in paths and row.image and row.image.data
             }
-        except VersionError:
+        except LakeError:
             return {}
 
 

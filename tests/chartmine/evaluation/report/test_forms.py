@@ -139,7 +139,6 @@ def test_a_shareable_page_has_no_unlicensed_figure_and_no_hidden_key(tmp_path):
     assert "Key: " not in page_of(lake, tmp_path, "--against", "hidden", "--shareable")[0]
 
 
-@pytest.mark.slow
 def test_a_lost_image_costs_the_page_only_that_figure(lake, tmp_path):
     sit(lake, "m/a", right_on(lambda row: row.question_id not in ("p1-o", "p2-o")))
     questions = json.loads(printed(lake, "v1", "--json").splitlines()[0])["questions"]
