@@ -12,13 +12,13 @@ _PAPERS_NAMED = 5
 @click.argument("table")
 @lake_option
 def describe(table: str, lake: str | None) -> None:
-    """Give papers from local files their licence, date, venue and categories.
+    """Give papers from local files their licence, authors, date, venue and categories.
 
-    TABLE is CSV, a workbook or JSON, with paper_id and any of license, submitted, venue, year and categories. An
-    empty cell takes back what an earlier table said. What a crawl found on arXiv is kept. To start one:
+    TABLE is CSV, a workbook or JSON, with paper_id and any of license, authors, submitted, venue, year and
+    categories. An empty cell takes back what an earlier table said. What a crawl found on arXiv is kept. To start one:
 
     \b
-      chartmine sql "SELECT paper_id, title, license, submitted FROM papers" --format csv > papers.csv
+      chartmine sql "SELECT paper_id, title, authors, license, submitted FROM papers" --format csv > papers.csv
     """
     from chartmine.crawl import descriptions
     from storage.lake import Lake

@@ -1,4 +1,4 @@
-"""A table of what a user knows about papers, where arXiv gave nothing: licence, date, venue and categories."""
+"""A table of what a user knows about papers, where arXiv gave nothing: licence, authors, date and so on."""
 
 import re
 from collections.abc import Callable, Collection
@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from dateutil import parser
 from msgspec import Struct, structs
 
@@ -20,6 +21,7 @@ from storage.lake import Lake
 from storage.records.crawl import Description
 
 _LONGEST_CELL = 500  # characters
+_LONGEST_AUTHORS = 100_000  # A collaboration in physics has thousands.
 _YEAR = re.compile(r"(?:19|20)\d\d")
 # A part that the text lacks is taken from the default, so with these two it comes out differently.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 3))
@@ -66,14 +68,31 @@ def _categories(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(".".join(parts[1:]) for parts in sets))
 
 
+def _authors(text: str) -> tuple[str, ...]:
+    """From a list as `chartmine sql` prints it, or from names as people and BibTeX join them."""
+    if text.startswith("["):
+        try:
+            names = msgspec.json.decode(text, type=list[str])
+        except msgspec.DecodeError as error:
+            raise BadFile("`authors` is no list of names: put semicolons between them") from error
+    elif ";" in text:
+        names = re.split(r";(?: (?:and|&) )?", text)
+    else:
+        names = re.split(r",? (?:and|&) |,", text)
+        if "," in text and any(len(name.split()) == 1 for name in names):
+            raise BadFile("a comma in `authors` may be inside a name: put a semicolon after each author")
+    return tuple(filter(None, map(str.strip, names)))
+
+
 _READERS: dict[str, Callable[[str], object]] = {
     "license": license_url,
+    "authors": _authors,
     "submitted": _day,
     "venue": _venue,
     "year": _year,
     "categories": _categories,
 }
-_SPELLINGS = {**{name: name for name in _READERS}, "licence": "license"}
+_SPELLINGS = {**{name: name for name in _READERS}, "licence": "license", "author": "authors"}
 
 
 def _facts(record: Record) -> dict[str, Any]:
@@ -81,9 +100,11 @@ def _facts(record: Record) -> dict[str, Any]:
     facts = {}
     for column in record.cells.keys() & _SPELLINGS.keys():
         cell, field = record.cells[column], _SPELLINGS[column]
-        text = " ".join(map(str, cell) if isinstance(cell, list) else text_of(cell, column).split())
-        if len(text) > _LONGEST_CELL:
-            raise BadFile(f"`{column}` has over {_LONGEST_CELL} characters")
+        if isinstance(cell, list):
+            cell = "".join(f"{one};" for one in cell) if field == "authors" else " ".join(map(str, cell))
+        text = " ".join(text_of(cell, column).split())
+        if len(text) > (longest := _LONGEST_AUTHORS if field == "authors" else _LONGEST_CELL):
+            raise BadFile(f"`{column}` has over {longest:,} characters")
         if field in facts:
             raise BadFile(f"it has two columns for `{field}`")
         try:

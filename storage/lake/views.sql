@@ -32,7 +32,7 @@ WITH sources AS (
 )
 SELECT p.paper_id, p.source_sha256, p.version,
     coalesce(v.title, d.title, p.title) AS title,
-    coalesce(nullif(v.authors, []), nullif(d.authors, []), p.authors) AS authors,
+    coalesce(nullif(v.authors, []), nullif(d.authors, []), told.authors, p.authors) AS authors,
     coalesce(nullif(d.categories, []), told.categories, p.categories) AS categories,
     coalesce(d.submitted, told.submitted, p.submitted) AS submitted,
     coalesce(d.venue, told.venue, p.venue) AS venue,

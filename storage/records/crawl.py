@@ -52,6 +52,7 @@ class Description(Struct, frozen=True):
     paper_id: str
     version: int | None
     license: str | None = None
+    authors: tuple[str, ...] | None = None
     submitted: date | None = None
     venue: str | None = None
     year: int | None = None

@@ -62,7 +62,7 @@ def _mine(run, arxiv):
 
 def _add_local_paper(run, folder):
     run("run", write_paper(folder / "own", {"plot.pdf": sample_pdf()}).name, "--until", "extract")
-    (folder / "own.csv").write_text("paper_id,license,submitted\nown,cc-by,2024-02-01\n")
+    (folder / "own.csv").write_text("paper_id,license,authors,submitted\nown,cc-by,chartmine,2024-02-01\n")
     run("describe", "own.csv")
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import chartmine
 from chartmine.crawl import Query, crawl
-from chartmine.crawl.descriptions import _day, describe
+from chartmine.crawl.descriptions import _authors, _day, describe
 from chartmine.crawl.licenses import license_url
 from chartmine.errors import BadFile, UsageError
 from storage.lake import Lake
@@ -27,7 +27,9 @@ def facts(lake, paper_id):
 
 
 def test_a_described_paper_is_exported_for_others_and_the_rest_are_not(own_sample_lake, tmp_path):
-    (tmp_path / "papers.csv").write_text("Our papers\n\nPaper ID;Licence\nretrieval;CC BY 4.0\noptimisers;\n")
+    (tmp_path / "papers.csv").write_text(
+        "Our papers\n\nPaper ID;Licence;Author\nretrieval;CC BY 4.0;First Group and Second Group\noptimisers;;\n"
+    )
     assert "anew: 1." in run_command("describe", "papers.csv", cwd=tmp_path).stdout
     run_command("export", "v1", "--include-unreviewed", "--format", "jsonl", "--out", "v1", cwd=tmp_path)
     rows = [
@@ -35,6 +37,26 @@ def test_a_described_paper_is_exported_for_others_and_the_rest_are_not(own_sampl
     ]
     assert {(row["paper_id"], row["license"]) for row in rows} == {("retrieval", BY)}
     assert "Not for redistribution" not in (tmp_path / "v1" / "README.md").read_text()
+    assert "First Group, Second Group" in (tmp_path / "v1" / "ATTRIBUTION.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "text", ['["A B", "C D"]', "A B; C D", "A B; and C D;", "A B, C D", "A B, and C D", "A B & C D"]
+)
+def test_authors_may_be_joined_in_any_clear_way(text):
+    assert _authors(text) == ("A B", "C D")
+
+
+@pytest.mark.parametrize("text", ["B, A and D, C", "B, A", "['A B']", "[1]"])
+def test_authors_that_read_two_ways_are_refused(text):
+    with pytest.raises(BadFile, match="semicolon"):
+        _authors(text)
+
+
+def test_a_listed_author_stays_whole(own_sample_lake):
+    described(own_sample_lake, '{"paper_id": "retrieval", "authors": ["B, A"]}')
+    rows = chartmine.query("SELECT authors FROM papers WHERE paper_id = 'retrieval'", lake=own_sample_lake)
+    assert rows == [{"authors": ["B, A"]}]
 
 
 def test_an_empty_cell_takes_back_and_an_absent_column_changes_nothing(own_sample_lake):
