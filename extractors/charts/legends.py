@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from extractors.charts.entries import Entry, find_entries, is_one_of_many, marks_a_line, repeats_of
 from extractors.charts.numbers import is_number
 from extractors.charts.paragraphs import is_next_line
+from extractors.charts.rivals import leaves_doubt
 from extractors.charts.sides import Side
 from extractors.charts.swatches import CENTRED, LEVEL, MAX_BOX_POINTS
 from extractors.page import Shape, Text, boxes
@@ -79,7 +80,13 @@ def find_legends(texts: Sequence[Text], shapes: Sequence[Shape], plots: Sequence
         if taken.isdisjoint(ink) and not _is_amid_data(legend, table) and not _is_data_stroke(legend, shapes):
             legends.append(_with_repeats(_with_border(legend, shapes), shapes))
             taken.update(ink)
-    return legends
+    claimed = {text for legend in legends for entry in legend.entries for text in entry.texts}
+    return [
+        replace(legend, entries=tuple(replace(entry, name=None) for entry in legend.entries))
+        if any(leaves_doubt(legend.entries, rival.entries, claimed) for rival in found)
+        else legend
+        for legend in legends
+    ]
 
 
 def _is_amid_data(legend: Legend, table: NDArray[np.float64]) -> bool:

@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from matplotlib.colors import is_color_like
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D
 
 from tests.extractors.drawing import DOWN, NAMES, UP, X, by_name, chart, close, only_panel, read, values
 
@@ -83,3 +85,40 @@ def test_stems_with_what_passes_for_caps_are_no_error_bars():
     figure, axes = chart()
     axes.errorbar(X, UP, [UP, [0] * len(UP)], fmt="o-", capsize=3)
     assert only_panel(figure).series[0].errors == ()
+
+
+TREES = {"Ash": UP, "Elm": DOWN, "Oak": [2, 2.4, 3, 1, 0.5]}
+
+
+def names_under_a_row(pieces):
+    """Of three lines. Above them stands a row of pieces, each a text or a stroke's colour, with its gap after it."""
+    figure, axes = chart(size=(7, 3.6))
+    figure.set_layout_engine("none")
+    for heights in TREES.values():
+        axes.plot(X, heights)
+    axes.set(ylim=(0, 9))
+    x, y, points = 120, 205, {"transform": Affine2D().scale(1 / 72) + figure.dpi_scale_trans, "zorder": 5}
+    for piece, gap in pieces:
+        if is_color_like(piece):
+            axes.add_artist(Line2D([x, x + 20], [y, y], color=piece, **points))
+            x += 20 + gap
+        else:
+            text = axes.text(x, y, piece, va="center", **points)
+            x += text.get_window_extent().width * 72 / figure.dpi + gap
+    lines = [series for series in only_panel(figure).series if len(series.points) == len(X)]
+    assert [values(series) for series in lines] == [close(heights) for heights in TREES.values()]
+    return [series.name for series in lines]
+
+
+SWATCH_FIRST = [("C0", 8), ("Ash", 14), ("C1", 8), ("Elm", 14), ("C2", 8), ("Oak", 14)]
+NAME_FIRST = [("Ash", 8), ("C0", 14), ("Elm", 8), ("C1", 14), ("Oak", 8), ("C2", 14)]
+
+
+@pytest.mark.parametrize("row", [[*NAME_FIRST, ("peak", 0)], [("peak", 14), *SWATCH_FIRST, ("black", 0)]])
+def test_stray_label_in_line_with_a_legend_shifts_no_name(row):
+    assert names_under_a_row(row) == [None] * len(TREES)
+
+
+@pytest.mark.parametrize("row", [SWATCH_FIRST, NAME_FIRST, [("Tree:", 14), *SWATCH_FIRST]])
+def test_row_of_entries_with_a_sure_side_keeps_its_names(row):
+    assert names_under_a_row(row) == list(TREES)
