@@ -85,6 +85,15 @@ def test_room_for_an_unread_panel_in_the_same_graphic_is_allowed_for():
     assert openings([wide], {"a": partial}) == {"a": "the leftmost plot"}
 
 
+@pytest.mark.parametrize(
+    ("reason", "name"), [("unexplained_ink", "the chart"), ("unread_panel", "the top plot")]
+)
+def test_room_for_a_tall_legend_gives_a_lone_plot_no_place(reason, name):
+    tall = replace(graphic("a"), box=(0, 0, 1200, 1350))
+    partial = replace(reading(lines(), status="partial"), reason=reason, size=(SIZE[0], 1.5 * SIZE[1]))
+    assert openings([tall], {"a": partial}) == {"a": name}
+
+
 def test_a_small_panel_beside_a_tall_one_is_not_in_its_row():
     small = replace(graphic("b"), box=(1200, 0, 2400, 300))
     assert openings([graphic("a"), small], read("ab")) == {"a": "the leftmost plot"}

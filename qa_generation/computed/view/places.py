@@ -17,6 +17,8 @@ _ROOM = 0.6
 _ROOM_IF_ALL_READ = 1.1
 # Share of the taller panel's height that two panels have in common when they stand in one row.
 _SAME_ROW = 0.6
+# Reasons of a partial reading that found no trace of an unread panel.
+_WITHIN_PANELS = ("unexplained_ink", "picture_differs")
 _ONLY = "the chart"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
@@ -54,7 +56,9 @@ def name_panels(graphics: Sequence[Graphic], readings: Mapping[str, Reading]) ->
     lefts, tops, rights, bottoms = zip(*(box for _, box in shown), strict=True)
     image = (min(lefts), min(tops), max(rights), max(bottoms))
     all_read = all(g.graphic_id in readings and readings[g.graphic_id].status == "read" for g, _ in shown)
-    room = _ROOM_IF_ALL_READ if all_read else _ROOM
+    # A legend may take more room than labels do, and what a lone plot leaves out need not be another panel.
+    lone = len(shown) == len(cells) == 1 and readings[cells[0].graphic.graphic_id].reason in _WITHIN_PANELS
+    room = _ROOM_IF_ALL_READ if all_read or lone else _ROOM
     places = [_place(cell.box, [other.box for other in cells], image, room) for cell in cells]
     labels = _by_label(cells) if all_read else [None] * len(cells)
     titles = distinct([cell.panel.title for cell in cells])
