@@ -27,6 +27,10 @@ def test_line_ends_and_blank_lines_end_rows(tmp_path):
     assert items == (Picture("a.pdf"), Break(), Picture("b.pdf"), Label("(b)"), Break(), Picture("c.pdf"))
 
 
+def test_thickness_of_a_frame_is_not_printed(tmp_path):
+    assert body_of(tmp_path, r"\linethickness{1.1pt}" + A).items == (Picture("a.pdf"),)
+
+
 def test_tabular_keeps_its_cells_and_turned_headings(tmp_path):
     content = (
         rf"\begin{{tabular}}{{cc}}\rotatebox{{90}}{{R\&D}}&{A}\\\multicolumn{{2}}{{c}}{{{B}}}\end{{tabular}}"
