@@ -7,6 +7,8 @@ from extractors.page import Text, boxes
 
 SAME_GAP = 0.25
 """Gaps that differ by less do not say which text a swatch belongs to."""
+HEADING_SIZE = 1.05
+"""Times the size of a legend's names. A larger text is not one of them."""
 
 
 def leaves_doubt(chosen: Sequence[Entry], rival: Sequence[Entry], claimed: Collection[Text]) -> bool:
@@ -22,12 +24,19 @@ def leaves_doubt(chosen: Sequence[Entry], rival: Sequence[Entry], claimed: Colle
     in_play = len(rival) >= len(chosen) or any(other.texts[0] in names for other in rival)
     if not margins or not in_play or min(margins) >= SAME_GAP:
         return False
-    if not all(other.texts[0] in claimed for other in rival):
+    if any(other.texts[0] not in claimed and not _is_heading(other, chosen) for other in rival):
         return True
-    # The chosen reading leaves no text over, but it could begin with a stray label and end with a data point.
+    # The chosen reading leaves no name over, but its one entry more could come of a stray label and a data point.
     gaps = [_gap(entry) for entry in chosen]
     usual = max(gaps) - min(gaps) < SAME_GAP and chosen[0].box[0] < chosen[0].texts[0].box[0]
-    return not usual and min(margins) <= -SAME_GAP
+    return len(chosen) <= len(rival) + 1 and not usual and min(margins) <= -SAME_GAP
+
+
+def _is_heading(other: Entry, chosen: Sequence[Entry]) -> bool:
+    """It stands before the row, and is larger than the names or ends in a colon."""
+    text = other.texts[0]
+    larger = text.size > HEADING_SIZE * max(entry.texts[0].size for entry in chosen)
+    return text.box[0] < other.box[0] and (larger or text.text.endswith(":"))
 
 
 def _gap(entry: Entry) -> float:

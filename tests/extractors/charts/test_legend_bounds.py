@@ -119,6 +119,8 @@ def test_stray_label_in_line_with_a_legend_shifts_no_name(row):
     assert names_under_a_row(row) == [None] * len(TREES)
 
 
-@pytest.mark.parametrize("row", [SWATCH_FIRST, NAME_FIRST, [("Tree:", 14), *SWATCH_FIRST]])
+@pytest.mark.parametrize(
+    "row", [SWATCH_FIRST, NAME_FIRST, [("Tree", 14), *SWATCH_FIRST], [("Tree:", 8), *SWATCH_FIRST]]
+)
 def test_row_of_entries_with_a_sure_side_keeps_its_names(row):
     assert names_under_a_row(row) == list(TREES)
