@@ -11,7 +11,7 @@ from shapely import Polygon
 from extractors.flowcharts.ink import Outline
 from extractors.flowcharts.plane import clusters
 from extractors.flowcharts.wires import Wire, Wiring
-from extractors.flowcharts.wording import Block, area_of, blocks_of, is_one_size, is_spellable
+from extractors.flowcharts.wording import Block, area_of, blocks_of, is_one_size, is_spellable, spell
 from extractors.page import Point, Text, boxes
 
 Kind = Literal["box", "group", "shape", "picture", "text"]
@@ -127,7 +127,10 @@ def holds(outer: Place, inner: Place) -> bool:
 
 
 def _stacked(named: list[Place], wires: Sequence[Wire], em: float) -> list[Place]:
-    """Joins the compartments of a box, unless a connector picks one of them out from the side."""
+    """Joins the compartments of a box, unless a connector picks one of them out from the side.
+
+    They also stay apart if each has a namesake that stands alone, since their joint name would fit those too.
+    """
     slack, spans = FLUSH * em, [place.area.bounds for place in named]
     square = [place.area.area >= INSIDE * boxes.area(span) for place, span in zip(named, spans, strict=True)]
     links = [
@@ -136,11 +139,13 @@ def _stacked(named: list[Place], wires: Sequence[Wire], em: float) -> list[Place
         for j, b in enumerate(spans[:i])
         if boxes.same_span(a, b, 0, slack) and boxes.meets(a, b, slack / 2) and square[i] and square[j]
     ]
+    stacks = list(clusters(len(named), links))
+    alone = {spell(named[index].texts) for found in stacks if len(found) == 1 for index in found}
     places = []
-    for found in clusters(len(named), links):
+    for found in stacks:
         parts, span = [named[index] for index in found], boxes.union(spans[index] for index in found)
         sides = (span[0] - em, span[1] + slack, span[2] + em, span[3] - slack)
-        if len(parts) == 1 or any(
+        if all(spell(part.texts) in alone for part in parts) or any(
             boxes.holds(sides, end.point) and abs(end.direction[0]) > abs(end.direction[1])
             for wire in wires
             if not boxes.contains(span, wire.course.bounds, slack)

@@ -202,6 +202,9 @@ def _continues_level(run: _Run, glyph: Glyph, gap: float) -> bool:
         return False
     if gap > WIDEST_SPACE and glyph.order != last.order:
         return False
+    if apart and last.size == first.glyph.size != glyph.size and abs(glyph.order - last.order) > DISTANT:
+        # Words of another size that were painted long after, as an arrow's label beside the text of a box.
+        return gap <= BLOCK_GAP
     if not apart or last.size != glyph.size:
         return True
     if (last.char == "%" and glyph.char.isdigit()) or (last.char in ".)]+" and glyph.char.isalpha()):

@@ -263,3 +263,19 @@ def test_name_of_a_line_that_was_not_followed_is_no_title():
     frame = "5 50 190 49 re S " + words("Bus", 60, 90) + path(50, 89, 120, 89)
     inner = box("A", 10, 65) + box("B", 150, 65) + arrow(40, 65, 150, 65)
     assert [group.text for group in flowchart(frame, inner).graph.groups if group.text] == []
+
+
+def test_compartments_are_not_joined_into_a_name_that_fits_other_boxes():
+    stack = box("Pub", 10, 88) + box("DW", 10, 72) + box("A", 10, 36)
+    wide = "110 80 60 16 re S " + words("Pub", 132, 85) + box("DW", 110, 72) + box("DR", 140, 72)
+    down = (path(x, 64, x, 44) + path(x, 44, x - 2.5, 50, x + 2.5, 50, paint="f") for x in (25, 125))
+    row = box("B", 110, 36), box("C", 10, 10), box("D", 80, 10), box("E", 150, 10)
+    reading = flowchart(stack, wide, *down, *row, arrow(40, 10, 80, 10), arrow(110, 10, 150, 10))
+    assert edges(reading) == ["C>D", "D>E", "DW>A", "DW>B"]
+
+
+def test_small_label_beside_a_box_is_no_part_of_its_text():
+    boxes = box("Decode", 10, 50) + box("B", 150, 50)
+    arrows = TOP + box("C", 10, 20) + box("D", 150, 20) + arrow(40, 20, 150, 20) + arrow(40, 44, 150, 44)
+    label = "BT /F 6 Tf 44 47 Td (mask) Tj ET "
+    assert texts(flowchart(boxes, arrows.replace("(B)", "(E)"), label)) == ["A", "B", "C", "D", "Decode", "E"]
