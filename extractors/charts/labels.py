@@ -23,6 +23,7 @@ FLUSH = 0.6
 
 SUBCAPTION = re.compile(r"\(?(?:[a-l]|[1-9])\)( .*)?")
 _PER_CENT = ("%", "(%)", "[%]")
+_EQUATION = re.compile(r"\w ?= ?[\d.,]+")
 _ITEM = re.compile(r"\w\)")
 _BRACKETED = re.compile(r"(?!\([a-zA-Z]\))[(\[][^()]*[)\]]")
 _REPEATED = re.compile(r"(.{4,}?)(?: ?\1)+")
@@ -51,7 +52,7 @@ def spelled(runs: Sequence[Text]) -> str | None:
 
 
 def _is_in_a_row(runs: Sequence[Text], texts: Sequence[Text]) -> bool:
-    """A label stands alone. Words side by side are a legend whose swatches were not recognised."""
+    """A label stands alone. Words side by side are a legend whose swatches were not recognised, or remarks."""
     first = runs[0]
     return any(
         text not in runs
@@ -59,7 +60,7 @@ def _is_in_a_row(runs: Sequence[Text], texts: Sequence[Text]) -> bool:
         and text.size == first.size
         and abs(text.box[3] - first.box[3]) <= first.size / 10
         and not SUBCAPTION.fullmatch(text.text)
-        and sum(char.isalpha() for char in text.text) > 1
+        and (sum(char.isalpha() for char in text.text) > 1 or _EQUATION.fullmatch(text.text))
         for text in texts
     )
 

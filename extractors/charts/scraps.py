@@ -18,7 +18,7 @@ MAX_SCRAP = 8
 MIN_SIGNS = 5
 """Of one character in a plot. Fewer are labels."""
 MIN_BODY = 3.0
-"""Points. A thinner shape is an error bar or a stem, and not a box or a violin."""
+"""Points. A thinner rectangle is an error bar or a stem, and not a box. A violin may be thinner."""
 SNAPPED = 1.0
 """Points from a vertex to its marker, which a program may have moved to a whole point."""
 
@@ -76,11 +76,15 @@ def has_lettered_marks(traces: Sequence[Trace], notes: Sequence[Text]) -> bool:
 def _tops_bodies(trace: Trace, unread: Sequence[Shape], d: int) -> bool:
     """Whether each point is in line with the middle of an unread box or violin, as medians and outliers are."""
     size = boxes.longest_side(trace.shapes[0].box)
-    middles = [
-        boxes.centre(shape.box)[d]
+    bodies = [
+        shape
         for shape in unread
-        if boxes.extent(shape.box, d) >= MIN_BODY and boxes.longest_side(shape.box) > 2 * size
+        if boxes.extent(shape.box, d) >= MIN_BODY or (boxes.extent(shape.box, d) and not shape.rectangular)
+        if boxes.longest_side(shape.box) > 2 * size
         if (shape.closed or shape.fill) and boxes.extent(shape.box, 1 - d)
     ]
+    middles = [boxes.centre(body.box)[d] for body in bodies]
+    # The middle of a split violin is the straight side of each half.
+    middles += [side for body in bodies if not body.rectangular for side in body.box[d::2]]
     places = np.unique(np.round(np.array(trace.spots)[:, d], 1))
     return bool(middles) and all(np.abs(np.subtract(middles, place)).min() <= ON_VERTEX for place in places)

@@ -38,6 +38,7 @@ ACCENTS = {
     "¸": "\u0327",
 }
 _ASCII_ACCENTS = {"^": "ˆ", "~": "˜", "`": "ˋ"}
+_BEFORE_A_TERM = tuple("=≈<>+×([")
 _STRAY = re.compile(f"^([^`]*)`(?![^`]*[`'’])|[{''.join(ACCENTS).replace('˚', '')}]")
 """A backtick that opens no quotation is a misnamed symbol, and an accent on its own has lost its letter.
 The ring also serves as a degree sign."""
@@ -134,6 +135,14 @@ def _scripts_apart(pieces: list[tuple[str, str]]) -> list[tuple[str, str]]:
     return ordered
 
 
+def _has_fraction(parts: list[tuple[str, str]]) -> bool:
+    """A superscript over a subscript, with an operator for their base, is a numerator over a denominator."""
+    return any(
+        base.rstrip().endswith(_BEFORE_A_TERM) and {first, second} == {"^", "_"}
+        for (_, base), (first, _), (second, _) in zip(parts, parts[1:], parts[2:], strict=False)
+    )
+
+
 def spell(members: list[Placed]) -> str:
     first = members[0]
     pieces: list[tuple[str, str]] = []
@@ -162,6 +171,8 @@ def spell(members: list[Placed]) -> str:
         for level, group in groupby(_scripts_apart(pieces), lambda piece: piece[0])
     ]
     spelled = ""
+    if _has_fraction(parts):
+        parts.append(("", UNKNOWN))
     for (level, chars), (_, following) in zip(parts, [*parts[1:], ("", "")], strict=True):
         needs_braces = level and len(chars) > 1 and following[:1].isalnum()
         spelled += f"{level}{{{chars}}}" if needs_braces else level + chars

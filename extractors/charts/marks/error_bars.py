@@ -34,7 +34,7 @@ class _Claim(Struct, frozen=True):
 
 
 def with_error_bars(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
-    inner = [shape for shape in scene.shapes if not _spans(shape.box, scene.frame)]
+    inner = [s for s in scene.shapes if not _spans(s.box, scene.frame) and not _is_axis_line(s.box, scene)]
     struts, found = (Struts(inner, 0), Struts(inner, 1)), list(traces)
     for d in (1, 0):
         claims = _settled([_claims(trace, struts[d]) for trace in found])
@@ -44,6 +44,17 @@ def with_error_bars(traces: Sequence[Trace], scene: Scene) -> list[Trace]:
 
 def _spans(box: Box, frame: Box) -> bool:
     return any(box[d] <= frame[d] + ON_POINT and box[d + 2] >= frame[d + 2] - ON_POINT for d in (0, 1))
+
+
+def _is_axis_line(box: Box, scene: Scene) -> bool:
+    """R draws an axis along the frame, from its first tick to its last."""
+    return any(
+        all(abs(side - edge) <= ON_POINT for side in box[1 - d :: 2])
+        and dist(box[d::2], (min(axis.tick_positions), max(axis.tick_positions))) <= ON_POINT
+        for d, axis in enumerate((scene.x, scene.y))
+        if axis.tick_positions
+        for edge in scene.frame[1 - d :: 2]
+    )
 
 
 def _claims(trace: Trace, struts: Struts) -> list[_Claim | None]:

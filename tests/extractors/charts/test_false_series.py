@@ -1,6 +1,7 @@
 """Ink that passes for a series or a name, and series that pass for something else."""
 
 import numpy as np
+import pytest
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch, Polygon
@@ -282,3 +283,20 @@ def test_whiskers_of_a_swatch_are_part_of_the_legend():
     axes.text(-0.35, 9, "ours", va="center_baseline")
     panel = only_panel(figure)
     assert (names(panel), panel.complete) == (["ours"], True)
+
+
+def test_axis_line_from_tick_to_tick_is_no_error_bar():
+    figure, axes = chart()
+    axes.plot([0, 6], [3, 5], "o-", color="black")
+    axes.set(xlim=(0, 6), ylim=(0.5, 7.5), yticks=[1, 3, 5, 7])
+    axes.plot([0, 0], [1, 7], color="black", linewidth=0.8, clip_on=False)
+    assert [series.errors for series in only_panel(figure).series] == [()]
+
+
+@pytest.mark.parametrize("style", [{"widths": [0.6, 0.6, 0.03, 0.6, 0.6]}, {"side": "low"}])
+def test_medians_of_thin_or_split_violins_are_no_series(style):
+    figure, axes = chart()
+    samples = [np.random.default_rng(0).normal(middle, 0.4, 50) for middle in UP]
+    axes.violinplot(samples, X, showextrema=False, **style)
+    axes.scatter(X, UP, s=4, color="black")
+    assert [series.mark for panel in read(figure).panels for series in panel.series] == []

@@ -67,3 +67,11 @@ def test_sum_that_hangs_from_its_origin_begins_its_formula():
         for order, (char, x, y, size, advance) in enumerate(parts)
     ]
     assert [text.text for text in join_glyphs(glyphs)] == ["∑_i x"]
+
+
+def test_one_of_a_row_of_sample_sizes_is_no_label():
+    figure, axes = chart()
+    axes.bar(X, UP)
+    for x in X:
+        axes.text(x, -0.14, f"n={x + 3}", transform=axes.get_xaxis_transform(), ha="center")
+    assert only_panel(figure).x.label is None

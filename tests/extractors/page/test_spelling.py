@@ -209,3 +209,10 @@ def test_glyph_numbers_of_a_font_with_no_map_are_not_taken_for_characters():
 def test_root_sign_that_is_drawn_with_strokes_is_part_of_its_line(under, end, spelled):
     sign = f"16 57 m 17.3 49.5 l S 17.3 49.5 m 18.7 60.5 l S 18.7 60.5 m {end} 60.5 l S"
     assert words(bare_pdf(shown(f"{under} \\(TeV\\)") + sign)) == [f"{spelled} (TeV)"]
+
+
+@pytest.mark.parametrize(("label", "whole"), [(r"$S = \frac{t_1}{t_N}$", False), (r"$S = t_N^2$", True)])
+def test_fraction_is_not_spelled_as_two_scripts(label, whole):
+    figure, axes = chart()
+    axes.set(xticks=[], yticks=[], xlabel=label)
+    assert (UNKNOWN not in "".join(words(pdf_of(figure)))) == whole
