@@ -18,6 +18,7 @@ from qa_generation.computed.templates.flow.diagrams import is_short
 from qa_generation.computed.templates.flow.neighbours import TELLING
 from qa_generation.computed.view import Scene, Shown
 from qa_generation.computed.view.labels import clean, is_numeral, quoted
+from qa_generation.computed.view.looks import looks_like_a_guide
 from qa_generation.computed.view.rulers import ruler_of
 from qa_generation.computed.view.spots import stations_of
 from storage.records.questions import EvidenceNode, EvidencePoint
@@ -51,7 +52,10 @@ class _Swap(Struct, frozen=True):
 
 def vocabulary_of(readings: Collection[Reading]) -> Vocabulary:
     panels = [panel for reading in readings for panel in reading.panels]
-    series = _usable(one.name for panel in panels for one in panel.series)
+    drawn = [one for panel in panels for one in panel.series]
+    # A line such as "Ideal" may be named in one figure, and drawn without its name in the next.
+    guides = {one.name for one in drawn if looks_like_a_guide(one)}
+    series = _usable(one.name for one in drawn if one.name not in guides)
     categories = _usable(name for panel in panels for name in _categories(panel))
     nodes = _usable(node.text for reading in readings if reading.graph for node in reading.graph.nodes)
     # Any diagram has something that could be called its input or its result.

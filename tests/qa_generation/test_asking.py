@@ -94,6 +94,14 @@ def test_room_for_a_tall_legend_gives_a_lone_plot_no_place(reason, name):
     assert openings([tall], {"a": partial}) == {"a": name}
 
 
+def test_room_for_a_tall_legend_gives_the_only_plot_of_a_subfigure_no_place():
+    tall = replace(graphic("a", subcaption="(a) Run"), box=(0, 0, 1200, 1350))
+    partial = replace(
+        reading(lines(), status="partial"), reason="unexplained_ink", size=(SIZE[0], 1.5 * SIZE[1])
+    )
+    assert openings([tall, graphic("b", 1)], {"a": partial}) == {"a": "the subfigure “(a) Run”"}
+
+
 def test_a_small_panel_beside_a_tall_one_is_not_in_its_row():
     small = replace(graphic("b"), box=(1200, 0, 2400, 300))
     assert openings([graphic("a"), small], read("ab")) == {"a": "the leftmost plot"}

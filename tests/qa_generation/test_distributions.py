@@ -163,3 +163,9 @@ def test_stacked_histograms_and_bars_below_zero_are_declined():
 
 def test_heights_that_follow_their_numbers_are_not_ranked():
     assert facts(HISTOGRAMS, "bin_rank", histograms(Ash=TAIL)) == []
+
+
+@pytest.mark.parametrize(("name", "said"), [("Ash", {"Ash", "People"}), (None, set())])
+def test_a_histogram_beside_an_outline_that_was_read_as_steps_needs_its_name(name, said):
+    panel = changed(changed(histograms(Ash=HUMP, Elm=TAIL), 0, name=name), 1, mark="step", bins=(), boxes=())
+    assert {word for fact in facts(HISTOGRAMS, "peak_height", panel) for word in names(fact)} == said

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from qa_generation import Vocabulary
+from qa_generation import Vocabulary, vocabulary_of
 from qa_generation.computed.decoys import foreign_to
 from qa_generation.computed.view import scene_of
 from storage.records.questions import UNDETERMINED
@@ -108,3 +108,8 @@ def test_the_authors_method_is_the_key_no_more_often_than_its_rivals():
     offered = [q for q in asked(bars(data), 40) if "Ours" in q.options and q.answerable]
     assert len(offered) > 40
     assert np.mean([(q.answer == "Ours") - 1 / len(q.options) for q in offered]) < 0.15
+
+
+def test_name_of_a_reference_line_is_never_swapped_in():
+    panel = changed(lines(), 0, name="Ideal", dashed=True, color="#000000")
+    assert set(vocabulary_of([reading(changed(panel, 1, dashed=True))]).series) == set(list(CURVES)[1:])

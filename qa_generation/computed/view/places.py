@@ -72,18 +72,22 @@ def name_panels(graphics: Sequence[Graphic], readings: Mapping[str, Reading]) ->
         elif title and titled and (all_read or place):
             name = f"the plot titled {quoted(title)}" if all_read else f"{place} ({quoted(title)})"
         else:
-            whole = readings[cell.graphic.graphic_id].status == "read"
-            name = _by_subcaption(cell, cells, subcaptions[cell.graphic], whole=whole) or place or label
+            own = readings[cell.graphic.graphic_id]
+            name = _by_subcaption(cell, cells, subcaptions[cell.graphic], own) or place or label
         if name:
             names[cell.graphic.graphic_id, cell.index] = name
     return names
 
 
-def _by_subcaption(cell: _Cell, cells: Sequence[_Cell], subcaption: str | None, *, whole: bool) -> str | None:
+def _by_subcaption(
+    cell: _Cell, cells: Sequence[_Cell], subcaption: str | None, reading: Reading
+) -> str | None:
     if subcaption is None or cell.graphic.box is None:
         return None
     siblings = [other.box for other in cells if other.graphic is cell.graphic]
-    place = _ONLY if whole and len(siblings) == 1 else _place(cell.box, siblings, cell.graphic.box, _ROOM)
+    lone = len(siblings) == 1
+    room = _ROOM_IF_ALL_READ if lone and reading.reason in _WITHIN_PANELS else _ROOM
+    place = _ONLY if lone and reading.status == "read" else _place(cell.box, siblings, cell.graphic.box, room)
     subfigure = f"the subfigure {quoted(subcaption.removesuffix('.'))}"
     return subfigure if place == _ONLY else place and f"{place} of {subfigure}"
 

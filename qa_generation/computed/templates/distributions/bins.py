@@ -50,6 +50,8 @@ def histograms_of(shown: Shown) -> list[Histogram]:
     foot = across.ends[0] if across.ruler.log else max(across.ends[0], across.ruler.level(0))
     edges = [np.array([[along.ruler.level(edge) for edge in span] for span in one.bins]) for one in series]
     heights = [np.nan_to_num([across.ruler.level(v) - foot for _, v in one.points]).clip(0) for one in series]
+    # An outline that runs out of the frame is read as steps, but looks like one more histogram.
+    alone = len(series) == 1 and all(one.mark != "step" for one in shown.panel.series)
     histograms = []
     for index, (one, name) in enumerate(zip(series, legend_names(series), strict=True)):
         clear = np.array([along.shows(a) and along.shows(b) for a, b in one.bins])
@@ -60,8 +62,8 @@ def histograms_of(shown: Shown) -> list[Histogram]:
                 edges[index][:, 1:] > edges[other][:, 0] + 1
             )
             clear &= ~(meets & (heights[other] + across.margin > heights[index][:, None])).any(axis=1)
-        if name or len(series) == 1:
-            name = name if len(series) > 1 else None
+        if name or alone:
+            name = None if alone else name
             histograms.append(Histogram(shown, one, name, along, across, edges[index], heights[index], clear))
     if not histograms:
         raise Unaskable("series_not_named")
