@@ -47,13 +47,13 @@ class Stage(Struct, frozen=True):
 
 
 STAGES = [
-    Stage("extract", version=2),
+    Stage("extract", version=3),
     Stage("classify", version=2, needs=("extract",), settings=("head_hash",)),
-    Stage("read", version=5, needs=("extract",)),
+    Stage("read", version=6, needs=("extract",)),
     Stage("settle", version=1, needs=("extract", "classify", "read"), settings=("model",), needs_model=True),
     Stage(
         "questions",
-        version=4,
+        version=5,
         needs=("extract", "read"),
         settings=("seed", "questions_per_figure", "questions_per_paper", "mix"),
         filtered=True,
