@@ -53,7 +53,7 @@ STAGES = [
     Stage("settle", version=1, needs=("extract", "classify", "read"), settings=("model",), needs_model=True),
     Stage(
         "questions",
-        version=5,
+        version=6,
         needs=("extract", "read"),
         settings=("seed", "questions_per_figure", "questions_per_paper", "mix"),
         filtered=True,

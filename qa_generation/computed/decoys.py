@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from random import Random
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -18,7 +19,6 @@ from qa_generation.computed.templates.flow.diagrams import is_short
 from qa_generation.computed.templates.flow.neighbours import TELLING
 from qa_generation.computed.view import Scene, Shown
 from qa_generation.computed.view.labels import clean, is_numeral, quoted
-from qa_generation.computed.view.looks import looks_like_a_guide
 from qa_generation.computed.view.rulers import ruler_of
 from qa_generation.computed.view.spots import stations_of
 from storage.records.questions import EvidenceNode, EvidencePoint
@@ -32,6 +32,13 @@ _LEVEL_SHARE = 0.1
 _FLAT_SHARE = 0.03
 # Two names that start alike for this many letters may be one thing, spelt short and long.
 _STEM = 3
+# A line is straight if it keeps within this share of its own height from its chord.
+_STRAIGHT_SHARE = 0.01
+# Names of what a reader would see in any reference line.
+_REFERENCE = re.compile(r"\b(ideal|chance|random|perfect|theor|baseline|reference|threshold)", re.I)
+# Series whose extremes differ by less than this share of the panel's values end at one bound.
+_BOUND_SHARE = 0.02
+_NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -54,12 +61,31 @@ def vocabulary_of(readings: Collection[Reading]) -> Vocabulary:
     panels = [panel for reading in readings for panel in reading.panels]
     drawn = [one for panel in panels for one in panel.series]
     # A line such as "Ideal" may be named in one figure, and drawn without its name in the next.
-    guides = {one.name for one in drawn if looks_like_a_guide(one)}
+    guides = {one.name for panel in panels for one in panel.series if _could_be_guide(one, panel)}
     series = _usable(one.name for one in drawn if one.name not in guides)
     categories = _usable(name for panel in panels for name in _categories(panel))
     nodes = _usable(node.text for reading in readings if reading.graph for node in reading.graph.nodes)
     # Any diagram has something that could be called its input or its result.
     return Vocabulary(series, categories, tuple(n for n in nodes if is_short(n) and not TELLING.search(n)))
+
+
+def _could_be_guide(series: Series, panel: Panel) -> bool:
+    """Whether it is named or drawn like the reference lines that a reading leaves out, in any colour."""
+    if _REFERENCE.search(series.name or ""):
+        return True
+    return series.mark == "line" and (series.dashed or _is_straight(series, panel))
+
+
+def _is_straight(line: Series, panel: Panel) -> bool:
+    xs = np.array([i if isinstance(x, str) else x for i, (x, _) in enumerate(line.points)], float)
+    ys = np.array([y for _, y in line.points])
+    if len(xs) < 3:
+        return True
+    up = panel.y2 if line.axis == "y2" and panel.y2 else panel.y
+    axes = (up, panel.x) if line.lying else (panel.x, up)
+    xs, ys = (np.log(v) if axis.scale == "log" else v for v, axis in zip((xs, ys), axes, strict=True))
+    off_chord = (ys - ys[0]) * (xs[-1] - xs[0]) - (xs - xs[0]) * (ys[-1] - ys[0])
+    return bool(np.abs(off_chord).max() <= _STRAIGHT_SHARE * np.ptp(xs) * np.ptp(ys))
 
 
 def _usable(names: Iterable[str | None]) -> tuple[str, ...]:
@@ -72,10 +98,14 @@ def _categories(panel: Panel) -> list[str]:
 
 
 def _stems(texts: Iterable[str | None]) -> set[str]:
-    """With the initials of each text of several words, which may be spelt as an acronym."""
+    """With the initials of each text of several words, which may be spelt as an acronym.
+
+    With each number too, since "T16" passes for a misspelt "q16".
+    """
     phrases = [_WORD.findall((text or "").casefold()) for text in texts]
     initials = ("".join(word[0] for word in words) for words in phrases if len(words) > 1)
-    return {word[:_STEM] for word in chain(*phrases, initials)}
+    numbers = _NUMBER.findall(" ".join(chain(*phrases)))
+    return {word[:_STEM] for word in chain(*phrases, initials, numbers)}
 
 
 def _texts(graph: Graph) -> list[str | None]:
@@ -129,16 +159,30 @@ def with_decoy(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Fa
 def _swaps(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Iterator[_Swap]:
     points = [point for point in fact.cited if isinstance(point, EvidencePoint)]
     for pool, names in (
-        (foreign.series, {p.series for p in points}),
+        (() if _is_common_bound(points, scene) else foreign.series, {p.series for p in points}),
         (foreign.categories, {p.x for p in points}),
         (foreign.nodes, {clean(node.text) for node in fact.cited if isinstance(node, EvidenceNode)}),
     ):
         for name in sorted(name for name in names if isinstance(name, str)) if pool else ():
             yield _Swap(name, quoted(name), quoted(rng.choice(pool)))
+    # A person would take the leader at the end of the axis to lead past it too.
+    if isinstance(fact.answer, Pick) or len({point.series for point in points}) > 1:
+        return
     for shown in scene.panels:
         used = {point.x for point in points if (point.graphic_id, point.panel) == shown.part}
         if shown.panel.x.ticks and shown.panel.x.ticks[-1] in used and (swap := _beyond(shown, scene, rng)):
             yield swap
+
+
+def _is_common_bound(points: list[EvidencePoint], scene: Scene) -> bool:
+    """Whether the one value cited is where every series ends, as 1 is for CDFs. An absent one would end there too."""
+    if len(points) != 1:
+        return False
+    (point,) = points
+    panel = scene.readings[point.graphic_id].panels[point.panel]
+    values = [[y for _, y in one.points] for one in panel.series if one.points]
+    near = _BOUND_SHARE * (max(map(max, values)) - min(map(min, values)))
+    return any(all(abs(end(ys) - point.y) <= near for ys in values) for end in (min, max))
 
 
 def _levels_off(series: Series, start: float, axis: Axis) -> bool:
@@ -165,6 +209,9 @@ def _beyond(shown: Shown, scene: Scene, rng: Random) -> _Swap | None:
         return None
     ups = {"y": shown.panel.y, "y2": shown.panel.y2 or shown.panel.y}
     if any(_levels_off(one, last - step, ups[one.axis]) for one in shown.panel.series):
+        return None
+    if any(one.mark == "line" and _is_straight(one, shown.panel) for one in shown.panel.series):
+        # A person would extend it.
         return None
     alike = [other.panel.x for other in scene.panels if other.panel.x.label in (axis.label, None)]
     end = max(max(other.limits) for other in alike if other.limits)

@@ -274,3 +274,17 @@ def test_an_axis_with_no_label_is_not_called_by_a_letter_that_the_figure_may_use
     asked = facts("value_at", replace(panel, x=replace(panel.x, label=None)))
     assert asked
     assert all("at x-axis position = " in fact.question for fact in asked)
+
+
+@pytest.mark.parametrize(("end", "asked"), [(10, True), (0, False)])
+def test_a_curve_that_runs_out_of_the_frame_has_no_lowest_point(end, asked):
+    panel = lines({"Ash": (90, 60, 30, end)}, xs=(0, 10, 20, 30), markers=False)
+    operations = {question.evidence.operation for question in questions(panel, seeds=3)}
+    assert "series_max" in operations
+    assert bool(operations & {"series_min", "position_of_min", "range"}) == asked
+
+
+def test_nothing_is_compared_where_a_curve_starts_straight_up():
+    data = {"Ash": (30, 80, 85, 90), "Birch": (15, 60, 65, 70), "Cedar": (2, 2, 20, 40)}
+    found = questions(lines(data, xs=(0, 0.1, 20, 40), markers=False), seeds=3)
+    assert {point.x for q in found for point in q.evidence.points if point.series == "Ash"} & {0, 20} == {20}

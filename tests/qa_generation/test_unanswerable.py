@@ -1,15 +1,29 @@
 import re
 from functools import cache
+from random import Random
 
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from qa_generation import Vocabulary, vocabulary_of
-from qa_generation.computed.decoys import foreign_to
+from qa_generation.computed.decoys import foreign_to, with_decoy
+from qa_generation.computed.facts import Amount, Fact, Pick
 from qa_generation.computed.view import scene_of
+from qa_generation.computed.view.plots import plots_of
 from storage.records.questions import UNDETERMINED
-from tests.qa_generation.charts import CATEGORIES, CURVES, FIGURE, ask, bars, changed, graphic, lines, reading
+from tests.qa_generation.charts import (
+    CATEGORIES,
+    CURVES,
+    DECADES,
+    FIGURE,
+    ask,
+    bars,
+    changed,
+    graphic,
+    lines,
+    reading,
+)
 
 PAPER = Vocabulary(series=("Ash", "Ash (large)", "Willow"), categories=("Maps", "Poems"))
 
@@ -47,18 +61,36 @@ def drawn(request):
 def test_a_question_is_unanswerable_exactly_when_it_names_what_the_figure_lacks(drawn):
     for question in drawn:
         assert bool(strangers(question)) == (not question.answerable) == (question.answer == UNDETERMINED)
-    assert set().union(*map(strangers, drawn)) == {"Willow", "Poems", 70, 80}
+    assert set().union(*map(strangers, drawn)) - {70, 80} == {"Willow", "Poems"}
 
 
-def test_nothing_is_asked_past_the_end_of_a_curve_that_has_levelled_off():
-    found = asked(bounded(lines(CURVES | {"Ash": (10, 35, 60, 69, 70)})), 8)
-    assert set().union(*map(strangers, found)) == {"Willow"}
+def past_the_axis(panel, names=("Birch",), answer=None):
+    """The places that a question on the named series at the last tick is moved to."""
+    scene = scene_of([graphic()], {"g": reading(bounded(panel))})
+    cited = tuple(scene.panels[0].cite(name, 40.0, 85.0, (0, 0, 1, 1)) for name in names)
+    answer = answer or Amount(85.0, plots_of(scene.panels[0])[0].gauge)
+    fact = Fact("what is it at Epoch = 40", "at Epoch = 40 it is", answer, "value", cited)
+    decoyed = (with_decoy(fact, scene, Vocabulary(), Random(seed)) for seed in range(8))
+    return set().union(*(strangers(one) for one in decoyed if one))
 
 
-def test_nothing_is_asked_past_the_end_of_a_flat_curve_that_wavers():
-    panel = bounded(lines(CURVES | {"Ash": (4, 5, 4, 5, 4)}))
-    found = asked(replace(panel, y=replace(panel.y, limits=(0, 100))), 8)
-    assert set().union(*map(strangers, found)) == {"Willow"}
+def test_a_value_is_asked_for_two_or_three_ticks_past_the_axis():
+    assert past_the_axis(lines()) == {70, 80}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [(10, 35, 60, 69, 70), (4, 5, 4, 5, 4), (10, 30, 50, 70, 90)],
+    ids=["levelled off", "flat and wavering", "straight"],
+)
+def test_nothing_is_asked_past_the_end_of_a_curve_that_a_person_would_extend(values):
+    panel = lines(CURVES | {"Ash": values})
+    assert past_the_axis(replace(panel, y=replace(panel.y, limits=(0, 100)))) == set()
+
+
+def test_no_series_are_compared_past_the_end_of_the_axis():
+    assert past_the_axis(lines(), names=("Ash", "Birch")) == set()
+    assert past_the_axis(lines(), answer=Pick("rises", ("rises", "falls"))) == set()
 
 
 def test_every_choice_has_four_options(drawn):
@@ -110,6 +142,32 @@ def test_the_authors_method_is_the_key_no_more_often_than_its_rivals():
     assert np.mean([(q.answer == "Ours") - 1 / len(q.options) for q in offered]) < 0.15
 
 
-def test_name_of_a_reference_line_is_never_swapped_in():
-    panel = changed(lines(), 0, name="Ideal", dashed=True, color="#000000")
-    assert set(vocabulary_of([reading(changed(panel, 1, dashed=True))]).series) == set(list(CURVES)[1:])
+@pytest.mark.parametrize(
+    "panel",
+    [
+        changed(lines(), 0, dashed=True),
+        lines(CURVES | {"Ash": (10, 30, 50, 70, 90)}),
+        lines(CURVES | {"Ash": (50, 50, 50, 50, 50)}),
+        lines(CURVES | {"Ash": DECADES}, ticks=DECADES, scale="log"),
+        changed(bars(), 0, name="Ideal speedup"),
+    ],
+    ids=["dashed", "straight", "level", "straight on a log axis", "named so"],
+)
+def test_name_of_a_coloured_reference_line_is_never_swapped_in(panel):
+    assert vocabulary_of([reading(panel)]).series == ("Birch", "Cedar")
+
+
+def test_a_name_with_a_number_that_the_figure_has_is_no_decoy():
+    scene = scene_of([graphic()], {"g": reading(changed(lines(), 0, name="q16"))})
+    assert foreign_to(scene, "", Vocabulary(series=("T16", "T32"))).series == ("T32",)
+
+
+@pytest.mark.parametrize(("rival_top", "swapped"), [(70, True), (100, False)])
+def test_a_bound_that_every_series_reaches_is_not_asked_of_an_absent_one(rival_top, swapped):
+    panel = lines({"Ash": (0, 70, 90, 100, 100), "Birch": (0, 10, 20, 50, rival_top)})
+    scene = scene_of([graphic()], {"g": reading(panel)})
+    top = scene.panels[0].cite("Ash", 30.0, 100.0, (0, 0, 1, 1))
+    fact = Fact(
+        "what is the top of “Ash”", "the top of “Ash” is", Pick("100", ("100", "50")), "series_max", (top,)
+    )
+    assert (with_decoy(fact, scene, PAPER, Random(0)) is not None) == swapped

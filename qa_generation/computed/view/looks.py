@@ -49,14 +49,6 @@ def look_of(series: Series, others: Sequence[Series]) -> str | None:
     return None
 
 
-def looks_like_a_guide(series: Series) -> bool:
-    """Whether it is dashed and grey or black, as the reference lines are that a reading leaves out."""
-    if not series.dashed or series.color is None:
-        return False
-    _, saturation, brightness = _hsv(series.color)
-    return saturation < _GREY or brightness < _BLACK
-
-
 def _hsv(color: str) -> tuple[float, float, float]:
     hue, saturation, brightness = rgb_to_hsv(*(channel / 255 for channel in bytes.fromhex(color[1:])))
     return 360 * hue, saturation, brightness

@@ -22,6 +22,8 @@ _AIM_OF_WIDTH = 0.01
 _SPARSE_MARKERS = 0.125
 # Burial distances. With two other curves this near, the eye cannot tell which is which.
 _TANGLE = 2.0
+# Share of the plot's height. A curve that climbs more within the eye's aim of its end seems to start anywhere.
+_SHEER = 0.15
 # Pixels: a thinner or shorter bar shows no colour.
 _SMALLEST_BAR = 3.0
 # Share of a bar that another may cover before it looks like part of a stack.
@@ -158,6 +160,8 @@ def _curve_spot(
     seen = [y, *trace.across[near]]
     if not (plotted and trace.series.markers):
         seen += _curve_at(trace, [x - aim, x + aim])
+    if not trace.series.markers and near[[0, -1]].any() and np.ptp(seen) > _SHEER * (area[3] - area[1]):
+        return None
     levels = np.sign(trace.ruler.slope) * np.array(seen)
     curves = [other.shape for other in others if other.series.mark == "line"]
     gaps = shapely.distance(curves, shapely.Point(x, y)) / burial_distance(area)

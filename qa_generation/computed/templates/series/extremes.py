@@ -9,6 +9,7 @@ from qa_generation.computed.templates.series.slices import draw_slice, leader
 from qa_generation.computed.templates.series.wording import how_much
 from qa_generation.computed.view import Plot, Spot, Trace
 from qa_generation.computed.view.plots import remembered
+from qa_generation.computed.view.traces import ROUNDING
 
 
 def extreme_name(plot: Plot, rng: Random) -> Fact | None:
@@ -69,7 +70,17 @@ def extreme_spot(plot: Plot, trace: Trace, *, top: bool) -> Spot | None:
     if plot.bars and len(values) < len(plot.stations):
         # A missing bar may stand for zero.
         return None
-    return plot.point(trace, values.index(max(values) if top else min(values)))
+    index = values.index(max(values) if top else min(values))
+    return None if _runs_out(plot, trace, index) else plot.point(trace, index)
+
+
+def _runs_out(plot: Plot, trace: Trace, index: int) -> bool:
+    """Whether a curve ends there on the top or bottom of the frame. Some programs cut it off at the frame."""
+    left, top, right, bottom = plot.area
+    if plot.bars or index not in (0, len(trace.along) - 1):
+        return False
+    on_frame = not top + ROUNDING < trace.across[index] < bottom - ROUNDING
+    return on_frame and bool(left + ROUNDING < trace.along[index] < right - ROUNDING)
 
 
 def _measure(plot: Plot, trace: Trace) -> str:
