@@ -17,8 +17,6 @@ A `skip` decides nothing. It is stored only for the sake of its `response`.
 """
 Purpose = Literal["review", "spot_check", "adjudication", "check"]
 """An adjudication outranks the others. A check shows a key made wrong on purpose, and judges the reviewer."""
-ReviewState = Literal["reviewed", "spot_checked", "unreviewed", "disputed", "rejected", "replaced"]
-"""Only the first three can be exported."""
 
 REVIEWER = "reviewer"
 """The `origin` of a question that a person wrote or edited."""
