@@ -1,6 +1,6 @@
 """Finds legend entries: a text with a swatch beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import dist
 
 import numpy as np
@@ -52,9 +52,7 @@ def find_entries(
     entries = []
     for text, swatch in heads.items():
         runs = [text]
-        # What follows another name on its line is no second line of this one.
-        free = [t for t in rest if not any(is_next_piece(head, t) for head in heads if head is not text)]
-        while more := next((t for t in free if t in rest and _goes_on(runs[-1], t)), None):
+        while more := next((t for t in rest if _goes_on(runs[-1], t) and _is_free(t, text, heads)), None):
             runs.append(more)
             rest.remove(more)
         name, box = merged(runs).text.rstrip(",;") or UNKNOWN, boxes.union(shape.box for shape in swatch)
@@ -68,6 +66,11 @@ def find_entries(
             )
         )
     return entries
+
+
+def _is_free(piece: Text, own: Text, heads: Iterable[Text]) -> bool:
+    """What follows another name on its line is no second line of this one."""
+    return not any(is_next_piece(head, piece) for head in heads if head is not own)
 
 
 def _goes_on(name: Text, text: Text) -> bool:
