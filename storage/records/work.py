@@ -1,7 +1,6 @@
 """The record of work done: units, which let a rerun skip it, runs, and calls to models."""
 
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -58,6 +57,9 @@ class Run(Struct, frozen=True):
         packages: tuple[str, ...] = (),
     ) -> "Run":
         """It records the versions of chartmine and of `packages`."""
+        # Every command imports this module as it starts.
+        from importlib.metadata import version
+
         seconds = round((datetime.now(UTC) - started_at).total_seconds(), 3)
         versions = {name: version(name) for name in ("chartmine", *packages)}
         return cls(run_id, command, started_at, seconds, settings, versions, counts, stopped, notes)
