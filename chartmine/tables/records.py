@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from chartmine.errors import BadFile
+from chartmine.wording import counted
 
 _FAULTS_SHOWN = 10
 _T = TypeVar("_T")
@@ -38,6 +39,6 @@ def converted(path: Path, records: Iterable[Record], convert: Callable[[Record],
             faults.append(f"\n  {record.place}: {error}")
     if faults:
         more = f"\n  and {len(faults) - _FAULTS_SHOWN:,} more" if faults[_FAULTS_SHOWN:] else ""
-        rows = "1 row" if len(faults) == 1 else f"{len(faults):,} rows"
+        rows = counted(len(faults), "row")
         raise BadFile(f"{path} is not taken, for faults in {rows}:{''.join(faults[:_FAULTS_SHOWN])}{more}")
     return found
