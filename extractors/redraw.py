@@ -78,7 +78,7 @@ def redraw(panel: Panel) -> list[Drawn]:
 
 
 def _plane(panel: Panel, series: Series) -> _Plane:
-    y = panel.y2 if panel.y2 and series.axis == "y2" else panel.y
+    y = panel.y_of(series)
     return _Plane(y, panel.x, True) if series.lying else _Plane(panel.x, y, False)
 
 

@@ -47,7 +47,7 @@ def _boxes(panel: Panel, series: Series, frame: Frame) -> Iterator[Box | None]:
         yield from map(frame.pixels, series.boxes)
         return
     across = _scale(panel.x, panel, frame, vertical=False)
-    up = _scale(panel.y2 if series.axis == "y2" and panel.y2 else panel.y, panel, frame, vertical=True)
+    up = _scale(panel.y_of(series), panel, frame, vertical=True)
     for position, value in series.points:
         x, y = (across(value), up(position)) if series.lying else (across(position), up(value))
         placed = math.isfinite(x + y) and not series.stacked

@@ -54,7 +54,7 @@ class _Track(Struct, frozen=True):
 
 def _track(shown: Shown, series: Series) -> _Track:
     panel = shown.panel
-    values = panel.y2 if series.axis == "y2" and panel.y2 else panel.y
+    values = panel.y_of(series)
     along, across = (values, panel.x) if series.lying else (panel.x, values)
     if not series.points:
         raise Unchecked("the series has no points")

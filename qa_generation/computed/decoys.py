@@ -59,10 +59,9 @@ class _Swap(Struct, frozen=True):
 
 def vocabulary_of(readings: Collection[Reading]) -> Vocabulary:
     panels = [panel for reading in readings for panel in reading.panels]
-    drawn = [one for panel in panels for one in panel.series]
     # A line such as "Ideal" may be named in one figure, and drawn without its name in the next.
     guides = {one.name for panel in panels for one in panel.series if _could_be_guide(one, panel)}
-    series = _usable(one.name for one in drawn if one.name not in guides)
+    series = _usable(one.name for panel in panels for one in panel.series if one.name not in guides)
     categories = _usable(name for panel in panels for name in _categories(panel))
     nodes = _usable(node.text for reading in readings if reading.graph for node in reading.graph.nodes)
     # Any diagram has something that could be called its input or its result.
@@ -81,7 +80,7 @@ def _is_straight(line: Series, panel: Panel) -> bool:
     ys = np.array([y for _, y in line.points])
     if len(xs) < 3:
         return True
-    up = panel.y2 if line.axis == "y2" and panel.y2 else panel.y
+    up = panel.y_of(line)
     axes = (up, panel.x) if line.lying else (panel.x, up)
     xs, ys = (np.log(v) if axis.scale == "log" else v for v, axis in zip((xs, ys), axes, strict=True))
     off_chord = (ys - ys[0]) * (xs[-1] - xs[0]) - (xs - xs[0]) * (ys[-1] - ys[0])
@@ -159,7 +158,10 @@ def with_decoy(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Fa
 def _swaps(fact: Fact, scene: Scene, foreign: Vocabulary, rng: Random) -> Iterator[_Swap]:
     points = [point for point in fact.cited if isinstance(point, EvidencePoint)]
     for pool, names in (
-        (() if _is_common_bound(points, scene) else foreign.series, {p.series for p in points}),
+        (
+            () if foreign.series and _is_common_bound(points, scene) else foreign.series,
+            {p.series for p in points},
+        ),
         (foreign.categories, {p.x for p in points}),
         (foreign.nodes, {clean(node.text) for node in fact.cited if isinstance(node, EvidenceNode)}),
     ):
@@ -207,8 +209,7 @@ def _beyond(shown: Shown, scene: Scene, rng: Random) -> _Swap | None:
     bounded = math.isclose(last, 1) or "%" in f"{axis.label}{ruler.unit}"
     if step <= 0 or bounded or not stations or stations[-1].name != write_number(last):
         return None
-    ups = {"y": shown.panel.y, "y2": shown.panel.y2 or shown.panel.y}
-    if any(_levels_off(one, last - step, ups[one.axis]) for one in shown.panel.series):
+    if any(_levels_off(one, last - step, shown.panel.y_of(one)) for one in shown.panel.series):
         return None
     if any(one.mark == "line" and _is_straight(one, shown.panel) for one in shown.panel.series):
         # A person would extend it.

@@ -96,6 +96,10 @@ class Panel(Struct, frozen=True):
     legends: tuple[Box, ...] = ()
     """Those that lie over the plot area."""
 
+    def y_of(self, series: Series) -> Axis:
+        """The vertical axis that the series is drawn against."""
+        return self.y2 if self.y2 and series.axis == "y2" else self.y
+
 
 class Node(Struct, frozen=True):
     id: str
